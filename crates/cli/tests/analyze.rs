@@ -9,8 +9,8 @@ const POSITIONS: &str = include_str!("../../../fixtures/positions.txt");
 
 #[test]
 fn each_move_has_its_board_points_and_value() {
-    let desk = Desk::new();
-    let result = desk.json("analyze '2 2/0 0' --agent expectimax:eval=score,cutoff=0");
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("analyze '2 2/0 0' --agent expectimax:eval=score,cutoff=0");
     let moves = json!({
         "up": null,
         "right": {"after": "0 4/0 0", "points": 4, "value": 4.533333333},
@@ -18,16 +18,16 @@ fn each_move_has_its_board_points_and_value() {
         "left": {"after": "4 0/0 0", "points": 4, "value": 4.533333333},
     });
     assert_eq!(result, json!({"board": "2 2/0 0", "best": "right", "moves": moves}));
-    assert_eq!(desk.json("analyze '- 2/2 -'")["board"], "0 2/2 0");
-    assert_eq!(desk.json("analyze '2 4/4 2'")["best"], json!(null));
+    assert_eq!(sandbox.json("analyze '- 2/2 -'")["board"], "0 2/2 0");
+    assert_eq!(sandbox.json("analyze '2 4/4 2'")["best"], json!(null));
     assert_eq!(
-        desk.json(&format!("analyze '{BOARD}' --agent random"))["moves"]["left"]["value"],
+        sandbox.json(&format!("analyze '{BOARD}' --agent random"))["moves"]["left"]["value"],
         json!(null)
     );
-    assert_eq!(desk.json("analyze '3 3 0/0 0 0/0 0 6' --rules 6561")["moves"]["left"]["points"], 9);
+    assert_eq!(sandbox.json("analyze '3 3 0/0 0 0/0 0 6' --rules 6561")["moves"]["left"]["points"], 9);
     assert_eq!(
-        desk.json(&format!("analyze {BOARD}")),
-        desk.json(&format!("analyze '{BOARD}' --agent ntuple:depth=2"))
+        sandbox.json(&format!("analyze {BOARD}")),
+        sandbox.json(&format!("analyze '{BOARD}' --agent ntuple:depth=2"))
     );
 }
 
@@ -44,7 +44,7 @@ fn an_answer_depends_on_neither_the_order_nor_the_threads() {
         "ntuple:depth=2",
     ] {
         let analyze = |boards: &[&str], threads| {
-            Desk::new()
+            Sandbox::new()
                 .feed(
                     &format!("analyze --agent {agent} --threads {threads} --format json"),
                     boards.join("\n"),
@@ -59,7 +59,7 @@ fn an_answer_depends_on_neither_the_order_nor_the_threads() {
 
 #[test]
 fn a_board_is_answered_while_the_pipe_stays_open() {
-    let mut child = Desk::new()
+    let mut child = Sandbox::new()
         .command("analyze --file - --agent greedy --format json")
         .current_dir(ROOT)
         .spawn()
@@ -79,28 +79,28 @@ fn a_board_is_answered_while_the_pipe_stays_open() {
 
 #[test]
 fn utf_16_reads_like_utf_8() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let text = format!("\u{feff}Boards\r\n{BOARD}\r\n");
-    desk.write("wide.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(desk.json("analyze --file wide.txt --agent greedy")["board"], BOARD);
+    sandbox.write("wide.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(sandbox.json("analyze --file wide.txt --agent greedy")["board"], BOARD);
 }
 
 #[test]
 fn the_boards_before_a_bad_one_are_answered() {
-    let desk = Desk::new();
-    let ran = desk.feed("analyze --agent greedy --format json", format!("{BOARD}\n2 2/0 7\n{BOARD}\n"));
+    let sandbox = Sandbox::new();
+    let ran = sandbox.feed("analyze --agent greedy --format json", format!("{BOARD}\n2 2/0 7\n{BOARD}\n"));
     assert_eq!((ran.status, ran.stdout.lines().count()), (Some(2), 1));
     assert!(ran.stderr.contains("stdin: line 2: cell 4: 7 is not a tile"), "{ran:?}");
-    assert!(desk.feed("analyze", "2 ".repeat(5_000_000)).stderr.contains("limit of 65536 bytes"));
-    desk.refuses("analyze --file absent", "cannot read absent");
+    assert!(sandbox.feed("analyze", "2 ".repeat(5_000_000)).stderr.contains("limit of 65536 bytes"));
+    sandbox.refuses("analyze --file absent", "cannot read absent");
 }
 
 #[test]
 fn every_notation_converts_there_and_back() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for notation in ["values", "exponents", "hex", "bitboard", "grid", "game-state"] {
-        let written = desk.ok(&format!("convert '{BOARD}' --to {notation}"));
-        assert_eq!(desk.feed(&format!("convert - --from {notation}"), written).stdout.trim_end(), BOARD);
+        let written = sandbox.ok(&format!("convert '{BOARD}' --to {notation}"));
+        assert_eq!(sandbox.feed(&format!("convert - --from {notation}"), written).stdout.trim_end(), BOARD);
     }
-    desk.refuses("convert '65536 0/0 0' --to bitboard", "use hex");
+    sandbox.refuses("convert '65536 0/0 0' --to bitboard", "use hex");
 }

@@ -2,30 +2,30 @@ use crate::support::*;
 
 #[test]
 fn a_clear_difference_is_found_early_on_any_thread_count() {
-    let desk = Desk::new();
-    let result = desk.json("compare greedy priority --threads 1");
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("compare greedy priority --threads 1");
     assert!(result["verdict"] == "a_better" && result["games"].as_u64() <= Some(600), "{result}");
-    assert_eq!(desk.json("compare greedy priority --threads 7"), result);
-    assert_eq!(desk.json("compare priority greedy")["verdict"], "b_better");
-    assert_eq!(desk.json(&format!("run greedy priority --games {}", result["games"])), result["summary"]);
-    assert!(desk.ok("compare greedy priority").contains("greedy is better than priority"));
+    assert_eq!(sandbox.json("compare greedy priority --threads 7"), result);
+    assert_eq!(sandbox.json("compare priority greedy")["verdict"], "b_better");
+    assert_eq!(sandbox.json(&format!("run greedy priority --games {}", result["games"])), result["summary"]);
+    assert!(sandbox.ok("compare greedy priority").contains("greedy is better than priority"));
 }
 
 #[test]
 fn equal_agents_are_equivalent() {
     for agents in ["cycle:order=urdl cycle:order=rdlu", "a=greedy b=greedy", "random greedy --metric wins"] {
-        assert_eq!(Desk::new().json(&format!("compare {agents}"))["verdict"], "equivalent", "{agents}");
+        assert_eq!(Sandbox::new().json(&format!("compare {agents}"))["verdict"], "equivalent", "{agents}");
     }
 }
 
 #[test]
 fn identical_play_is_pointed_out() {
-    assert!(Desk::new().ok("compare a=greedy b=greedy").contains("the same score in every game"));
+    assert!(Sandbox::new().ok("compare a=greedy b=greedy").contains("the same score in every game"));
 }
 
 #[test]
 fn too_few_games_leave_it_undecided_with_a_forecast() {
-    let result = Desk::new().json("compare priority cycle --max-games 40");
+    let result = Sandbox::new().json("compare priority cycle --max-games 40");
     assert!(
         result["verdict"] == "undecided" && result["games"] == 40 && result["more_games"].as_u64() > Some(0),
         "{result}"
@@ -34,104 +34,109 @@ fn too_few_games_leave_it_undecided_with_a_forecast() {
 
 #[test]
 fn an_undecided_comparison_goes_on_to_the_files_of_an_unbroken_one() {
-    let desk = Desk::new();
-    let whole = desk.json("compare priority cycle --max-games 5000 --out whole");
-    assert!(desk.ok("compare priority cycle --max-games 1 --out parts").contains("undecided after 1 game;"));
+    let sandbox = Sandbox::new();
+    let whole = sandbox.json("compare priority cycle --max-games 5000 --out whole");
+    assert!(
+        sandbox.ok("compare priority cycle --max-games 1 --out parts").contains("undecided after 1 game;")
+    );
     let resume = "compare --out parts --resume --max-games";
-    assert_eq!(desk.json(&format!("{resume} 40"))["verdict"], "undecided");
-    desk.refuses(&format!("{resume} 39"), "more than the 39 games");
-    desk.refuses(&format!("{resume} 50 --alpha 0.1"), "only --max-games may change");
-    assert!(desk.ok("summary parts").contains("undecided after 40 games"));
-    assert_eq!(desk.json(&format!("{resume} 5000")), whole);
+    assert_eq!(sandbox.json(&format!("{resume} 40"))["verdict"], "undecided");
+    sandbox.refuses(&format!("{resume} 39"), "more than the 39 games");
+    sandbox.refuses(&format!("{resume} 50 --alpha 0.1"), "only --max-games may change");
+    assert!(sandbox.ok("summary parts").contains("undecided after 40 games"));
+    assert_eq!(sandbox.json(&format!("{resume} 5000")), whole);
     for file in ["games.jsonl", "manifest.json"] {
-        assert_eq!(desk.read(&format!("parts/{file}")), desk.read(&format!("whole/{file}")));
+        assert_eq!(sandbox.read(&format!("parts/{file}")), sandbox.read(&format!("whole/{file}")));
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_resumed_comparison_takes_more_stored_games_but_no_others() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let store = |agent: &str, games: u64| {
-        let _ = std::fs::remove_dir_all(desk.path("old"));
-        desk.write("bot.sh", format!("{agent}\n. {ROOT}/crates/cli/tests/bots/misbehave.sh"));
-        desk.ok(&format!("run \"exec:sh bot.sh\" --games {games} --out old"));
+        let _ = std::fs::remove_dir_all(sandbox.path("old"));
+        sandbox.write("bot.sh", format!("{agent}\n. {ROOT}/crates/cli/tests/bots/misbehave.sh"));
+        sandbox.ok(&format!("run \"exec:sh bot.sh\" --games {games} --out old"));
     };
     store("set well", 10);
-    assert!(desk.ok("compare priority:order=ldru stored:old --out duel").contains("has no more games"));
-    let before = ["games.jsonl", "manifest.json"].map(|file| desk.read(&format!("duel/{file}")));
+    assert!(sandbox.ok("compare priority:order=ldru stored:old --out duel").contains("has no more games"));
+    let before = ["games.jsonl", "manifest.json"].map(|file| sandbox.read(&format!("duel/{file}")));
     for (agent, games, complaint) in
         [("set well", 5, "more than the 5 games"), (": > asked; set fickle", 12, "has changed")]
     {
         store(agent, games);
-        desk.refuses("compare --resume --out duel", complaint);
-        assert_eq!(["games.jsonl", "manifest.json"].map(|file| desk.read(&format!("duel/{file}"))), before);
+        sandbox.refuses("compare --resume --out duel", complaint);
+        assert_eq!(
+            ["games.jsonl", "manifest.json"].map(|file| sandbox.read(&format!("duel/{file}"))),
+            before
+        );
     }
     store("set well", 12);
-    assert_eq!(desk.json("compare --resume --out duel")["games"], 12);
+    assert_eq!(sandbox.json("compare --resume --out duel")["games"], 12);
 }
 
 #[test]
 fn damaged_pairs_leave_the_folder_untouched() {
-    let desk = Desk::new();
-    desk.ok("compare priority cycle --max-games 40 --out duel");
-    desk.write("duel/pairs.jsonl", "garbage\n");
+    let sandbox = Sandbox::new();
+    sandbox.ok("compare priority cycle --max-games 40 --out duel");
+    sandbox.write("duel/pairs.jsonl", "garbage\n");
     let files =
-        || ["games.jsonl", "manifest.json", "pairs.jsonl"].map(|file| desk.read(&format!("duel/{file}")));
+        || ["games.jsonl", "manifest.json", "pairs.jsonl"].map(|file| sandbox.read(&format!("duel/{file}")));
     let before = files();
-    desk.refuses("compare --resume --out duel --max-games 80", "pairs.jsonl, line 1");
-    desk.refuses("summary duel", "is not finished");
+    sandbox.refuses("compare --resume --out duel --max-games 80", "pairs.jsonl, line 1");
+    sandbox.refuses("summary duel", "is not finished");
     assert_eq!(files(), before);
 }
 
 #[test]
 fn a_report_gives_the_verdict_and_the_command() {
-    let desk = Desk::new();
-    desk.ok("run cycle --games 40 --out old");
-    let result = desk.ok("compare priority stored:old --out duel");
-    desk.ok("report duel --out duel.html");
-    let page = desk.read("duel.html");
+    let sandbox = Sandbox::new();
+    sandbox.ok("run cycle --games 40 --out old");
+    let result = sandbox.ok("compare priority stored:old --out duel");
+    sandbox.ok("report duel --out duel.html");
+    let page = sandbox.read("duel.html");
     assert!(
         result.lines().rev().take(2).all(|line| page.contains(line)) && !page.contains("Paired"),
         "{page}"
     );
     let command = page.split_once("<pre>arena2048 ").unwrap().1.split_once("</pre>").unwrap().0;
-    assert_eq!(desk.ok(command).lines().last(), result.lines().last());
+    assert_eq!(sandbox.ok(command).lines().last(), result.lines().last());
 }
 
 #[test]
 fn a_stored_side_sets_the_games_and_gives_the_same_answer() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let settings = "--seed 7 --size 3x4 --first-game 100";
-    desk.ok(&format!("run random old=priority {settings} --out run"));
-    let live = desk.json(&format!("compare greedy old=priority {settings} --max-games 1000"));
+    sandbox.ok(&format!("run random old=priority {settings} --out run"));
+    let live = sandbox.json(&format!("compare greedy old=priority {settings} --max-games 1000"));
     for sides in ["greedy old=stored:run:old", "greedy old=stored:run:old --out again"] {
-        assert_eq!(desk.json(&format!("compare {sides} --max-games 1000")), live);
+        assert_eq!(sandbox.json(&format!("compare {sides} --max-games 1000")), live);
     }
-    desk.ok("verify again");
-    assert_eq!(desk.json("compare stored:run:random stored:run:old")["verdict"], "b_better");
-    desk.refuses("compare greedy stored:run", "name one of `random`, `old`");
-    desk.refuses("compare greedy stored:run:old --seed random", "against `7`");
-    desk.refuses("run stored:run:old", "use `compare`");
-    desk.refuses("compare --resume --out absent", "name the agents");
-    desk.refuses("compare greedy stored:run:old --seed 8", "`seed` is `8` against `7`");
+    sandbox.ok("verify again");
+    assert_eq!(sandbox.json("compare stored:run:random stored:run:old")["verdict"], "b_better");
+    sandbox.refuses("compare greedy stored:run", "name one of `random`, `old`");
+    sandbox.refuses("compare greedy stored:run:old --seed random", "against `7`");
+    sandbox.refuses("run stored:run:old", "use `compare`");
+    sandbox.refuses("compare --resume --out absent", "name the agents");
+    sandbox.refuses("compare greedy stored:run:old --seed 8", "`seed` is `8` against `7`");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_killed_comparison_resumes_to_the_same_files() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let compare = "compare a=cycle b=cycle:order=rdlu --margin 0.7 --alpha 0.001";
-    let whole = desk.json(&format!("{compare} --out whole"));
-    let mut child = desk.spawn(&format!("ARENA2048_BACKEND=scalar {compare} --out killed"));
-    wait_until(|| desk.path("killed/pairs.jsonl").metadata().is_ok_and(|file| file.len() > 5000));
+    let whole = sandbox.json(&format!("{compare} --out whole"));
+    let mut child = sandbox.spawn(&format!("ARENA2048_BACKEND=scalar {compare} --out killed"));
+    wait_until(|| sandbox.path("killed/pairs.jsonl").metadata().is_ok_and(|file| file.len() > 5000));
     child.kill().unwrap();
     assert_eq!(finish(child).status, None);
     for _ in 0..2 {
-        assert_eq!(desk.json(&format!("{compare} --out killed --resume")), whole);
-        assert!(desk.read("killed/games.jsonl") == desk.read("whole/games.jsonl"));
+        assert_eq!(sandbox.json(&format!("{compare} --out killed --resume")), whole);
+        assert!(sandbox.read("killed/games.jsonl") == sandbox.read("whole/games.jsonl"));
     }
-    assert_eq!(desk.json("summary killed"), whole["summary"]);
+    assert_eq!(sandbox.json("summary killed"), whole["summary"]);
 }
 
 #[test]
@@ -139,6 +144,6 @@ fn wrong_questions_are_refused() {
     for (flag, complaint) in
         [("--alpha 0", "a probability"), ("--margin -1", "a percentage"), ("--max-games 0", "1 or more")]
     {
-        Desk::new().refuses(&format!("compare greedy random {flag}"), complaint);
+        Sandbox::new().refuses(&format!("compare greedy random {flag}"), complaint);
     }
 }

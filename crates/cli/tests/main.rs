@@ -7,7 +7,10 @@ mod compare;
 mod docs;
 mod library;
 mod play;
+#[cfg(unix)]
+mod released;
 mod run;
+mod server;
 mod solve;
 mod stored;
 mod support;

@@ -14,16 +14,16 @@ fn the_reference_games_are_played_on_every_back_end_and_thread_count() {
     let games = json_lines(include_str!("../../../fixtures/seeded-games.jsonl"));
     assert_eq!(games.len(), 60);
     for run in every_way() {
-        let desk = Desk::new();
+        let sandbox = Sandbox::new();
         for (number, game) in games.iter().enumerate() {
             let text = |key: &str| game[key].as_str().unwrap();
             let start = game["start"].as_str().map_or(String::new(), |start| format!("--start '{start}'"));
             let (agent, rules, size, seed, index) =
                 (text("agent"), text("rules"), text("size"), text("seed"), &game["game"]);
-            desk.ok(&format!(
+            sandbox.ok(&format!(
                 "{run} {agent} --rules {rules} --size {size} --seed {seed} --first-game {index} --games 3 {start} --keep-moves --out {number}"
             ));
-            let played = &desk.lines(&format!("{number}/games.jsonl"))[0];
+            let played = &sandbox.lines(&format!("{number}/games.jsonl"))[0];
             for key in ["agent", "game", "score", "moves", "max_tile", "goal_tiles", "board", "actions"] {
                 assert_eq!(played[key], game[key], "{run}: {game}");
             }
@@ -33,9 +33,9 @@ fn the_reference_games_are_played_on_every_back_end_and_thread_count() {
 
 #[test]
 fn the_totals_and_the_stored_bytes_are_the_same_every_way() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for (number, run) in every_way().enumerate() {
-        let summary = desk.json(&format!("{run} random greedy priority cycle --out {number}"));
+        let summary = sandbox.json(&format!("{run} random greedy priority cycle --out {number}"));
         let totals = summary["agents"]
             .as_array()
             .unwrap()
@@ -43,33 +43,33 @@ fn the_totals_and_the_stored_bytes_are_the_same_every_way() {
             .map(|agent| json!([agent["total_score"], agent["total_moves"]]));
         let expected = json!([[1082936, 117287], [3211824, 266684], [2516976, 222873], [2274428, 195918]]);
         assert_eq!(totals.collect::<Value>(), expected, "{run}");
-        assert_eq!(summary, desk.json("summary 0"));
-        assert!(desk.read(&format!("{number}/games.jsonl")) == desk.read("0/games.jsonl"), "{run}");
+        assert_eq!(summary, sandbox.json("summary 0"));
+        assert!(sandbox.read(&format!("{number}/games.jsonl")) == sandbox.read("0/games.jsonl"), "{run}");
     }
 }
 
 /// A changed total means changed games: raise that agent's revision.
 #[test]
 fn searching_agents_keep_their_signatures_every_way_and_from_any_first_game() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let agents = "expectimax expectimax:depth=3 expectimax:eval=score montecarlo:rollouts=3 ntuple ntuple:depth=2 --max-moves 400";
     for backend in Backend::available() {
         let run = format!("ARENA2048_BACKEND={backend} run {agents}");
-        let summary = desk.json(&format!("{run} --games 4 --threads 1 --out all-{backend}"));
+        let summary = sandbox.json(&format!("{run} --games 4 --threads 1 --out all-{backend}"));
         let totals: Value =
             summary["agents"].as_array().unwrap().iter().map(|agent| agent["total_score"].clone()).collect();
         assert_eq!(totals, json!([24192, 24256, 18928, 24044, 22768, 22848]));
-        desk.ok(&format!("{run} --games 2 --first-game 2 --threads 7 --out last-{backend}"));
-        let all = desk.lines(&format!("all-{backend}/games.jsonl"));
-        assert!(desk.lines(&format!("last-{backend}/games.jsonl")).iter().all(|game| all.contains(game)));
+        sandbox.ok(&format!("{run} --games 2 --first-game 2 --threads 7 --out last-{backend}"));
+        let all = sandbox.lines(&format!("all-{backend}/games.jsonl"));
+        assert!(sandbox.lines(&format!("last-{backend}/games.jsonl")).iter().all(|game| all.contains(game)));
     }
 }
 
 #[test]
 fn a_summary_has_the_figures_of_its_games() {
-    let desk = Desk::new();
-    let agent = &desk.json("run greedy --games 4 --size 5x5 --out run")["agents"][0];
-    let games = desk.lines("run/games.jsonl");
+    let sandbox = Sandbox::new();
+    let agent = &sandbox.json("run greedy --games 4 --size 5x5 --out run")["agents"][0];
+    let games = sandbox.lines("run/games.jsonl");
     let mut scores: Vec<f64> = games.iter().map(|game| game["score"].as_f64().unwrap()).collect();
     scores.sort_by(f64::total_cmp);
     let mean = scores.iter().sum::<f64>() / 4.0;
@@ -89,10 +89,10 @@ fn a_summary_has_the_figures_of_its_games() {
 #[test]
 fn a_move_limit_ends_only_games_that_could_go_on() {
     for run in every_way() {
-        let desk = Desk::new();
-        desk.ok(&format!("{run} random --games 3 --max-moves 126 --out run"));
+        let sandbox = Sandbox::new();
+        sandbox.ok(&format!("{run} random --games 3 --max-moves 126 --out run"));
         let ends: Value =
-            desk.lines("run/games.jsonl").iter().map(|game| json!([game["moves"], game["end"]])).collect();
+            sandbox.lines("run/games.jsonl").iter().map(|game| json!([game["moves"], game["end"]])).collect();
         assert_eq!(ends, json!([[126, "move_limit"], [126, "stuck"], [117, "stuck"]]), "{run}");
     }
 }
@@ -100,28 +100,28 @@ fn a_move_limit_ends_only_games_that_could_go_on() {
 #[test]
 fn nothing_counted_never_prints_as_nan() {
     for format in ["table", "json", "csv", "markdown"] {
-        let text = Desk::new().ok(&format!("run --games 1 --start '2 4/4 2' --format {format}"));
+        let text = Sandbox::new().ok(&format!("run --games 1 --start '2 4/4 2' --format {format}"));
         assert!(text.contains("greedy") && !text.contains("NaN") && !text.contains("inf"), "{text}");
     }
 }
 
 #[test]
 fn labels_stay_text_in_every_format() {
-    let desk = Desk::new();
-    let table = desk.ok("run '@a|<b>\u{1b}[2J,\"=greedy' --games 2 --out run");
+    let sandbox = Sandbox::new();
+    let table = sandbox.ok("run '@a|<b>\u{1b}[2J,\"=greedy' --games 2 --out run");
     assert!(table.contains(r"@a|<b>\u{1b}[2J"), "{table}");
-    assert!(desk.ok("summary run --format csv").contains("\n\"'@a|<b>\\u{1b}[2J,\"\"\",2,"));
-    assert!(desk.ok("summary run --format markdown").contains(r"| \@a\|&lt;b&gt;\\u{1b}\[2J"));
-    desk.ok("report run --out page.html");
-    assert!(desk.read("page.html").contains("@a|&lt;b&gt;") && !desk.read("page.html").contains("<b>"));
+    assert!(sandbox.ok("summary run --format csv").contains("\n\"'@a|<b>\\u{1b}[2J,\"\"\",2,"));
+    assert!(sandbox.ok("summary run --format markdown").contains(r"| \@a\|&lt;b&gt;\\u{1b}\[2J"));
+    sandbox.ok("report run --out page.html");
+    assert!(sandbox.read("page.html").contains("@a|&lt;b&gt;") && !sandbox.read("page.html").contains("<b>"));
 }
 
 #[test]
 fn wrong_input_gets_one_line_and_changes_nothing() {
-    let desk = Desk::new();
-    desk.ok("run random --games 2 --out taken");
-    desk.write("file", "mine");
-    let games = desk.read("taken/games.jsonl");
+    let sandbox = Sandbox::new();
+    sandbox.ok("run random --games 2 --out taken");
+    sandbox.write("file", "mine");
+    let games = sandbox.read("taken/games.jsonl");
     for (arguments, complaint) in [
         ("gredy", "did you mean `greedy`?"),
         ("expectimax:dept=3", "did you mean `depth`?"),
@@ -151,23 +151,25 @@ fn wrong_input_gets_one_line_and_changes_nothing() {
         ("--out .", "is not empty"),
         ("--out file/below", "cannot write"),
     ] {
-        desk.refuses(&format!("run {arguments}"), complaint);
+        sandbox.refuses(&format!("run {arguments}"), complaint);
     }
-    desk.refuses("ARENA2048_BACKEND=neon run", "no back end `neon`");
-    assert_eq!((desk.read("taken/games.jsonl"), desk.read("file")), (games, "mine".into()));
+    sandbox.refuses("ARENA2048_BACKEND=neon run", "no back end `neon`");
+    assert_eq!((sandbox.read("taken/games.jsonl"), sandbox.read("file")), (games, "mine".into()));
 }
 
 #[test]
 fn a_random_seed_is_recorded() {
-    let desk = Desk::new();
-    let drawn = desk.json("run greedy --games 5 --seed random");
+    let sandbox = Sandbox::new();
+    let drawn = sandbox.json("run greedy --games 5 --seed random");
     assert_ne!(drawn["seed"], "42");
-    assert_eq!(desk.json(&format!("run greedy --games 5 --seed {}", drawn["seed"])), drawn);
+    assert_eq!(sandbox.json(&format!("run greedy --games 5 --seed {}", drawn["seed"])), drawn);
 }
 
 #[test]
 fn a_run_with_a_time_budget_says_so_and_keeps_its_moves() {
-    let desk = Desk::new();
-    assert!(desk.ok("run expectimax:time=1 --games 1 --max-moves 20 --out run").contains("Not repeatable"));
-    assert_eq!(desk.lines("run/games.jsonl")[0]["actions"].as_str().unwrap().len(), 20);
+    let sandbox = Sandbox::new();
+    assert!(
+        sandbox.ok("run expectimax:time=1 --games 1 --max-moves 20 --out run").contains("Not repeatable")
+    );
+    assert_eq!(sandbox.lines("run/games.jsonl")[0]["actions"].as_str().unwrap().len(), 20);
 }

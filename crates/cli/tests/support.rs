@@ -1,6 +1,7 @@
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -8,7 +9,7 @@ use serde_json::Value;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A scratch folder to run the program in.
-pub struct Desk(tempfile::TempDir);
+pub struct Sandbox(tempfile::TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -17,9 +18,16 @@ pub struct Ran {
     pub stderr: String,
 }
 
-impl Desk {
+impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A sandbox that holds a copy of a folder in `fixtures`.
+    pub fn with_fixtures(folder: &str) -> Self {
+        let sandbox = Self::new();
+        copy_folder(&Path::new(ROOT).join("fixtures").join(folder), sandbox.0.path());
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -61,10 +69,8 @@ impl Desk {
     }
 
     pub fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Ran {
-        let (mut child, input) = (self.spawn(line), input.as_ref().to_vec());
-        let mut stdin = child.stdin.take().unwrap();
-        std::thread::spawn(move || stdin.write_all(&input));
-        finish(child)
+        let mut command = assert_cmd::Command::from_std(self.command(line));
+        command.write_stdin(input.as_ref()).output().unwrap().into()
     }
 
     pub fn run(&self, line: &str) -> Ran {
@@ -104,10 +110,71 @@ impl Desk {
     }
 }
 
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 pub fn finish(child: Child) -> Ran {
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    child.wait_with_output().unwrap().into()
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().flatten() {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &target);
+        } else {
+            std::fs::copy(entry.path(), target).unwrap();
+        }
+    }
+}
+
+/// `arena2048 serve` on a free port, until this is dropped.
+pub struct Server {
+    pub process: Child,
+    pub host: String,
+}
+
+impl Server {
+    pub fn start(sandbox: &Sandbox) -> Self {
+        let mut process = sandbox.spawn("serve --port 0");
+        let mut address = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut address).unwrap();
+        let host = address.trim().strip_prefix("http://").unwrap().trim_end_matches('/').into();
+        Self { process, host }
+    }
+
+    /// Sends a call with these headers, and leaves the connection open.
+    pub fn send(&self, call: &str, headers: &str, body: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let head = format!("POST /api/{call} HTTP/1.1\r\n{headers}\r\nConnection: close");
+        // The server may refuse a request, and close, before all of it is written.
+        let _ = write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        stream
+    }
+
+    /// The status and the body of the response to a call with these headers.
+    pub fn post_with(&self, call: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut response = String::new();
+        let _ = self.send(call, headers, body).read_to_string(&mut response);
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.into())
+    }
+
+    pub fn post(&self, call: &str, body: &str) -> (u16, String) {
+        self.post_with(call, &format!("Host: {}", self.host), body)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {

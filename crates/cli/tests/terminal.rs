@@ -4,12 +4,12 @@ use std::process::Command;
 
 use crate::support::*;
 
-struct Tmux(Desk);
+struct Tmux(Sandbox);
 
 impl Tmux {
     /// After the program, the shell reports its status and whether the terminal is as it was.
     fn start(arguments: &str, width: u16) -> Self {
-        let tmux = Self(Desk::new());
+        let tmux = Self(Sandbox::new());
         let program = env!("CARGO_BIN_EXE_arena2048");
         let script = format!(
             "before=$(stty -g); sh -c 'echo $$ > pid; exec \"$0\" \"$@\"' '{program}' {arguments}; \

@@ -4,98 +4,104 @@ const TRAIN: &str = "train --net 0123,4567,0145 --threads 1";
 
 #[test]
 fn training_learns_repeatably_and_its_network_plays() {
-    let desk = Desk::new();
-    let trained = desk.json(&format!("{TRAIN} --episodes 1500 --out a"));
-    assert_eq!(desk.json(&format!("ARENA2048_BACKEND=scalar {TRAIN} --episodes 1500 --out b")), trained);
-    assert_eq!(std::fs::read(desk.path("a")).unwrap(), std::fs::read(desk.path("b")).unwrap());
+    let sandbox = Sandbox::new();
+    let trained = sandbox.json(&format!("{TRAIN} --episodes 1500 --out a"));
+    assert_eq!(sandbox.json(&format!("ARENA2048_BACKEND=scalar {TRAIN} --episodes 1500 --out b")), trained);
+    assert_eq!(std::fs::read(sandbox.path("a")).unwrap(), std::fs::read(sandbox.path("b")).unwrap());
     assert!(trained["mean_score"].as_f64() > Some(10_000.0), "{trained}");
     assert!(
-        desk.read("a.csv").starts_with("episodes,mean_score,win_rate\n100,")
-            && desk.read("a.svg").contains("<polyline")
+        sandbox.read("a.csv").starts_with("episodes,mean_score,win_rate\n100,")
+            && sandbox.read("a.svg").contains("<polyline")
     );
 
-    let summary = desk.json("run ntuple:weights=a ntuple:weights=a,depth=2 --games 30 --out run");
+    let summary = sandbox.json("run ntuple:weights=a ntuple:weights=a,depth=2 --games 30 --out run");
     let mean = |agent: usize| summary["agents"][agent]["mean_score"].as_f64().unwrap();
     assert!(10_000.0 < mean(0) && mean(0) < mean(1), "{summary}");
-    desk.ok("verify run");
-    desk.ok("train --net 0123 --method td --restarts 2 --init 5000 --episodes 300 --threads 3 --out other");
-    std::fs::rename(desk.path("other"), desk.path("a")).unwrap();
-    desk.refuses("verify run", "its weights have changed");
-    std::fs::remove_file(desk.path("a")).unwrap();
-    desk.refuses("verify run", "copy them to run/a");
-    std::fs::rename(desk.path("b"), desk.path("run/a")).unwrap();
-    desk.ok("verify run");
+    sandbox.ok("verify run");
+    sandbox
+        .ok("train --net 0123 --method td --restarts 2 --init 5000 --episodes 300 --threads 3 --out other");
+    std::fs::rename(sandbox.path("other"), sandbox.path("a")).unwrap();
+    sandbox.refuses("verify run", "its weights have changed");
+    std::fs::remove_file(sandbox.path("a")).unwrap();
+    sandbox.refuses("verify run", "copy them to run/a");
+    std::fs::rename(sandbox.path("b"), sandbox.path("run/a")).unwrap();
+    sandbox.ok("verify run");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_stopped_training_resumes_to_the_same_weights() {
-    let desk = Desk::new();
-    desk.ok(&format!("{TRAIN} --episodes 2500 --out whole"));
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{TRAIN} --episodes 2500 --out whole"));
     for (name, status) in [("INT", Some(130)), ("KILL", None)] {
-        let child = desk.spawn(&format!("{TRAIN} --episodes 2500 --checkpoint-every 0 --out {name}"));
-        wait_until(|| desk.path(&format!("{name}.checkpoint")).exists());
+        let child = sandbox.spawn(&format!("{TRAIN} --episodes 2500 --checkpoint-every 0 --out {name}"));
+        wait_until(|| sandbox.path(&format!("{name}.checkpoint")).exists());
         signal(name, child.id());
         assert_eq!(finish(child).status, status);
-        desk.refuses(&format!("train --resume --lambda 0.1 --out {name}"), "`lambda` is `0.1` against `0.5`");
-        desk.ok(&format!("train --resume --threads 1 --out {name}"));
-        assert!(std::fs::read(desk.path(name)).unwrap() == std::fs::read(desk.path("whole")).unwrap());
+        sandbox
+            .refuses(&format!("train --resume --lambda 0.1 --out {name}"), "`lambda` is `0.1` against `0.5`");
+        sandbox.ok(&format!("train --resume --threads 1 --out {name}"));
+        assert!(std::fs::read(sandbox.path(name)).unwrap() == std::fs::read(sandbox.path("whole")).unwrap());
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_failed_save_leaves_the_checkpoint_whole() {
-    let desk = Desk::new();
-    desk.ok(&format!("{TRAIN} --episodes 200 --out net"));
-    let before = std::fs::read(desk.path("net.checkpoint")).unwrap();
-    desk.fails_on_a_full_disk("train --resume --episodes 300 --out net", "cannot write");
-    assert!(std::fs::read(desk.path("net.checkpoint")).unwrap() == before);
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{TRAIN} --episodes 200 --out net"));
+    let before = std::fs::read(sandbox.path("net.checkpoint")).unwrap();
+    sandbox.fails_on_a_full_disk("train --resume --episodes 300 --out net", "cannot write");
+    assert!(std::fs::read(sandbox.path("net.checkpoint")).unwrap() == before);
 }
 
 #[test]
 fn a_checkpoint_of_format_1_goes_on() {
-    let desk = Desk::new();
-    std::fs::copy(format!("{ROOT}/fixtures/format-1.weights.checkpoint"), desk.path("net.checkpoint"))
+    let sandbox = Sandbox::new();
+    std::fs::copy(format!("{ROOT}/fixtures/format-1.weights.checkpoint"), sandbox.path("net.checkpoint"))
         .unwrap();
-    assert_eq!(desk.json("train --resume --episodes 300 --out net")["settings"]["net"], "012 45");
-    assert!(desk.read("net.csv").contains("\n200,"));
+    assert_eq!(sandbox.json("train --resume --episodes 300 --out net")["settings"]["net"], "012 45");
+    assert!(sandbox.read("net.csv").contains("\n200,"));
 }
 
 #[test]
 fn a_training_that_diverges_fails_and_writes_no_weights() {
-    let desk = Desk::new();
-    desk.fails(&format!("{TRAIN} --method td --rate 1 --lambda 1 --episodes 2000 --out net"), 1, "diverged");
-    assert!(!desk.path("net").exists());
+    let sandbox = Sandbox::new();
+    sandbox.fails(
+        &format!("{TRAIN} --method td --rate 1 --lambda 1 --episodes 2000 --out net"),
+        1,
+        "diverged",
+    );
+    assert!(!sandbox.path("net").exists());
 }
 
 #[cfg(unix)]
 #[test]
 fn weights_may_lie_in_the_home_folder() {
-    let desk = Desk::new();
-    std::fs::copy(format!("{ROOT}/fixtures/format-1.weights"), desk.path("net")).unwrap();
+    let sandbox = Sandbox::new();
+    std::fs::copy(format!("{ROOT}/fixtures/format-1.weights"), sandbox.path("net")).unwrap();
     for line in ["run ntuple:weights=~/net --games 2 --out run", "verify run"] {
-        let ran = finish(desk.command(line).env("HOME", desk.path("")).spawn().unwrap());
+        let ran = finish(sandbox.command(line).env("HOME", sandbox.path("")).spawn().unwrap());
         assert_eq!(ran.status, Some(0), "{ran:?}");
     }
 }
 
 #[test]
 fn every_preset_trains_and_plays() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     for net in ["4x5", "4x6", "8x6"] {
-        desk.ok(&format!("train --net {net} --method td --episodes 100 --threads 1 --out {net}"));
-        let summary = desk.json(&format!("run ntuple:weights={net} --games 50"));
+        sandbox.ok(&format!("train --net {net} --method td --episodes 100 --threads 1 --out {net}"));
+        let summary = sandbox.json(&format!("run ntuple:weights={net} --games 50"));
         assert!(summary["agents"][0]["mean_score"].as_f64() > Some(3500.0), "{net}: {summary}");
     }
 }
 
 #[test]
 fn downgrading_halves_the_tiles_above_the_largest_gap() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let values = |board: &str, agent: &str| {
         let moves =
-            desk.json(&format!("analyze '{board}/128 64 8 2/4 2 0 0/0 0 0 0' --agent {agent}"))["moves"]
+            sandbox.json(&format!("analyze '{board}/128 64 8 2/4 2 0 0/0 0 0 0' --agent {agent}"))["moves"]
                 .take();
         ["right", "down"].map(|direction| moves[direction]["value"].as_f64().unwrap())
     };
@@ -109,34 +115,34 @@ fn downgrading_halves_the_tiles_above_the_largest_gap() {
 
 #[test]
 fn resuming_never_replaces_another_file() {
-    let desk = Desk::new();
-    desk.ok(&format!("{TRAIN} --episodes 100 --out net"));
-    desk.write("net", "my notes");
-    desk.refuses("train --resume --episodes 200 --out net", "net is not from the training");
-    assert_eq!(desk.read("net"), "my notes");
-    desk.ok(&format!("{TRAIN} --episodes 200 --out longer"));
-    std::fs::copy(desk.path("longer"), desk.path("net")).unwrap();
-    desk.refuses("train --resume --out net", "net is not from the training");
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{TRAIN} --episodes 100 --out net"));
+    sandbox.write("net", "my notes");
+    sandbox.refuses("train --resume --episodes 200 --out net", "net is not from the training");
+    assert_eq!(sandbox.read("net"), "my notes");
+    sandbox.ok(&format!("{TRAIN} --episodes 200 --out longer"));
+    std::fs::copy(sandbox.path("longer"), sandbox.path("net")).unwrap();
+    sandbox.refuses("train --resume --out net", "net is not from the training");
 }
 
 #[test]
 fn weights_one_save_behind_their_checkpoint_are_resumed() {
-    let desk = Desk::new();
-    desk.ok(&format!("{TRAIN} --episodes 100 --out net"));
-    let earlier = std::fs::read(desk.path("net")).unwrap();
-    desk.ok("train --resume --episodes 200 --out net");
-    let later = std::fs::read(desk.path("net")).unwrap();
-    desk.write("net", earlier);
-    desk.ok("train --resume --out net");
-    assert!(std::fs::read(desk.path("net")).unwrap() == later && !desk.path("net.lock").exists());
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{TRAIN} --episodes 100 --out net"));
+    let earlier = std::fs::read(sandbox.path("net")).unwrap();
+    sandbox.ok("train --resume --episodes 200 --out net");
+    let later = std::fs::read(sandbox.path("net")).unwrap();
+    sandbox.write("net", earlier);
+    sandbox.ok("train --resume --out net");
+    assert!(std::fs::read(sandbox.path("net")).unwrap() == later && !sandbox.path("net.lock").exists());
 }
 
 #[test]
 fn a_second_training_cannot_take_the_same_file() {
-    let desk = Desk::new();
-    let mut first = desk.spawn(&format!("{TRAIN} --episodes 1000000 --checkpoint-every 0 --out net"));
-    wait_until(|| desk.path("net.checkpoint").exists());
-    let second = ["", "--resume"].map(|flag| desk.run(&format!("{TRAIN} {flag} --out net")));
+    let sandbox = Sandbox::new();
+    let mut first = sandbox.spawn(&format!("{TRAIN} --episodes 1000000 --checkpoint-every 0 --out net"));
+    wait_until(|| sandbox.path("net.checkpoint").exists());
+    let second = ["", "--resume"].map(|flag| sandbox.run(&format!("{TRAIN} {flag} --out net")));
     first.kill().and_then(|()| first.wait()).unwrap();
     assert!(
         second.iter().all(|ran| ran.status == Some(2) && ran.stderr.contains("another training")),
@@ -146,32 +152,32 @@ fn a_second_training_cannot_take_the_same_file() {
 
 #[test]
 fn the_mean_is_of_exactly_the_last_tenth() {
-    let desk = Desk::new();
-    let mean = desk.json(&format!("{TRAIN} --episodes 100 --out net"))["mean_score"].as_f64().unwrap();
-    let curve = desk.read("net.csv");
+    let sandbox = Sandbox::new();
+    let mean = sandbox.json(&format!("{TRAIN} --episodes 100 --out net"))["mean_score"].as_f64().unwrap();
+    let curve = sandbox.read("net.csv");
     assert!(curve.contains("\n90,") && curve.contains(&format!("\n100,{mean:.1},")), "{mean}: {curve}");
 }
 
 #[test]
 fn weights_in_a_runs_folder_serve_to_resume_and_go_along_in_a_merge() {
-    let desk = Desk::new();
-    desk.ok(&format!("{TRAIN} --episodes 100 --out net"));
-    desk.ok("run ntuple:weights=net --games 5 --out run");
-    let (games, weights) = (desk.read("run/games.jsonl"), std::fs::read(desk.path("net")).unwrap());
-    desk.write("run/games.jsonl", &games[..300]);
-    desk.ok("train --resume --episodes 200 --out net");
-    desk.refuses("run --resume --out run", "copy the weights that it played with");
-    desk.write("run/net", weights);
-    desk.ok("run --resume --out run");
-    assert_eq!(desk.read("run/games.jsonl"), games);
-    desk.ok("merge run --out merged");
-    desk.ok("verify merged");
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{TRAIN} --episodes 100 --out net"));
+    sandbox.ok("run ntuple:weights=net --games 5 --out run");
+    let (games, weights) = (sandbox.read("run/games.jsonl"), std::fs::read(sandbox.path("net")).unwrap());
+    sandbox.write("run/games.jsonl", &games[..300]);
+    sandbox.ok("train --resume --episodes 200 --out net");
+    sandbox.refuses("run --resume --out run", "copy the weights that it played with");
+    sandbox.write("run/net", weights);
+    sandbox.ok("run --resume --out run");
+    assert_eq!(sandbox.read("run/games.jsonl"), games);
+    sandbox.ok("merge run --out merged");
+    sandbox.ok("verify merged");
 }
 
 #[test]
 fn wrong_settings_are_refused() {
-    let desk = Desk::new();
-    desk.write("mine", "not weights");
+    let sandbox = Sandbox::new();
+    sandbox.write("mine", "not weights");
     for (arguments, complaint) in [
         ("--net 0123456789", "would not fit in memory"),
         ("--net 4x7", "is no network"),
@@ -183,20 +189,20 @@ fn wrong_settings_are_refused() {
         ("--resume --out mine", "mine.checkpoint is missing"),
         ("--out absent/net", "cannot write"),
     ] {
-        desk.refuses(&format!("train {arguments}"), complaint);
+        sandbox.refuses(&format!("train {arguments}"), complaint);
     }
-    desk.refuses("run ntuple:weights=a,b.w", "a path cannot hold a comma");
-    desk.refuses("run ntuple:weights=mine", "mine: this is not a weight file");
+    sandbox.refuses("run ntuple:weights=a,b.w", "a path cannot hold a comma");
+    sandbox.refuses("run ntuple:weights=mine", "mine: this is not a weight file");
 }
 
 #[test]
 fn the_built_in_network_is_strong_and_sensible_past_32768() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     assert!(
-        desk.json("run ntuple --games 200 --seed 1")["agents"][0]["mean_score"].as_f64() > Some(130_000.0)
+        sandbox.json("run ntuple --games 200 --seed 1")["agents"][0]["mean_score"].as_f64() > Some(130_000.0)
     );
-    let summary =
-        desk.json("run ntuple expectimax --games 20 --start '131072 65536 32768 0/0 0 0 0/0 0 0 0/0 0 0 2'");
+    let summary = sandbox
+        .json("run ntuple expectimax --games 20 --start '131072 65536 32768 0/0 0 0 0/0 0 0 0/0 0 0 2'");
     for agent in summary["agents"].as_array().unwrap() {
         assert!(agent["failed"] == 0 && agent["mean_score"].as_f64() > Some(8_000.0), "{agent}");
     }
