@@ -4,13 +4,15 @@
 
 use std::hint::black_box;
 
-use arena2048_agents::heuristic::Heuristic;
-use arena2048_agents::search::{Depth, Expectimax, Limits};
-use arena2048_agents::{Context, Decision};
-use arena2048_core::{Bitboard, Board, Move, Position, Rules, Size, WideBoard};
+use arena2048_agents::{Decision, compute_pool};
+use arena2048_core::{Bitboard, Board, Move, Position, Rules, Setup, Size, Stop, WideBoard};
+use arena2048_heuristic::Heuristic;
 use arena2048_kernels::Backend;
+use arena2048_ntuple::WeightLookup;
 use arena2048_runner::{Entrant, Harness, Plan};
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use arena2048_search::{Depth, Expectimax, Limits, Unit};
+use arena2048_train::{Method, SettingsRequest, Trainer};
+use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
 type Tiles = [[u64; 4]; 4];
 
@@ -31,16 +33,20 @@ fn tiles(board: &impl Board) -> Tiles {
 
 /// The baseline: a push as a first program would write it.
 fn naive_push(board: &Tiles, direction: Move) -> (Tiles, u64) {
-    let (mut after, mut points) = ([[0; 4]; 4], 0);
+    let mut after = [[0; 4]; 4];
+    let mut points = 0;
     for line in 0..4 {
         let cell = |i: usize| [(i, line), (line, 3 - i), (3 - i, line), (line, i)][direction as usize];
-        let (mut placed, mut open) = (0, 0);
+        let mut placed = 0;
+        // The last tile placed, while it may still merge.
+        let mut open = 0;
         for tile in (0..4).map(cell).map(|(row, column)| board[row][column]).filter(|&tile| tile != 0) {
             let merges = tile == open;
             placed += usize::from(!merges);
             let (row, column) = cell(placed - 1);
             after[row][column] += tile;
-            (open, points) = if merges { (0, points + 2 * tile) } else { (tile, points) };
+            open = if merges { 0 } else { tile };
+            points += if merges { 2 * tile } else { 0 };
         }
     }
     (after, points)
@@ -100,9 +106,8 @@ fn playouts(criterion: &mut Criterion) {
         for backend in Backend::available() {
             let mut harness = Harness::new(Some(1)).expect("one thread");
             harness.context.backend = backend;
-            let entrant =
-                Entrant::parse(agent, &harness.venue(Rules::Doubling, Size::FOUR_BY_FOUR)).expect("an agent");
-            let entrants = [Entrant { least_batch: 1000, ..entrant }];
+            let entrant = Entrant::parse(agent, &Setup::default(), &harness).expect("an agent");
+            let entrants = [Entrant { min_batch: 1000, ..entrant }];
             let play = || {
                 arena2048_runner::run(&Plan::default(), &entrants, &harness).expect("a run").agents[0]
                     .total_score
@@ -120,11 +125,13 @@ fn expectimax(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(boards.len() as u64)).sample_size(20);
     for depth in 1..=5 {
         let limits = Limits { depth: Depth::Fixed(depth), cutoff: 0.0001, time: None };
-        let mut search = Expectimax::new(Heuristic::tuned(), limits, &Context::default());
+        let mut search = Expectimax::new(Heuristic::tuned(), limits, &Stop::default());
         for board in boards {
             let [up, right, down, left] = search.values(board);
             assert_eq!(search.values(&board.mirrored()), [up, left, down, right]);
-            assert!(board.legal_moves().contains(Decision::best_of([up, right, down, left]).choice));
+            assert!(
+                board.legal_moves().contains(Decision::best_of([up, right, down, left], Unit::None).choice)
+            );
         }
         group.bench_function(BenchmarkId::new("depth", depth), |timer| {
             timer.iter(|| boards.iter().for_each(|board| _ = black_box(search.values(board))));
@@ -132,5 +139,63 @@ fn expectimax(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, pushes, legal_moves, spawns, playouts, expectimax);
+/// A network after some episodes on one thread, and the moves that those took.
+fn trained(net: &str, method: Method, backend: Backend) -> (Trainer, u64) {
+    let mut trainer = untrained(net, method);
+    let moves = train(&mut trainer, backend);
+    (trainer, moves)
+}
+
+fn untrained(net: &str, method: Method) -> Trainer {
+    let request =
+        SettingsRequest { net: net.parse().ok(), method: Some(method), ..SettingsRequest::default() };
+    Trainer::new(request.resolve(None).expect("sound settings")).expect("room for a network")
+}
+
+/// Trains 100 episodes on one thread, and returns their moves.
+fn train(trainer: &mut Trainer, backend: Backend) -> u64 {
+    let pool = compute_pool(1).expect("one thread");
+    pool.install(|| trainer.train_round(100, backend)).expect("no divergence").moves
+}
+
+fn network(criterion: &mut Criterion) {
+    let (boards, _) = boards();
+    let mirrored: Vec<Bitboard> = boards.iter().map(Board::mirrored).collect();
+    let mut group = criterion.benchmark_group("network");
+    group.throughput(Throughput::Elements(boards.len() as u64));
+    for net in ["4x6", "8x6"] {
+        let (trainer, _) = trained(net, Method::Td, Backend::fastest());
+        let expected =
+            WeightLookup::new(trainer.network().clone(), Backend::SCALAR).values(&mirrored).to_vec();
+        assert!(expected.iter().any(|&value| value != 0));
+        for backend in Backend::available() {
+            let mut lookup = WeightLookup::new(trainer.network().clone(), backend);
+            assert_eq!(lookup.values(&boards), expected);
+            group.bench_function(BenchmarkId::new(net, backend), |timer| {
+                timer.iter(|| boards.chunks(64).for_each(|batch| _ = black_box(lookup.values(batch))));
+            });
+        }
+    }
+}
+
+fn training(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("training");
+    group.sample_size(20);
+    for method in [Method::Td, Method::Tc] {
+        let (_, moves) = trained("4x5", method, Backend::SCALAR);
+        group.throughput(Throughput::Elements(moves));
+        for backend in Backend::available() {
+            assert_eq!(trained("4x5", method, backend).1, moves);
+            group.bench_function(BenchmarkId::new(method.to_string(), backend), |timer| {
+                timer.iter_batched_ref(
+                    || untrained("4x5", method),
+                    |trainer| train(trainer, backend),
+                    BatchSize::PerIteration,
+                );
+            });
+        }
+    }
+}
+
+criterion_group!(benches, pushes, legal_moves, spawns, playouts, expectimax, network, training);
 criterion_main!(benches);

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 import re
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -114,9 +114,15 @@ def afterstates(boards: ArrayLike, *, rules: int | str = 2048) -> Afterstates:
 
 
 @functools.lru_cache(maxsize=2)
-def _analyst(agent: str | None, seed: int, _weights_changed: int) -> _native.Analyst:
-    """Kept, because a network takes a moment to load."""
-    return _native.Analyst(agent, seed)
+def _analyzer(agent: str | None, seed: int, _file_times: tuple[int, ...]) -> _native.Analyzer:
+    """Kept, because a network takes a moment to load. A change to one of its files loads it again."""
+    return _native.Analyzer(agent, seed)
+
+
+def _file_times(agent: str | None) -> tuple[int, ...]:
+    """When each file that an option of the agent names was last changed."""
+    paths = (os.path.expanduser(value.strip()) for value in re.findall(r"[:,]\s*\w+\s*=([^,]+)", agent or ""))
+    return tuple(os.stat(path).st_mtime_ns for path in paths if os.path.isfile(path))
 
 
 def analyze(
@@ -132,11 +138,8 @@ def analyze(
         raise TypeError(f"agent must be text such as 'expectimax:depth=3', not {type(agent).__name__}")
     if not isinstance(board, Board):
         board = Board(board, notation=notation, rules=rules)
-    weights = (Path(path.strip()).expanduser() for path in re.findall("weights=([^,]+)", agent or ""))
-    changed = sum(path.stat().st_mtime_ns for path in weights if path.exists())
-    analysis: dict[str, Any] = json.loads(
-        _analyst(agent, _checks.seed(seed), changed).analyze(board._position)
-    )
+    analyzer = _analyzer(agent, _checks.seed(seed), _file_times(agent))
+    analysis: dict[str, Any] = json.loads(analyzer.analyze(board._position))
     return analysis
 
 

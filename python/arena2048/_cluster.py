@@ -27,13 +27,14 @@ def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> tuple[st
         )
     if out and out.exists() and (out.is_file() or any(out.iterdir())):
         raise ValueError(f"{out} is not empty; choose a new or empty folder for out")
-    expected = json.loads(_native.Tournament(entries, json.dumps(settings), {}).manifest())
-    paths = {agent["options"]["weights"] for agent in expected["agents"] if "weights" in agent["options"]}
-    files = {path: Path(path).expanduser().read_bytes() for path in paths}
+    manifest, asset_paths = _native.Tournament(entries, json.dumps(settings), {}).manifest()
+    expected = json.loads(manifest)
+    assets = {path: Path(path).expanduser().read_bytes() for path in set(asset_paths)}
     # A task and not scattered data, so that the scheduler can make it again after losing a worker.
-    shared = client.submit(_Shared, _Shared((entries, files)), pure=False)
+    shared = client.submit(_Shared, _Shared((entries, assets)), pure=False)
 
-    first, games = expected["first_game"], expected["games"]
+    first = expected["first_game"]
+    games = expected["games"]
     threads = max(sum(client.nthreads().values()), 1)
     step = min(math.ceil(games / (threads * _PARTS_PER_THREAD)), _MAX_GAMES_PER_PART)
     ranges = [(start, min(step, first + games - start)) for start in range(first, first + games, step)]
@@ -74,15 +75,16 @@ def _play(
         raise RuntimeError(
             f"a worker has arena2048 {_native.VERSION} and the client {expected['version']}; install the same"
         )
-    entries, files = shared.content
+    entries, assets = shared.content
     with tempfile.TemporaryDirectory() as folder:
         # Dask already runs one task for each of a worker's threads.
         threads = settings["threads"] or 1
         part = {**settings, "first_game": first, "games": games, "out": folder, "threads": threads}
-        _native.Tournament(entries, json.dumps(part), files).run()
+        _native.Tournament(entries, json.dumps(part), assets).run()
         written = {file.name: file.read_bytes() for file in Path(folder).iterdir()}
     for theirs, ours in zip(json.loads(written["manifest.json"])["agents"], expected["agents"], strict=True):
-        for key in ("revision", "weights_hash"):
+        # The revision, and the hash of each asset.
+        for key in sorted(theirs.keys() | ours.keys()):
             if theirs.get(key) != ours.get(key):
                 raise RuntimeError(
                     f"on a worker, {ours['agent']!r} has another {key}; install the same arena2048"

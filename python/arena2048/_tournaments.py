@@ -54,7 +54,7 @@ def run(
     """
     native = _native_settings(settings)
     if agents is None:
-        agents = dict(_native.Tournament([], json.dumps(native), {}).usual_agents())
+        agents = dict(_native.Tournament([], json.dumps(native), {}).default_agents())
     if isinstance(agents, Mapping):
         entries = [_entry(agent, label) for label, agent in agents.items()]
     else:

@@ -1,21 +1,22 @@
-//! The built-in agents: baselines, search, evaluators, and n-tuple networks with their training.
+//! The built-in agents, and the traits that every agent plays by.
 //!
-//! An agent is one file that submits its [`Kind`], and its `mod` line below.
+//! An [`AgentDef`] has a name and options. Loading it gives an [`AgentFactory`], which makes a
+//! [`Player`] or an [`Advisor`] for each thread. `docs/architecture.md` shows how to add an agent.
 
-mod agent;
-mod baselines;
-mod catalog;
-mod expectimax;
-pub mod files;
-mod filled;
-pub mod heuristic;
-mod in_use;
-mod montecarlo;
-pub mod ntuple;
-pub mod optimal;
-mod options;
-pub mod search;
+mod built_in;
+pub mod catalog;
+mod definition;
+mod factory;
+mod identity;
+mod load;
+pub mod options;
+mod roles;
+pub mod searching;
+mod shared;
 
-pub use agent::{Agent, Context, Decision, Failure, Fault, Player, Values};
-pub use catalog::{Identity, Kind, Recipe, Venue, kinds};
-pub use options::{OptionSpec, Options};
+pub use built_in::optimal;
+pub use definition::AgentDef;
+pub use factory::{AgentFactory, PlayContext};
+pub use identity::{Asset, Identity};
+pub use load::{AssetSource, LoadContext, compute_pool};
+pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};

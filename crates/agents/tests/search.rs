@@ -1,16 +1,16 @@
 //! The search against a plain recursion with no table and no tricks.
 
-use arena2048_agents::heuristic::Heuristic;
-use arena2048_agents::search::{Depth, Evaluate, Evaluator, Expectimax, Limits, Score};
-use arena2048_agents::{Context, Decision, Recipe, Values, Venue};
+use arena2048_agents::{Decision, LoadContext, PlayContext, catalog};
 use arena2048_core::*;
+use arena2048_heuristic::Heuristic;
+use arena2048_search::{Depth, Evaluator, Expectimax, Limits, MoveValues, ScoreEvaluator, Unit};
 
 fn positions() -> impl Iterator<Item = Position> {
     include_str!("../../../fixtures/positions.txt").lines().map(|line| line.parse().unwrap())
 }
 
 fn search<E: Evaluator>(evaluator: E, depth: u32, cutoff: f64) -> Expectimax<E> {
-    Expectimax::new(evaluator, Limits { depth: Depth::Fixed(depth), cutoff, time: None }, &Context::default())
+    Expectimax::new(evaluator, Limits { depth: Depth::Fixed(depth), cutoff, time: None }, &Stop::default())
 }
 
 /// `leaf` judges a board after a push. Points count if `scoring`. A dead board is worth 0.
@@ -21,7 +21,7 @@ struct Plain<'a> {
 }
 
 impl Plain<'_> {
-    fn moves(&mut self, board: &Position, depth: u32, probability: f64) -> Values {
+    fn moves(&mut self, board: &Position, depth: u32, probability: f64) -> MoveValues {
         Move::ALL.map(|direction| {
             let push = board.push(direction)?;
             let points = if self.scoring { push.points as f64 } else { 0.0 };
@@ -42,7 +42,7 @@ impl Plain<'_> {
     }
 }
 
-fn assert_close(found: Values, expected: Values, tolerance: f64, board: &Position) {
+fn assert_close(found: MoveValues, expected: MoveValues, tolerance: f64, board: &Position) {
     let close =
         |(a, b): (Option<f64>, Option<f64>)| a.zip(b).map_or(a == b, |(a, b)| (a - b).abs() <= tolerance);
     assert!(found.into_iter().zip(expected).all(close), "{board}: {found:?} against {expected:?}");
@@ -65,7 +65,7 @@ fn score_values_are_the_expected_points() {
         .chain(Position::parse("3 3 9/6 6 0/9 0 3", Rules::Tripling));
     let boards: Vec<Position> = crowded(25, 2).chain(positions().take(5)).chain(odd).collect();
     for (depth, cutoff) in [(1, 0.0), (2, 0.0), (3, 0.0), (4, 0.0), (4, 0.01), (3, 0.05)] {
-        let mut search = search(Score::default(), depth, cutoff);
+        let mut search = search(ScoreEvaluator::default(), depth, cutoff);
         for board in &boards {
             let expected = Plain { leaf: &mut |_| 0.0, scoring: true, cutoff }.moves(board, depth, 1.0);
             assert_close(search.values(board), expected, 1e-8, board);
@@ -81,10 +81,10 @@ fn the_tables_and_the_cutoff_give_what_the_plain_formula_does() {
         let mut search = search(Heuristic::tuned(), depth, cutoff);
         for board in &boards {
             let mut heuristic = Heuristic::tuned();
-            heuristic.aim_at(board);
+            heuristic.set_root(board);
             let leaf = &mut |after: &Position| {
                 let value = heuristic.value(&WideBoard::copy_of(after));
-                heuristic.shown(value)
+                heuristic.to_unit(value)
             };
             let expected = Plain { leaf, scoring: false, cutoff }.moves(board, depth, 1.0);
             assert_close(search.values(board), expected, f64::from(depth) / 64.0, board);
@@ -108,11 +108,11 @@ fn a_batch_of_any_boards_looks_ahead_exactly_as_the_wide_board_does() {
         let boards: Vec<_> = (0..size).map(|_| board()).collect();
         let wide: Vec<_> = boards.iter().map(WideBoard::copy_of).collect();
         let (mut found, mut expected) = (vec![0; size], vec![1; size]);
-        heuristic.aim_at(&root);
+        heuristic.set_root(&root);
         heuristic.look_ahead(&boards, &mut found);
         heuristic.look_ahead(&wide, &mut expected);
         assert_eq!(found, expected, "{boards:x?}");
-        deaths += expected.iter().filter(|&&value| heuristic.shown(value) == 0.0).count();
+        deaths += expected.iter().filter(|&&value| heuristic.to_unit(value) == 0.0).count();
     }
     assert!(deaths > 0, "the boards include certain deaths");
 }
@@ -121,19 +121,19 @@ fn a_batch_of_any_boards_looks_ahead_exactly_as_the_wide_board_does() {
 fn a_search_of_more_boards_than_are_kept_at_once_gives_the_plain_values() {
     let board = "2 4 8 0/16 0 32 0/0 64 0 128/2 0 4 0".parse().unwrap();
     let expected = Plain { leaf: &mut |_| 0.0, scoring: true, cutoff: 0.00001 }.moves(&board, 5, 1.0);
-    assert_close(search(Score::default(), 5, 0.00001).values(&board), expected, 1e-8, &board);
+    assert_close(search(ScoreEvaluator::default(), 5, 0.00001).values(&board), expected, 1e-8, &board);
 }
 
 #[test]
 fn mirrored_boards_get_exactly_mirrored_values() {
-    let venue = Venue::new(Rules::Doubling, Size::FOUR_BY_FOUR);
+    let context = LoadContext::new(Rules::Doubling, Size::FOUR_BY_FOUR);
     for (agent, count) in [
         ("expectimax:depth=5", 20),
         ("expectimax:depth=3,eval=score", 100),
         ("ntuple:depth=3", 50),
         ("ntuple", 100),
     ] {
-        let mut player = Recipe::parse(agent, &venue).unwrap().player(&Context::default());
+        let mut player = catalog::load(agent, &context).unwrap().advisor(&PlayContext::default());
         let mut values =
             |board| player.decide(Game::new(&Setup::starting_from(board, 0), 0).turn_mut()).unwrap().values;
         for board in positions().take(count).chain("65536 32768 4 2/2 8 0 0/4 0 0 2/2 0 0 0".parse()) {
@@ -148,7 +148,7 @@ fn mirrored_boards_get_exactly_mirrored_values() {
 fn ties_go_to_the_first_of_urdl() {
     let values =
         search(Heuristic::tuned(), 3, 0.0).values(&"0 0 0 0/0 2 2 0/0 2 2 0/0 0 0 0".parse().unwrap());
-    assert_eq!((values, Decision::best_of(values).choice), ([values[0]; 4], Move::Up));
+    assert_eq!((values, Decision::best_of(values, Unit::None).choice), ([values[0]; 4], Move::Up));
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn certain_death_is_avoided_among_tiles_of_any_size() {
         let board = format!("{large} 2 {} 32/8 16 128 256/64 32 8 16/0 16 64 32", large / 2).parse().unwrap();
         let values = search(Heuristic::tuned(), 2, 0.0).values(&board);
         assert_eq!(
-            (values[Move::Left as usize], Decision::best_of(values).choice),
+            (values[Move::Left as usize], Decision::best_of(values, Unit::None).choice),
             (Some(0.0), Move::Down),
             "{board}"
         );
@@ -170,6 +170,6 @@ fn with_time_to_spare_deepening_ends_at_the_depth_given() {
     let limits =
         Limits { depth: Depth::Fixed(3), cutoff: 0.0001, time: Some(std::time::Duration::from_secs(3600)) };
     let board = positions().next().unwrap();
-    let deepened = Expectimax::new(Heuristic::tuned(), limits, &Context::default()).values(&board);
+    let deepened = Expectimax::new(Heuristic::tuned(), limits, &Stop::default()).values(&board);
     assert_eq!(deepened, search(Heuristic::tuned(), 3, 0.0001).values(&board));
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, Rules, Seed, SetupRequest, Size};
-use arena2048_runner::{Request, Timeouts};
+use arena2048_runner::{Request, TimeoutRequest};
 use clap::Args;
 
 /// Reads a count. `1_000` and `1,000` are fine.
@@ -63,8 +63,8 @@ pub struct BotFlags {
 }
 
 impl BotFlags {
-    pub fn timeouts(&self) -> Timeouts {
-        Timeouts { move_timeout: self.move_timeout, start_timeout: self.start_timeout }
+    pub fn timeouts(&self) -> TimeoutRequest {
+        TimeoutRequest { move_timeout: self.move_timeout, start_timeout: self.start_timeout }
     }
 }
 
@@ -96,17 +96,15 @@ pub struct PlanFlags {
 
 impl PlanFlags {
     pub fn request(&self) -> Request {
-        let PlanFlags { first_game, max_moves, keep_moves, regret, resume, .. } = *self;
-        let (setup, out, timeouts) = (self.game.request(), self.out.clone(), self.bot.timeouts());
         Request {
-            setup,
-            first_game,
-            max_moves,
-            keep_moves,
-            regret,
-            out,
-            resume,
-            timeouts,
+            setup: self.game.request(),
+            first_game: self.first_game,
+            max_moves: self.max_moves,
+            keep_moves: self.keep_moves,
+            regret: self.regret,
+            out: self.out.clone(),
+            resume: self.resume,
+            timeouts: self.bot.timeouts(),
             ..Request::default()
         }
     }

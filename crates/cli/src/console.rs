@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use arena2048_core::text::{counted, printable, quoted};
+use arena2048_agents::Failure;
+use arena2048_core::text::{CommandLine, Wording, counted, printable, quoted};
 use arena2048_core::{Error, Result};
 use arena2048_runner::{End, Event};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -14,7 +15,7 @@ use serde::Serialize;
 
 /// Quicker work shows no bar.
 const QUIET_START: Duration = Duration::from_millis(300);
-const MOST_FAILURES_TOLD: u64 = 5;
+const MAX_FAILURES_TOLD: u64 = 5;
 
 /// It draws only when stderr is a terminal.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::no_length);
@@ -48,25 +49,19 @@ pub fn tell(message: impl Display) {
 
 /// Shows progress, and the first few failed games.
 pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
-    let (start, failures) = (Instant::now(), AtomicU64::new(0));
+    let start = Instant::now();
+    let failures = AtomicU64::new(0);
     Arc::new(move |event| match event {
-        Event::Failed { agent, game, failure } => match failures.fetch_add(1, Relaxed) {
-            told @ ..MOST_FAILURES_TOLD => {
-                // A bot's last lines on stderr are mostly the same traceback again.
-                let detail = if told == 0 {
-                    &failure.detail
-                } else {
-                    failure.detail.lines().next().unwrap_or_default()
-                };
-                let cause = End::from(failure.fault).name();
-                tell(format_args!("{} failed game {game} ({cause}): {detail}", quoted(agent)));
-            }
-            MOST_FAILURES_TOLD => tell("more games failed; the summary counts them"),
-            _ => {}
-        },
+        Event::Failed { agent, game, failure } => {
+            tell_of_failure(agent, game, failure, failures.fetch_add(1, Relaxed))
+        }
         Event::Resumed { games } => tell(format_args!(
             "keeping the {}; after a change to a bot, use a new --out instead",
             counted(games, "stored game")
+        )),
+        Event::FewerWorkers { workers } => tell(format_args!(
+            "using {}, since the limit on open files has no room for more bots; `ulimit -n` raises it",
+            counted(workers, "thread")
         )),
         _ if BAR.is_hidden() => {}
         Event::Status(status) => {
@@ -74,22 +69,39 @@ pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
             BAR.set_message(status.to_string());
         }
         Event::Progress { .. } if start.elapsed() < QUIET_START => {}
-        Event::Progress { task, done, total, detail } => {
-            let template = match total {
-                Some(_) => "{prefix:.bold} {wide_bar} {human_pos}/{human_len}, {eta} left {msg}",
-                None => "{spinner} {human_pos} {prefix}: {msg} ({elapsed})",
-            };
-            let is_new = begin(&printable(task).chars().take(30).collect::<String>(), template);
-            BAR.update(|state| (state.set_len(total.unwrap_or(0)), state.set_pos(done)).1);
-            BAR.set_message(detail.to_string());
-            if is_new {
-                BAR.reset_eta();
-            }
-        }
+        Event::Progress { task, done, total, detail } => show_progress(task, done, total, detail),
     })
 }
 
-/// Starts the bar afresh, unless it already shows this task.
+fn tell_of_failure(agent: &str, game: u64, failure: &Failure, earlier_failures: u64) {
+    let detail = CommandLine.word(&failure.detail);
+    let detail = match earlier_failures {
+        0 => &detail,
+        // A bot's last lines on stderr are mostly the same traceback again.
+        1..MAX_FAILURES_TOLD => detail.lines().next().unwrap_or_default(),
+        MAX_FAILURES_TOLD => return tell("more games failed; the summary counts them"),
+        _ => return,
+    };
+    tell(format_args!("{} failed game {game} ({}): {detail}", quoted(agent), End::from(failure.fault)));
+}
+
+fn show_progress(task: &str, done: u64, total: Option<u64>, detail: &str) {
+    let template = match total {
+        Some(_) => "{prefix:.bold} {wide_bar} {human_pos}/{human_len}, {eta} left {msg}",
+        None => "{spinner} {human_pos} {prefix}: {msg} ({elapsed})",
+    };
+    let is_new = begin(&printable(task).chars().take(30).collect::<String>(), template);
+    BAR.update(|state| {
+        state.set_len(total.unwrap_or(0));
+        state.set_pos(done);
+    });
+    BAR.set_message(detail.to_string());
+    if is_new {
+        BAR.reset_eta();
+    }
+}
+
+/// Starts the bar afresh, unless it already shows this task. Returns whether it did.
 fn begin(task: &str, template: &str) -> bool {
     let is_new = BAR.is_finished() || BAR.length().is_none() || BAR.prefix() != task;
     if is_new {

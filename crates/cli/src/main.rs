@@ -4,15 +4,19 @@ mod arguments;
 mod commands;
 mod console;
 mod formats;
-mod interrupt;
+mod signals;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use arena2048_core::ErrorKind;
 use arena2048_core::text::printable;
-use clap::Parser;
+use arena2048_kernels::process::ExitWhenOutOfMemory;
 use clap::error::{ContextKind, ErrorKind as Misuse};
+use clap::{CommandFactory, Parser};
+
+#[global_allocator]
+static ALLOCATOR: ExitWhenOutOfMemory = ExitWhenOutOfMemory;
 
 /// A 2048 solver and benchmarking workbench: seeded tournaments, honest statistics, and the same
 /// numbers on any machine.
@@ -39,7 +43,7 @@ fn as_value(argument: OsString) -> OsString {
 
 fn main() -> ExitCode {
     let outcome = match Program::try_parse_from(std::env::args_os().map(as_value)) {
-        Ok(program) => program.command.execute(program.threads),
+        Ok(program) => program.command.execute(program.threads, Program::command),
         // One line says it all, without clap's pointer to the help.
         Err(misuse) if misuse.kind() == Misuse::ValueValidation => {
             let flag = misuse.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
@@ -56,7 +60,7 @@ fn main() -> ExitCode {
     console::tell(format_args!("error: {error}"));
     ExitCode::from(match error.kind() {
         ErrorKind::Input => 2,
-        ErrorKind::Interrupted => interrupt::EXIT_STATUS,
+        ErrorKind::Interrupted => signals::EXIT_STATUS,
         _ => 1,
     })
 }

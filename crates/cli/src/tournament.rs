@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
-use arena2048_agents::Recipe;
-use arena2048_runner::{Entrant, Harness, Plan};
-
-use crate::{Agent, Result, Setup, Summary};
+use arena2048_agents::{Agent, AgentFactory};
+use arena2048_core::{Result, Setup};
+use arena2048_runner::{Entrant, Harness, Plan, Summary};
 
 #[derive(Clone)]
 enum Entry {
@@ -40,7 +39,11 @@ impl Tournament {
         label: &str,
         make: impl Fn() -> A + Send + Sync + 'static,
     ) -> Self {
-        self.entries.push(Entry::Custom(Entrant::custom(label, "rust", Recipe::new(move |_| make()))));
+        self.entries.push(Entry::Custom(Entrant::custom(
+            label,
+            "rust",
+            AgentFactory::of_agent(move |_| make()),
+        )));
         self
     }
 
@@ -82,15 +85,11 @@ impl Tournament {
     /// Plays all the games.
     pub fn run(&self) -> Result<Summary> {
         let harness = Harness { out: self.out.clone(), ..Harness::new(self.threads)? };
-        let venue = harness.venue(self.plan.setup.rules(), self.plan.setup.size());
         let entrant = |entry: &Entry| match entry {
-            Entry::Written(text) => Entrant::parse(text, &venue),
+            Entry::Written(text) => Entrant::parse(text, &self.plan.setup, &harness),
             Entry::Custom(entrant) => Ok(entrant.clone()),
         };
-        arena2048_runner::run(
-            &self.plan,
-            &self.entries.iter().map(entrant).collect::<Result<Vec<_>>>()?,
-            &harness,
-        )
+        let entrants: Vec<Entrant> = self.entries.iter().map(entrant).collect::<Result<_>>()?;
+        arena2048_runner::run(&self.plan, &entrants, &harness)
     }
 }

@@ -81,12 +81,9 @@ fn a_saved_game_of_format_1_opens_and_a_damaged_one_shows_what_is_sound() {
     assert_eq!(sandbox.json("replay game")["board"], "27 9 3/6 27 18/27 18 9");
     assert!(sandbox.ok("play --load game").contains("Your score is 189"));
     sandbox.write("cut", sandbox.read("game").split_once("ddl").unwrap().0);
-    assert!(
-        sandbox
-            .fails("replay cut", 2, "move 3: the saved game is cut short")
-            .stdout
-            .contains("after 2 moves")
-    );
+    for command in ["replay cut", "play --load cut"] {
+        sandbox.refuses(command, "cut: the saved game is damaged");
+    }
     sandbox.write("verse", "4x4-1_000");
     sandbox.refuses("play --load verse", "is for `replay`");
     sandbox.edit("game", "dlddl", "dlxdl");

@@ -20,6 +20,8 @@ pub struct Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        let_children_hear_signals();
         Self(tempfile::tempdir().unwrap())
     }
 
@@ -119,6 +121,21 @@ impl From<Output> for Ran {
 
 pub fn finish(child: Child) -> Ran {
     child.wait_with_output().unwrap().into()
+}
+
+/// Tests in a background job, or under `nohup`, would pass their ignored signals on to the program. A
+/// handler is not passed on, so one that acts as the default does puts the default back for children.
+#[cfg(unix)]
+fn let_children_hear_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT};
+
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGINT, SIGHUP] {
+            signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into()))
+                .unwrap();
+        }
+    });
 }
 
 fn copy_folder(from: &Path, to: &Path) {

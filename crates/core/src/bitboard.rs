@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
-use crate::board::{Sealed, draw};
-use crate::{Board, Cells, Move, MoveSet, Push, Rules, Size};
+use crate::board::Sealed;
+use crate::{Board, Cells, Move, MoveSet, Push, Rules, SPAWN_CHANCES, Size};
 
 /// A 4x4 board under the 2048 rules: four bits a cell, the top left lowest.
 ///
@@ -204,7 +204,7 @@ impl Board for Bitboard {
     fn spawned(&self, word: u32) -> Self {
         let empty = self.empty_nibbles();
         let before = empty.wrapping_mul(LOWEST_BITS << 4);
-        let (code, chosen) = draw(word, ((before >> 60) + (empty >> 60)) as usize);
+        let (code, chosen) = SPAWN_CHANCES.draw(word, ((before >> 60) + (empty >> 60)) as usize);
         Self(
             self.0
                 | ((Self(before ^ (chosen as u64 * LOWEST_BITS)).empty_nibbles() & empty) * u64::from(code)),

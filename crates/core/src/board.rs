@@ -4,8 +4,7 @@ use std::hash::Hash;
 use rand::Rng;
 
 use crate::rules::slide_line;
-use crate::stream::scale;
-use crate::{Cells, Move, MoveSet, Rules, Size};
+use crate::{Cells, Move, MoveSet, Rules, SPAWN_CHANCES, Size};
 
 /// Keeps [`Board`] closed, so that it can gain methods.
 pub trait Sealed {}
@@ -219,7 +218,7 @@ pub trait Board: Copy + Eq + Hash + Debug + Sealed {
     #[inline]
     fn spawn_for(&self, word: u32) -> Option<Spawn> {
         let mut empty = self.empty_cells();
-        let (code, chosen) = draw(word, empty.len());
+        let (code, chosen) = SPAWN_CHANCES.draw(word, empty.len());
         Some(Spawn { cell: empty.nth(chosen)?, code })
     }
 
@@ -243,12 +242,6 @@ pub trait Board: Copy + Eq + Hash + Debug + Sealed {
     fn spawn<R: Rng + ?Sized>(&mut self, generator: &mut R) {
         *self = self.spawned(generator.next_u32());
     }
-}
-
-/// The seed contract's spawn: its code, and its place among the empty cells.
-#[inline]
-pub(crate) fn draw(word: u32, empty_cells: usize) -> (u8, usize) {
-    (1 + u8::from(scale(word, 10) == 0), scale(word.wrapping_mul(10), empty_cells as u32) as usize)
 }
 
 fn map_rows<B: Board>(board: &B, mut change: impl FnMut(&mut [u8])) -> B {

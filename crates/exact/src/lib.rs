@@ -5,9 +5,11 @@
 
 mod packing;
 pub mod plain;
+mod problem;
 mod sets;
 mod solver;
 mod table;
 
-pub use solver::{Problem, Solution, Step, Watch};
-pub use table::{Aim, Table};
+pub use problem::Problem;
+pub use solver::{Progress, Solution, SolveContext};
+pub use table::{Objective, ValueTable};

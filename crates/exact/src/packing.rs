@@ -1,6 +1,6 @@
 //! Small boards as integers, each standing for all its symmetric images.
 
-use arena2048_core::{Board, Position, Result, Rules, Size, WideBoard, refuse};
+use arena2048_core::{Board, Position, Result, Rules, SPAWN_CHANCES, Size, WideBoard, refuse};
 
 const MAX_CELLS: usize = 9;
 const CELLS_PER_PART: usize = 3;
@@ -193,4 +193,7 @@ impl Packing {
 }
 
 /// Each spawn's code, which is also its mass, and its share.
-pub const SPAWNS: [(Key, f64); 2] = [(1, 0.9), (2, 0.1)];
+pub const SPAWNS: [(Key, f64); 2] = {
+    let [common, rare] = SPAWN_CHANCES.probabilities();
+    [(1, common), (2, rare)]
+};

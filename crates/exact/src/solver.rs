@@ -2,27 +2,19 @@
 //!
 //! Each value is a sum in a fixed order, so threads change no digit.
 
-use arena2048_core::{Error, Result, Rules, Size, Stop, refuse};
+use arena2048_core::{Error, Result, Stop, refuse};
 use rayon::prelude::*;
 
 use crate::packing::{Key, Packing, SPAWNS};
+use crate::problem::Problem;
 use crate::sets::{Buckets, CHUNK, Known};
-use crate::table::{Aim, Layer, Table};
+use crate::table::{Layer, Objective, ValueTable};
 
 const MAX_GOALS: usize = 32;
 
-/// A game to solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Problem {
-    /// Its rules.
-    pub rules: Rules,
-    /// Its size.
-    pub size: Size,
-}
-
 /// How far the work has come.
 #[derive(Clone, Copy, Debug)]
-pub enum Step {
+pub enum Progress {
     /// This many states have been found so far.
     Found(u64),
     /// This many afterstates, of that many, have their values.
@@ -30,13 +22,13 @@ pub enum Step {
 }
 
 /// What bounds and follows the work, which runs on the current rayon pool.
-pub struct Watch<'a> {
+pub struct SolveContext<'a> {
     /// The bytes that the tables may take.
     pub memory_limit: u64,
     /// Ends the work.
     pub stop: &'a Stop,
     /// Hears of each layer.
-    pub step: &'a (dyn Fn(Step) + Sync),
+    pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
 /// What perfect play achieves.
@@ -51,32 +43,29 @@ pub struct Solution {
 }
 
 impl Problem {
-    /// The same game with no more rows than columns. Refuses a board over nine cells.
-    pub fn normalized(self) -> Result<Self> {
-        Ok(Self { size: crate::packing::solvable(self.size)?, ..self })
-    }
-
     /// Solves for the score and for each goal tile.
-    pub fn solve(self, goals: &[u64], watch: &Watch<'_>) -> Result<Solution> {
+    pub fn solve(self, goals: &[u64], context: &SolveContext<'_>) -> Result<Solution> {
         if goals.len() > MAX_GOALS {
             refuse!("there are {} goals; give at most {MAX_GOALS}", goals.len());
         }
-        let aims = goals.iter().map(|&goal| Aim::reaching(goal, self.rules));
-        let aims = [Ok(Aim::Score)].into_iter().chain(aims).collect::<Result<Vec<_>>>()?;
+        let objectives = goals.iter().map(|&goal| Objective::reaching(goal, self.rules));
+        let objectives = [Ok(Objective::Score)].into_iter().chain(objectives).collect::<Result<Vec<_>>>()?;
         let packing = Packing::new(self.rules, self.size)?;
-        let (layers, states) = reachable(&packing, aims.len(), watch)?;
-        let values = value_layers(&packing, &aims, layers, watch, |_, _| ())?;
+        let (layers, states) = reachable(&packing, objectives.len(), context)?;
+        let values = value_layers(&packing, &objectives, layers, context, |_, _| ())?;
         Ok(Solution { states, expected_score: values[0], reach: values[1..].to_vec() })
     }
 
-    /// Solves for one aim, and keeps every value.
-    pub fn tabulate(self, aim: Aim, watch: &Watch<'_>) -> Result<Table> {
+    /// Solves for one objective, and keeps every value.
+    pub fn tabulate(self, objective: Objective, context: &SolveContext<'_>) -> Result<ValueTable> {
         let packing = Packing::new(self.rules, self.size)?;
-        let (layers, _) = reachable(&packing, 1, watch)?;
+        let (layers, _) = reachable(&packing, 1, context)?;
         let mut kept = Vec::new();
-        value_layers(&packing, &[aim], layers, watch, |keys, values| kept.push(Layer::sorted(keys, values)))?;
+        value_layers(&packing, &[objective], layers, context, |keys, values| {
+            kept.push(Layer::sorted(keys, values))
+        })?;
         kept.reverse();
-        Ok(Table::new(packing, aim, kept))
+        Ok(ValueTable::new(packing, objective, kept))
     }
 }
 
@@ -88,18 +77,18 @@ struct Boards {
 }
 
 /// The boards of each mass, and the number of states.
-fn reachable(packing: &Packing, aims: usize, watch: &Watch<'_>) -> Result<(Vec<Boards>, u64)> {
+fn reachable(packing: &Packing, objectives: usize, context: &SolveContext<'_>) -> Result<(Vec<Boards>, u64)> {
     let (starts, mut layers) = (packing.starts(), vec![Boards::default(), Boards::default()]);
     let (mut found, mut kept) = (0, 0);
     while layers.len() <= 4 || layers.iter().rev().take(2).any(|layer| !layer.afterstates.is_empty()) {
-        watch.stop.check()?;
+        context.stop.check()?;
         let mass = layers.len();
         // Room for the work on this layer, now or on the way back. A table's values then take the
         // place of the states.
-        let working =
-            (layers[mass - 1].afterstates.len() + layers[mass - 2].afterstates.len()) * (160 + 64 * aims);
-        if (kept * size_of::<Key>() + working) as u64 > watch.memory_limit {
-            let (rules, size, limit) = (packing.rules, packing.size, watch.memory_limit >> 20);
+        let working = (layers[mass - 1].afterstates.len() + layers[mass - 2].afterstates.len())
+            * (160 + 64 * objectives);
+        if (kept * size_of::<Key>() + working) as u64 > context.memory_limit {
+            let (rules, size, limit) = (packing.rules, packing.size, context.memory_limit >> 20);
             let cause = format!(
                 "{rules} on {size} needs more than the memory limit of {limit} MiB, after {found} states"
             );
@@ -121,7 +110,7 @@ fn reachable(packing: &Packing, aims: usize, watch: &Watch<'_>) -> Result<(Vec<B
         }));
         (found, kept) = (found + states.len() as u64, kept + states.len() + afterstates.len());
         layers.push(Boards { states, afterstates });
-        (watch.step)(Step::Found(found));
+        (context.progress)(Progress::Found(found));
     }
     Ok((layers, found))
 }
@@ -130,24 +119,25 @@ fn reachable(packing: &Packing, aims: usize, watch: &Watch<'_>) -> Result<(Vec<B
 /// values of a fresh game.
 fn value_layers(
     packing: &Packing,
-    aims: &[Aim],
+    objectives: &[Objective],
     mut layers: Vec<Boards>,
-    watch: &Watch<'_>,
+    context: &SolveContext<'_>,
     mut keep: impl FnMut(&[Key], &[f64]),
 ) -> Result<Vec<f64>> {
     let (total, mut done) = (layers.iter().map(|layer| layer.afterstates.len() as u64).sum(), 0);
-    let (starts, width) = (packing.starts(), aims.len());
+    let (starts, width) = (packing.starts(), objectives.len());
     let mut fresh = vec![0.0; width];
     let mut heavier = [(); 2].map(|()| Known::new(&[], &[], width));
     while let Some(Boards { states, afterstates }) = layers.pop() {
-        watch.stop.check()?;
+        context.stop.check()?;
         let values = in_chunks(&afterstates, width, |afterstates, values| {
             average_spawns(packing, &heavier, afterstates, values)
         });
         keep(&afterstates, &values);
         let known = Known::new(&afterstates, &values, width);
-        let values =
-            in_chunks(&states, width, |states, values| best_pushes(packing, aims, &known, states, values));
+        let values = in_chunks(&states, width, |states, values| {
+            best_pushes(packing, objectives, &known, states, values)
+        });
         heavier.swap(0, 1);
         heavier[0] = Known::new(&states, &values, width);
         for &(start, probability) in starts.iter().filter(|&&(start, _)| packing.mass(start) == layers.len())
@@ -158,13 +148,17 @@ fn value_layers(
                 .for_each(|(sum, value)| *sum += probability * value);
         }
         done += afterstates.len() as u64;
-        (watch.step)(Step::Valued(done, total));
+        (context.progress)(Progress::Valued(done, total));
     }
     // The starts' probabilities add up to 1 only to within rounding.
-    Ok(aims
+    Ok(objectives
         .iter()
         .zip(fresh)
-        .map(|(&aim, value)| if aim != Aim::Score && value > 1.0 - 1e-14 { 1.0 } else { value })
+        .map(
+            |(&objective, value)| {
+                if objective != Objective::Score && value > 1.0 - 1e-14 { 1.0 } else { value }
+            },
+        )
         .collect())
 }
 
@@ -202,7 +196,13 @@ fn average_spawns(packing: &Packing, heavier: &[Known; 2], afterstates: &[Key], 
     }
 }
 
-fn best_pushes(packing: &Packing, aims: &[Aim], known: &Known, states: &[Key], values: &mut [f64]) {
+fn best_pushes(
+    packing: &Packing,
+    objectives: &[Objective],
+    known: &Known,
+    states: &[Key],
+    values: &mut [f64],
+) {
     let (mut pushes, mut afterstates) = (Vec::new(), Vec::new());
     for (owner, &state) in states.iter().enumerate() {
         packing.pushes(state, |after, points| {
@@ -210,15 +210,15 @@ fn best_pushes(packing: &Packing, aims: &[Aim], known: &Known, states: &[Key], v
             afterstates.push(after);
         });
     }
-    let (width, rows) = (aims.len(), known.rows(&afterstates));
-    for (column, aim) in aims.iter().enumerate() {
+    let (width, rows) = (objectives.len(), known.rows(&afterstates));
+    for (column, objective) in objectives.iter().enumerate() {
         states
             .iter()
             .enumerate()
-            .for_each(|(owner, &state)| values[owner * width + column] = aim.standing(packing, state));
+            .for_each(|(owner, &state)| values[owner * width + column] = objective.standing(packing, state));
         for (row, &(owner, points)) in pushes.iter().enumerate() {
             let best = &mut values[owner * width + column];
-            *best = best.max(aim.reward(points) + rows[row * width + column]);
+            *best = best.max(objective.reward(points) + rows[row * width + column]);
         }
     }
 }

@@ -1,14 +1,14 @@
-//! The value of every afterstate, for one aim.
+//! The value of every afterstate, for one objective.
 
 use std::io::{self, Read, Write};
-use std::sync::{Mutex, PoisonError};
 
 use arena2048_core::{Board, Error, Position, Result, Rules, refuse};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::Problem;
 use crate::packing::{Key, Packing, SPAWNS};
+use crate::problem::Problem;
 
 /// The digit at the end is the format's version.
 const MAGIC: &[u8; 8] = b"A2048OP1";
@@ -17,31 +17,31 @@ const MAX_STRAYS: usize = 14_000_000;
 
 /// What is played for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aim {
+pub enum Objective {
     /// The expected points.
     Score,
     /// The probability of a tile with at least this code.
     Reach(u8),
 }
 
-impl Aim {
-    /// The aim of reaching a tile.
+impl Objective {
+    /// The objective of reaching a tile.
     pub fn reaching(tile: u64, rules: Rules) -> Result<Self> {
         match rules.code(tile).map_err(|error| error.at("the goal"))? {
             0 => refuse!("the goal cannot be 0; name a tile"),
-            code => Ok(Aim::Reach(code)),
+            code => Ok(Objective::Reach(code)),
         }
     }
 
     /// What a board is worth if no push follows.
     #[inline(always)]
     pub(crate) fn standing(self, packing: &Packing, board: Key) -> f64 {
-        f64::from(matches!(self, Aim::Reach(code) if packing.largest_code(board) >= code))
+        f64::from(matches!(self, Objective::Reach(code) if packing.largest_code(board) >= code))
     }
 
     #[inline(always)]
     pub(crate) fn reward(self, points: u32) -> f64 {
-        if self == Aim::Score { points.into() } else { 0.0 }
+        if self == Objective::Score { points.into() } else { 0.0 }
     }
 }
 
@@ -60,18 +60,18 @@ impl Layer {
     }
 }
 
-/// Perfect play for one game and aim.
-pub struct Table {
+/// Perfect play for one game and objective.
+pub struct ValueTable {
     packing: Packing,
-    aim: Aim,
+    objective: Objective,
     layers: Vec<Layer>,
     /// Afterstates that no game from an empty board reaches, worked out when they are asked for.
     strays: Mutex<FxHashMap<Key, f64>>,
 }
 
-impl Table {
-    pub(crate) fn new(packing: Packing, aim: Aim, layers: Vec<Layer>) -> Self {
-        Self { packing, aim, layers, strays: Mutex::default() }
+impl ValueTable {
+    pub(crate) fn new(packing: Packing, objective: Objective, layers: Vec<Layer>) -> Self {
+        Self { packing, objective, layers, strays: Mutex::default() }
     }
 
     /// What each legal move is worth under perfect play from then on.
@@ -83,7 +83,7 @@ impl Table {
                 refuse!("the tiles of {board} are too large to solve")
             };
             let value = self.stored(after).map_or_else(|| self.stray(after), Ok)?;
-            values[direction as usize] = Some(self.aim.reward(push.points as u32) + value);
+            values[direction as usize] = Some(self.objective.reward(push.points as u32) + value);
         }
         Ok(values)
     }
@@ -105,7 +105,7 @@ impl Table {
     }
 
     fn stray(&self, after: Key) -> Result<f64> {
-        let mut strays = self.strays.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut strays = self.strays.lock();
         self.worked_out(after, &mut strays).or_else(|_| {
             // Earlier boards must not decide whether this one fits.
             strays.clear();
@@ -135,8 +135,8 @@ impl Table {
     fn best(&self, board: Key, strays: &mut FxHashMap<Key, f64>) -> Result<f64> {
         let mut pushes = Vec::new();
         self.packing.pushes(board, |after, points| pushes.push((after, points)));
-        pushes.into_iter().try_fold(self.aim.standing(&self.packing, board), |best, (after, points)| {
-            Ok(best.max(self.aim.reward(points) + self.worked_out(after, strays)?))
+        pushes.into_iter().try_fold(self.objective.standing(&self.packing, board), |best, (after, points)| {
+            Ok(best.max(self.objective.reward(points) + self.worked_out(after, strays)?))
         })
     }
 
@@ -144,7 +144,7 @@ impl Table {
     pub fn write(&self, output: &mut dyn Write) -> io::Result<()> {
         let mut hasher = blake3::Hasher::new();
         let mut put = |bytes: &[u8]| output.write_all(bytes).map(|()| _ = hasher.update(bytes));
-        put(&header(&self.packing, self.aim))?;
+        put(&header(&self.packing, self.objective))?;
         put(&(self.layers.len() as u64).to_le_bytes())?;
         for Layer { keys, values } in &self.layers {
             let words = [keys.len() as u64]
@@ -156,8 +156,8 @@ impl Table {
         output.write_all(hasher.finalize().as_bytes())
     }
 
-    /// Reads a table back. `None` if it is damaged, of another version, or for another game or aim.
-    pub fn read(problem: Problem, aim: Aim, mut input: impl Read) -> Option<Self> {
+    /// Reads a table back. `None` if it is damaged, of another version, or for another game or objective.
+    pub fn read(problem: Problem, objective: Objective, mut input: impl Read) -> Option<Self> {
         let packing = Packing::new(problem.rules, problem.size).ok()?;
         let mut hasher = blake3::Hasher::new();
         // It grows only by what the input holds, whatever a damaged count claims.
@@ -167,7 +167,7 @@ impl Table {
             hasher.update(&bytes);
             Some(bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect::<Vec<_>>())
         };
-        take(2)?.into_iter().flat_map(u64::to_le_bytes).eq(header(&packing, aim)).then_some(())?;
+        take(2)?.into_iter().flat_map(u64::to_le_bytes).eq(header(&packing, objective)).then_some(())?;
         let mut layers = Vec::new();
         for _ in 0..take(1)?[0].min(1 << 16) {
             let count = take(1)?[0];
@@ -178,12 +178,12 @@ impl Table {
         }
         let mut checksum = Vec::new();
         input.take(33).read_to_end(&mut checksum).ok()?;
-        (checksum == hasher.finalize().as_bytes()).then(|| Self::new(packing, aim, layers))
+        (checksum == hasher.finalize().as_bytes()).then(|| Self::new(packing, objective, layers))
     }
 }
 
-fn header(packing: &Packing, aim: Aim) -> Vec<u8> {
-    let goal = if let Aim::Reach(code) = aim { code } else { 0 };
+fn header(packing: &Packing, objective: Objective) -> Vec<u8> {
+    let goal = if let Objective::Reach(code) = objective { code } else { 0 };
     let game = [packing.size.rows() as u8, packing.size.columns() as u8, goal, 0];
     [&MAGIC[..], &(packing.rules.goal() as u32).to_le_bytes(), &game].concat()
 }

@@ -9,14 +9,15 @@ fn problem(rules: Rules, size: &str) -> Problem {
     Problem { rules, size: size.parse().unwrap() }
 }
 
-fn watched<T: Send>(threads: usize, work: impl FnOnce(&Watch<'_>) -> Result<T> + Send) -> T {
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce(&SolveContext<'_>) -> Result<T> + Send) -> T {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    pool.install(|| work(&Watch { memory_limit: 1 << 30, stop: &Stop::default(), step: &|_| () })).unwrap()
+    pool.install(|| work(&SolveContext { memory_limit: 1 << 30, stop: &Stop::default(), progress: &|_| () }))
+        .unwrap()
 }
 
 #[test]
 fn two_by_two_has_its_known_figures() {
-    let solution = watched(1, |watch| problem(Rules::Doubling, "2x2").solve(&[16, 32, 64, 2], watch));
+    let solution = on_threads(1, |context| problem(Rules::Doubling, "2x2").solve(&[16, 32, 64, 2], context));
     assert_eq!((solution.states, format!("{:.9}", solution.expected_score)), (110, "66.964149457".into()));
     assert_eq!(
         format!("{:.12?}", solution.reach),
@@ -31,8 +32,8 @@ fn the_plain_solver_agrees_and_threads_change_no_digit() {
         (Rules::Doubling, "3x2", [4, 32]),
         (Rules::Tripling, "2x3", [81, 486]),
     ] {
-        let solution = watched(1, |watch| problem(rules, size).solve(&goals, watch));
-        assert_eq!(watched(7, |watch| problem(rules, size).solve(&goals, watch)), solution);
+        let solution = on_threads(1, |context| problem(rules, size).solve(&goals, context));
+        assert_eq!(on_threads(7, |context| problem(rules, size).solve(&goals, context)), solution);
         let plain = plain::solve(problem(rules, size), &goals).unwrap();
         assert_eq!(solution.states, plain.states);
         assert!((solution.expected_score - plain.expected_score).abs() < 1e-9);
@@ -68,7 +69,7 @@ fn the_table_agrees_with_a_recursion_also_on_unreachable_boards() {
         (Rules::Doubling, "2x3", "512 512 0/2 2 0"),
         (Rules::Tripling, "2x3", "6 6 6/6 6 81"),
     ] {
-        let table = watched(2, |watch| problem(rules, size).tabulate(Aim::Score, watch));
+        let table = on_threads(2, |context| problem(rules, size).tabulate(Objective::Score, context));
         let mut known = HashMap::new();
         recursion(&Position::parse(start, rules).unwrap(), &mut known);
         for (board, expected) in known {
@@ -84,16 +85,18 @@ fn only_a_whole_table_of_the_same_game_reads_back() {
     const FORMAT_1: &[u8] = include_bytes!("../../../fixtures/format-1.table");
     let game = problem(Rules::Doubling, "2x2");
     let mut written = Vec::new();
-    watched(1, |watch| game.tabulate(Aim::Score, watch)).write(&mut written).unwrap();
+    on_threads(1, |context| game.tabulate(Objective::Score, context)).write(&mut written).unwrap();
     assert!(written == FORMAT_1);
     assert!(
-        (Table::read(game, Aim::Score, FORMAT_1).unwrap().value(None).unwrap() - 66.964149457).abs() < 1e-9
+        (ValueTable::read(game, Objective::Score, FORMAT_1).unwrap().value(None).unwrap() - 66.964149457)
+            .abs()
+            < 1e-9
     );
-    assert!(Table::read(game, Aim::Reach(4), FORMAT_1).is_none());
+    assert!(ValueTable::read(game, Objective::Reach(4), FORMAT_1).is_none());
     for place in (0..written.len()).step_by(23) {
-        assert!(Table::read(game, Aim::Score, &written[..place]).is_none());
+        assert!(ValueTable::read(game, Objective::Score, &written[..place]).is_none());
         written[place] ^= 0x40;
-        assert!(Table::read(game, Aim::Score, &written[..]).is_none());
+        assert!(ValueTable::read(game, Objective::Score, &written[..]).is_none());
         written[place] ^= 0x40;
     }
 }

@@ -4,8 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::backend::Kernel;
-use crate::vector::{Vector, intrinsics};
+use crate::vector::{Kernel, Vector, intrinsics};
 
 pub fn is_supported() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
@@ -41,6 +40,7 @@ impl Vector for Avx2 {
         }
 
         fn add_words(self, other: Self) -> Self { Self(_mm256_add_epi32(self.0, other.0)) }
+        fn mul_low_words(self, other: Self) -> Self { Self(_mm256_mullo_epi32(self.0, other.0)) }
         fn mul_high_words(self, other: Self) -> Self {
             let even = _mm256_mul_epu32(self.0, other.0);
             let odd = _mm256_mul_epu32(_mm256_srli_epi64::<32>(self.0), _mm256_srli_epi64::<32>(other.0));

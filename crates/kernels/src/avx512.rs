@@ -4,8 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::backend::Kernel;
-use crate::vector::{Vector, intrinsics};
+use crate::vector::{Kernel, Vector, intrinsics};
 
 pub fn is_supported() -> bool {
     crate::avx2::is_supported() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
@@ -41,6 +40,7 @@ impl Vector for Avx512 {
         }
 
         fn add_words(self, other: Self) -> Self { Self(_mm512_add_epi32(self.0, other.0)) }
+        fn mul_low_words(self, other: Self) -> Self { Self(_mm512_mullo_epi32(self.0, other.0)) }
         fn mul_high_words(self, other: Self) -> Self {
             let even = _mm512_mul_epu32(self.0, other.0);
             let odd = _mm512_mul_epu32(_mm512_srli_epi64::<32>(self.0), _mm512_srli_epi64::<32>(other.0));

@@ -4,15 +4,7 @@ use arena2048_core::text::quoted;
 use arena2048_core::{Result, refuse};
 
 use crate::portable::Portable;
-use crate::vector::Vector;
-
-/// Work that is written once for every vector type.
-pub trait Kernel {
-    type Output;
-
-    /// Implementations are `#[inline(always)]`: see [`crate::vector`].
-    fn run<V: Vector>(self) -> Self::Output;
-}
+use crate::vector::Kernel;
 
 /// An instruction set that this CPU has. It never changes a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,7 @@
 //! Many 4x4 boards at once: one vector a cell, one lane a board.
 
+use arena2048_core::SPAWN_CHANCES;
+
 use crate::vector::{Vector, Words};
 
 /// In place of a move's number: the lane does not move.
@@ -89,8 +91,12 @@ impl<V: Vector> Boards<V> {
         for cell in 0..16 {
             empties_before[cell + 1] = empties_before[cell].add(one_if_zero(self.0[cell]));
         }
-        let chosen = words.times_ten().below(empties_before[16]);
-        let codes = V::splat(1).increment(words.below(V::splat(10)).is_zero()).clear(idle);
+        // A lane holds one byte, and the test for the rare tile needs a weight to count down from.
+        const { assert!(SPAWN_CHANCES.total() < 256 && SPAWN_CHANCES.rare() > 0) };
+        let chosen = words.times(SPAWN_CHANCES.total()).below(empties_before[16]);
+        let draws = words.below(V::splat(SPAWN_CHANCES.total() as u8));
+        let is_rare = draws.saturating_sub(V::splat(SPAWN_CHANCES.rare() as u8 - 1)).is_zero();
+        let codes = V::splat(1).increment(is_rare).clear(idle);
         for (cell, before) in self.0.iter_mut().zip(empties_before) {
             *cell = cell.replace(before.xor(chosen).or(*cell).is_zero(), codes);
         }

@@ -12,17 +12,21 @@ mod avx512;
 mod backend;
 mod boards;
 mod chacha;
+#[cfg_attr(target_family = "wasm", path = "mapped_wasm.rs")]
 mod mapped;
 mod playouts;
 mod policy;
 mod portable;
+mod prefetch;
+pub mod process;
 mod steps;
 mod tuples;
 mod vector;
 
 pub use backend::Backend;
-pub use mapped::{Mapped, available_memory, prefetch};
+pub use mapped::Mapped;
 pub use playouts::{Finished, Playouts, Start};
 pub use policy::Policy;
+pub use prefetch::prefetch;
 pub use steps::Steps;
 pub use tuples::{Tuples, slot_of};

@@ -5,11 +5,11 @@
 
 use arena2048_core::{Bitboard, Board, Key, Move, Position};
 
-use crate::backend::{Backend, Kernel};
+use crate::backend::Backend;
 use crate::boards::{Boards, NO_MOVE};
 use crate::chacha::{BLOCK_WORDS, Cursors};
 use crate::policy::{Chooser, MAX_COUNTED_CODE, Policy};
-use crate::vector::{MAX_LANES, Vector, Words};
+use crate::vector::{Kernel, MAX_LANES, Vector, Words};
 
 const STEPS: usize = BLOCK_WORDS;
 const MAX_OPENING_SPAWNS: usize = 2;

@@ -55,6 +55,7 @@ impl Vector for Portable {
         }
 
         fn add_words(self, other: Self) -> Self { self.zip_words(other, u32::wrapping_add) }
+        fn mul_low_words(self, other: Self) -> Self { self.zip_words(other, u32::wrapping_mul) }
         fn mul_high_words(self, other: Self) -> Self {
             self.zip_words(other, |a, b| ((u64::from(a) * u64::from(b)) >> 32) as u32)
         }

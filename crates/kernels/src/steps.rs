@@ -1,9 +1,9 @@
 //! One step on each of many boards, each with a move of its own: the work of an RL environment.
 
-use crate::backend::{Backend, Kernel};
+use crate::backend::Backend;
 use crate::boards::{Boards, NO_MOVE};
 use crate::policy::{MAX_COUNTED_CODE, quarter_points};
-use crate::vector::{Vector, Words};
+use crate::vector::{Kernel, Vector, Words};
 
 /// Slices with one entry for each board.
 pub struct Steps<'a> {

@@ -2,8 +2,8 @@
 
 use arena2048_core::Bitboard;
 
-use crate::backend::{Backend, Kernel};
-use crate::vector::{MAX_LANES, Vector};
+use crate::backend::Backend;
+use crate::vector::{Kernel, MAX_LANES, Vector};
 
 const TUPLES_PER_GROUP: usize = MAX_LANES / 4;
 

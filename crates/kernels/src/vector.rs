@@ -6,6 +6,14 @@
 /// The most byte lanes that a vector has.
 pub const MAX_LANES: usize = 64;
 
+/// Work that is written once for every vector type.
+pub trait Kernel {
+    type Output;
+
+    /// Implementations are `#[inline(always)]`, for the reason at the top of this file.
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
 /// A register, seen as bytes or as little-endian 32-bit words.
 pub trait Vector: bytemuck::Pod {
     /// The number of bytes.
@@ -31,6 +39,8 @@ pub trait Vector: bytemuck::Pod {
     fn interleave(self, other: Self) -> [Self; 2];
 
     fn add_words(self, other: Self) -> Self;
+    /// The lower halves of the 64-bit products.
+    fn mul_low_words(self, other: Self) -> Self;
     /// The upper halves of the 64-bit products.
     fn mul_high_words(self, other: Self) -> Self;
     fn shift_words_left<const BITS: i32>(self) -> Self;
@@ -105,11 +115,11 @@ impl<V: Vector> Words<V> {
         a.or(b.shift_words_left::<8>()).or(c.shift_words_left::<16>()).or(d.shift_words_left::<24>())
     }
 
-    /// The lower half of `word * 10` in each lane.
+    /// The lower half of `word * factor` in each lane.
     #[inline(always)]
-    pub fn times_ten(mut self) -> Self {
+    pub fn times(mut self, factor: u32) -> Self {
         for words in &mut self.0 {
-            *words = words.shift_words_left::<3>().add_words(words.add_words(*words));
+            *words = words.mul_low_words(V::splat_words(factor));
         }
         self
     }

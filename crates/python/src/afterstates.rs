@@ -5,7 +5,7 @@ use arena2048_kernels::{Backend, Steps};
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::raise;
+use crate::results::raise;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// By board and then by move: the codes after it, its points, and whether it is legal.
@@ -25,29 +25,33 @@ pub fn afterstates<'py>(
 }
 
 fn pushes(codes: &[u8], rules: Rules, size: Size) -> Result<Pushes> {
-    let (largest, backend) = (codes.iter().copied().fold(0, u8::max), Backend::from_environment()?);
+    let backend = Backend::from_environment()?;
+    let largest = codes.iter().copied().fold(0, u8::max);
     rules.code(rules.tile(largest)).map_err(|error| {
         Error::input(format!("the exponent {largest}: {error}; give exponents, not tiles"))
     })?;
     if Bitboard::suits(rules, size) && largest <= Steps::MAX_CODE && backend != Backend::SCALAR {
         return Ok(in_lanes(codes.as_chunks().0, backend));
     }
-    let mut pushes = Pushes::default();
+    let mut after = Vec::new();
+    let mut points = Vec::new();
+    let mut legal = Vec::new();
     for board in codes.chunks(size.cells()).map(|codes| WideBoard::new(rules, size, codes.iter().copied())) {
         for push in board.pushes() {
-            pushes.0.extend(push.after.as_codes());
-            pushes.1.push(push.points as i64);
-            pushes.2.push(push.after != board);
+            after.extend(push.after.as_codes());
+            points.push(push.points as i64);
+            legal.push(push.after != board);
         }
     }
-    Ok(pushes)
+    Ok((after, points, legal))
 }
 
 /// Without a spawn, an illegal push changes nothing and scores nothing, so all four can be taken.
 fn in_lanes(boards: &[[u8; 16]], backend: Backend) -> Pushes {
     let mut after = boards.iter().map(|&board| [board; 4]).collect::<Vec<_>>().into_flattened();
-    let (moves, mut points, mut unused) =
-        ([0, 1, 2, 3].repeat(boards.len()), vec![0; after.len()], vec![0; after.len()]);
+    let moves = [0, 1, 2, 3].repeat(boards.len());
+    let mut points = vec![0; after.len()];
+    let mut unused = vec![0; after.len()];
     Steps { boards: &mut after, moves: &moves, words: None, points: &mut points, legal: &mut unused }
         .take(backend);
     let legal = after.iter().enumerate().map(|(place, after)| *after != boards[place / 4]).collect();

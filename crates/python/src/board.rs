@@ -1,12 +1,12 @@
 //! One board at a time.
 
 use arena2048_core::{Board, Move, notation};
-use arena2048_runner::Harness;
-use arena2048_runner::analysis::{self, Desk};
+use arena2048_runner::{Harness, analysis};
+use arena2048_session::Advisors;
 use pyo3::prelude::*;
 
 use crate::caller::Caller;
-use crate::{json, raise};
+use crate::results::{json, raise};
 
 #[pyclass(frozen)]
 pub struct Position(arena2048_core::Position);
@@ -40,24 +40,25 @@ impl Position {
     }
 
     fn push(&self, direction: &str) -> PyResult<Option<(Self, u64)>> {
-        Ok(self.0.push(direction.parse::<Move>().map_err(raise)?).map(|push| (Self(push.after), push.points)))
+        let direction: Move = direction.parse().map_err(raise)?;
+        Ok(self.0.push(direction).map(|push| (Self(push.after), push.points)))
     }
 }
 
 #[pyclass(frozen)]
-pub struct Analyst(analysis::Analyst);
+pub struct Analyzer(arena2048_session::Analyzer);
 
 #[pymethods]
-impl Analyst {
+impl Analyzer {
     #[new]
     fn new(agent: Option<&str>, seed: u64) -> PyResult<Self> {
-        Ok(Self(analysis::Analyst::new(agent, seed, &Harness::new(None).map_err(raise)?)))
+        Ok(Self(analysis::analyzer(agent, seed, &Harness::new(None).map_err(raise)?)))
     }
 
     fn analyze(&self, py: Python<'_>, board: &Position) -> PyResult<String> {
-        let (caller, context) = (Caller::new(), Harness::new(Some(1)).map_err(raise)?.context);
-        caller.wait_for(py, &context.stop, || {
-            self.0.analyze(&board.0, &mut Desk::new(&context)).map(|one| json(&one))
+        let context = Harness::new(Some(1)).map_err(raise)?.context;
+        Caller::new().wait_for(py, &context.stop, || {
+            self.0.analyze(&board.0, &mut Advisors::new(&context)).map(|analysis| json(&analysis))
         })
     }
 }

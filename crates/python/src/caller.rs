@@ -2,18 +2,23 @@
 //! for Ctrl-C. So a policy needs no locks, sees the caller's thread-local state such as
 //! `torch.no_grad`, and raises with its own traceback.
 
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use arena2048_agents::{Decision, Failure, Fault, Player, Recipe};
-use arena2048_core::{Board, Move, Result, Size, Stop, Turn};
-use arena2048_runner::pool::lock;
+use arena2048_agents::{AgentFactory, NoMove, Player};
+use arena2048_core::{Board, Error, Move, Result, Size, Stop, Turn};
+use arena2048_runner::pool::no_thread;
 use numpy::{PyArray1, PyArrayMethods};
+use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::raise;
+use crate::results::raise;
 
+/// How often the calling thread looks for Ctrl-C.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// A batch of boards that waits for a policy's moves.
 struct Request {
     policy: Arc<Py<PyAny>>,
     size: Size,
@@ -22,6 +27,7 @@ struct Request {
     reply: Sender<Vec<u8>>,
 }
 
+/// The thread that called into this module.
 pub struct Caller {
     /// `None` says that the work has ended.
     sender: Sender<Option<Request>>,
@@ -35,9 +41,14 @@ impl Caller {
     }
 
     /// An agent that asks a Python function, which returns one byte from 0 to 3 for each board.
-    pub fn recipe(&self, policy: Py<PyAny>, batch_size: usize) -> Recipe {
-        let (policy, requests) = (Arc::new(policy), self.sender.clone());
-        Recipe::new(move |_| Policy { policy: policy.clone(), requests: requests.clone(), batch_size })
+    pub fn factory(&self, policy: Py<PyAny>, batch_size: usize) -> AgentFactory {
+        let policy = Arc::new(policy);
+        let requests = self.sender.clone();
+        AgentFactory::of_player(move |_| Policy {
+            policy: policy.clone(),
+            requests: requests.clone(),
+            batch_size,
+        })
     }
 
     /// Does the work. The first Python exception stops it, and is raised in place of its result.
@@ -48,18 +59,25 @@ impl Caller {
         work: impl FnOnce() -> Result<T> + Send,
     ) -> PyResult<T> {
         std::thread::scope(|scope| {
-            let worker = scope.spawn(|| (work(), self.sender.send(None)).0);
+            let work_and_tell = || {
+                let result = work();
+                let _ = self.sender.send(None);
+                result
+            };
+            let worker = std::thread::Builder::new()
+                .spawn_scoped(scope, work_and_tell)
+                .map_err(|error| raise(no_thread(error)))?;
             let mut outcome = Ok(());
             while !worker.is_finished() {
-                let request = match py.detach(|| lock(&self.receiver).recv_timeout(Duration::from_millis(50)))
-                {
-                    Ok(None) => break,
-                    received => received.ok().flatten(),
+                let request = match py.detach(|| self.receiver.lock().recv_timeout(SIGNAL_INTERVAL)) {
+                    Ok(Some(request)) => Some(request),
+                    Err(RecvTimeoutError::Timeout) => None,
+                    Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
                 };
                 outcome = outcome.and_then(|()| py.check_signals());
-                outcome =
-                    outcome.and_then(|()| request.as_ref().map_or(Ok(()), |request| request.answer(py)));
-                // Before the request is dropped, so that its player's failure is never recorded.
+                if let (Ok(()), Some(request)) = (&outcome, &request) {
+                    outcome = request.answer(py);
+                }
                 if outcome.is_err() {
                     stop.request();
                 }
@@ -88,16 +106,11 @@ struct Policy {
 }
 
 impl Player for Policy {
-    fn decide(&mut self, turn: &mut Turn) -> Result<Decision, Failure> {
-        let mut moves = Vec::new();
-        self.choose_all(&mut [turn], &mut moves).map(|()| moves[0].into())
-    }
-
     fn batch_size(&self) -> usize {
         self.batch_size
     }
 
-    fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), Failure> {
+    fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {
         let (reply, answer) = mpsc::channel();
         let codes = turns.iter().flat_map(|turn| turn.board().codes()).collect();
         let legal = turns
@@ -111,8 +124,8 @@ impl Player for Policy {
             legal,
             reply,
         }));
-        let numbers =
-            answer.recv().map_err(|_| Failure { fault: Fault::Crash, detail: "the policy raised".into() })?;
+        // Without an answer, the calling thread has an exception to raise.
+        let numbers = answer.recv().map_err(|_| NoMove::Aborted(Error::interrupted()))?;
         moves.extend(numbers.into_iter().map(|number| Move::ALL[usize::from(number) % 4]));
         Ok(())
     }

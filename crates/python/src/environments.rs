@@ -1,6 +1,6 @@
 //! The state behind `VectorEnv`: episodes, illegal actions, and the reset on the step after an end.
 
-use arena2048_core::{Error, Key, Purpose, Setup, Stream};
+use arena2048_core::{Key, Purpose, Setup, Stream};
 use arena2048_kernels::{Backend, Steps};
 use numpy::ndarray::{Array2, Array3};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray3, PyArrayMethods, PyReadonlyArray1};
@@ -8,7 +8,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::games::Games;
-use crate::raise;
+use crate::results::raise;
+use crate::settings::{self, setup_request};
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// The boards, the action mask and the scores.
@@ -33,7 +34,8 @@ pub struct Environments {
 
 /// For each set of moves as bits, whether each move is in it.
 const MASKS: [[bool; 4]; 16] = {
-    let (mut masks, mut bit) = ([[false; 4]; 16], 0);
+    let mut masks = [[false; 4]; 16];
+    let mut bit = 0;
     while bit < 64 {
         masks[bit / 4][bit % 4] = (bit / 4) >> (bit % 4) & 1 == 1;
         bit += 1;
@@ -45,27 +47,23 @@ const MASKS: [[bool; 4]; 16] = {
 impl Environments {
     #[new]
     fn new(count: usize, settings: &str, max_illegal: u32) -> PyResult<Self> {
-        let settings = serde_json::from_str(settings).map_err(Error::input);
-        let setup = settings
-            .and_then(|settings| crate::tournaments::setup_request(&settings)?.resolve(None))
-            .map_err(raise)?;
+        let setup = settings::parse(settings).and_then(|settings| setup_request(&settings)?.resolve(None));
+        let setup = setup.map_err(raise)?;
         let games = Games::new(setup, count, Backend::from_environment().map_err(raise)?);
         if games.legal.contains(&0) {
             return Err(PyValueError::new_err(
                 "no move is legal on the start board, so no episode could take a step",
             ));
         }
-        let (indexes, choices) =
-            ((0..count as u64).collect(), Key::new(setup.seed(), Purpose::Agent).stream(u64::MAX));
         Ok(Self {
             setup,
             games,
-            indexes,
+            indexes: (0..count as u64).collect(),
             scores: vec![0.0; count],
             streaks: vec![0; count],
             max_illegal,
             ended: vec![false; count],
-            choices,
+            choices: Key::new(setup.seed(), Purpose::Agent).stream(u64::MAX),
         })
     }
 
@@ -79,14 +77,16 @@ impl Environments {
 
     /// Starts the next game in each environment that is marked.
     fn restart(&mut self, marked: Vec<bool>) {
-        (0..self.ended.len())
-            .zip(marked)
-            .filter(|&(_, is_marked)| is_marked)
-            .for_each(|(place, _)| self.next_game(place));
+        for (place, is_marked) in (0..self.ended.len()).zip(marked) {
+            if is_marked {
+                self.next_game(place);
+            }
+        }
     }
 
     fn observe<'py>(&self, py: Python<'py>) -> Observed<'py> {
-        let (count, (rows, columns)) = (self.scores.len(), self.shape());
+        let count = self.scores.len();
+        let (rows, columns) = self.shape();
         let mask: Vec<[bool; 4]> =
             self.games.legal.iter().map(|&bits| MASKS[usize::from(bits & 15)]).collect();
         let boards =
@@ -124,7 +124,9 @@ impl Environments {
     fn next_game(&mut self, place: usize) {
         self.indexes[place] += self.indexes.len() as u64;
         self.games.start(place, self.indexes[place]);
-        (self.scores[place], self.streaks[place], self.ended[place]) = (0.0, 0, false);
+        self.scores[place] = 0.0;
+        self.streaks[place] = 0;
+        self.ended[place] = false;
     }
 
     fn advance(&mut self, moves: &mut [u8]) -> (Vec<f64>, [Vec<bool>; 3]) {
@@ -132,6 +134,7 @@ impl Environments {
         for (((number, illegal), &legal), &ended) in
             moves.iter_mut().zip(&mut illegal).zip(&self.games.legal).zip(&self.ended)
         {
+            // This is `1 << number`, in a form that SSE2 can vectorize.
             let bit = u8::from(*number == 0)
                 | u8::from(*number == 1) << 1
                 | u8::from(*number == 2) << 2
@@ -140,11 +143,12 @@ impl Environments {
             *number = if *illegal | ended { Steps::STAY } else { *number };
         }
         let rewards = self.games.step(moves);
-        self.scores.iter_mut().zip(&rewards).for_each(|(score, reward)| *score += reward);
-        self.streaks
-            .iter_mut()
-            .zip(&illegal)
-            .for_each(|(streak, &illegal)| *streak = (*streak + 1) * u32::from(illegal));
+        for (score, reward) in self.scores.iter_mut().zip(&rewards) {
+            *score += reward;
+        }
+        for (streak, &is_illegal) in self.streaks.iter_mut().zip(&illegal) {
+            *streak = if is_illegal { *streak + 1 } else { 0 };
+        }
         for place in 0..moves.len() {
             if self.ended[place] {
                 self.next_game(place);

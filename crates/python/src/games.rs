@@ -25,7 +25,7 @@ enum Form {
     Plain(Vec<Game>),
 }
 
-fn bits(board: &Position) -> u8 {
+fn legal_bits(board: &Position) -> u8 {
     board.legal_moves().iter().map(|direction| 1 << direction as u8).sum()
 }
 
@@ -64,22 +64,23 @@ impl Games {
                 *games[place].turn().board()
             }
         };
-        self.show(place, &board);
+        self.publish(place, &board);
     }
 
-    fn show(&mut self, place: usize, board: &Position) {
+    /// Puts a board into `codes` and `legal`.
+    fn publish(&mut self, place: usize, board: &Position) {
         let cells = self.setup.size().cells();
         self.codes[place * cells..].iter_mut().zip(board.codes()).for_each(|(cell, code)| *cell = code);
-        self.legal[place] = bits(board);
+        self.legal[place] = legal_bits(board);
     }
 
     /// Plays a legal move or [`Steps::STAY`] in each game, and returns the points.
     pub fn step(&mut self, moves: &[u8]) -> Vec<f64> {
         if let Form::Lanes { spawns, words, points } = &mut self.form {
-            for ((word, stream), _) in
-                words.iter_mut().zip(spawns).zip(moves).filter(|(_, number)| **number != Steps::STAY)
-            {
-                *word = stream.word();
+            for ((word, stream), &number) in words.iter_mut().zip(spawns).zip(moves) {
+                if number != Steps::STAY {
+                    *word = stream.word();
+                }
             }
             Steps {
                 boards: self.codes.as_chunks_mut().0,
@@ -96,7 +97,7 @@ impl Games {
             let points =
                 Move::ALL.get(usize::from(number)).and_then(|&direction| games[place].play(direction));
             let board = *games[place].turn().board();
-            self.show(place, &board);
+            self.publish(place, &board);
             points.unwrap_or(0) as f64
         };
         moves.iter().enumerate().map(play).collect()

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use arena2048_core::{Error, Result, Seed, SetupRequest, Stop};
-use arena2048_runner::store;
-use arena2048_runner::{Entrant, Harness, Plan, Question, Request, Side, Summary};
+use arena2048_agents::{AgentFactory, AssetSource};
+use arena2048_core::{Error, Result, Stop, refuse};
+use arena2048_runner::{CompareConfig, Entrant, Harness, Plan, Request, Side, Summary, store};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::caller::Caller;
-use crate::{json, raise};
+use crate::results::{Keywords, json, raise};
+use crate::settings::{self, setup_request};
 
 /// A result as JSON, as text and as HTML.
 type Rendered = (String, String, String);
@@ -29,7 +30,7 @@ enum Agent {
 
 /// The settings that are no part of the request.
 #[derive(Deserialize)]
-struct Machinery {
+struct Resources {
     threads: Option<usize>,
     batch_size: usize,
 }
@@ -37,28 +38,29 @@ struct Machinery {
 /// Agents and settings.
 #[pyclass(frozen)]
 pub struct Tournament {
+    /// Each with its label, unless that is part of its text.
     agents: Vec<(Option<String>, Agent)>,
     settings: Value,
-    files: BTreeMap<String, PyBackedBytes>,
+    /// Assets that came from another machine, by the paths that they have there.
+    assets: BTreeMap<String, PyBackedBytes>,
 }
 
-/// The part of the settings that fixes the games.
-pub fn setup_request(settings: &Value) -> Result<SetupRequest> {
-    let text = |key: &str| settings[key].as_str();
-    Ok(SetupRequest {
-        rules: text("rules").map(str::parse).transpose()?,
-        size: text("size").map(str::parse).transpose()?,
-        start: text("start").map(String::from),
-        seed: settings["seed"].as_u64().map(Seed::Fixed).or(settings["drawn_seed"].as_u64().map(Seed::Drawn)),
-    })
-}
-
-/// What is ready once the settings are resolved.
-struct Ready {
+/// A tournament whose settings are resolved and whose agents are loaded.
+struct Prepared {
     plan: Plan,
-    question: Question,
+    config: CompareConfig,
     sides: Vec<Side>,
     harness: Harness,
+}
+
+impl Prepared {
+    fn entrants(&self) -> Result<Vec<Entrant>> {
+        let live = |side: &Side| match side {
+            Side::Live(entrant) => Ok(entrant.clone()),
+            Side::Stored(_) => refuse!("`stored:` is for compare"),
+        };
+        self.sides.iter().map(live).collect()
+    }
 }
 
 impl Tournament {
@@ -67,68 +69,61 @@ impl Tournament {
         Ok(Request { setup: setup_request(&self.settings)?, ..request })
     }
 
-    fn prepare(
-        &self,
-        machinery: &Machinery,
-        policies: Vec<Option<arena2048_agents::Recipe>>,
-        stop: &Stop,
-    ) -> Result<Ready> {
-        let mut harness = Harness::new(machinery.threads)?;
-        harness.context.stop = stop.clone();
-
-        let specs = self.agents.iter().map(|(label, agent)| match (label, agent) {
+    /// Each agent's label and text. A policy has no text.
+    fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.agents.iter().map(|(label, agent)| match (label, agent) {
             (None, Agent::Written(text)) => Entrant::split(text),
             (Some(label), Agent::Written(spec)) => (label.as_str(), spec.as_str()),
             (label, Agent::Policy(_)) => (label.as_deref().unwrap_or_default(), ""),
-        });
-        let stored =
-            specs.clone().map(|(label, spec)| Side::stored(label, spec)).collect::<Result<Vec<_>>>()?;
-        let (plan, question) =
-            self.request()?.resolve(&mut harness, Side::plan_of(stored.iter().flatten()))?;
-
-        let mut venue = harness.venue(plan.setup.rules(), plan.setup.size());
-        venue.files = self.files.iter().map(|(path, bytes)| (path.clone(), bytes[..].into())).collect();
-        let side = |(((label, spec), stored), policy)| match (stored, policy) {
-            (Some(stored), _) => Ok(stored),
-            (_, Some(recipe)) => Ok(Side::Live(Entrant {
-                least_batch: machinery.batch_size as u64,
-                ..Entrant::custom(label, "python", recipe)
-            })),
-            (None, None) => Entrant::labelled(label, spec, &venue).map(Side::Live),
-        };
-        Ok(Ready {
-            plan,
-            question,
-            sides: specs.zip(stored).zip(policies).map(side).collect::<Result<_>>()?,
-            harness,
         })
     }
 
+    /// `policies` has an entry for each agent.
+    fn prepare(
+        &self,
+        resources: &Resources,
+        policies: Vec<Option<AgentFactory>>,
+        stop: &Stop,
+    ) -> Result<Prepared> {
+        let mut harness = Harness::new(resources.threads)?;
+        harness.context.stop = stop.clone();
+        for (path, bytes) in &self.assets {
+            harness.assets.insert(path.clone(), AssetSource::Bytes(bytes[..].into()));
+        }
+        let stored: Vec<_> =
+            self.texts().map(|(label, spec)| Side::stored(label, spec)).collect::<Result<_>>()?;
+        let (plan, config) = self.request()?.resolve(&mut harness, Side::plan_of(stored.iter().flatten()))?;
+
+        let mut sides = Vec::new();
+        for ((label, spec), source) in self.texts().zip(stored.into_iter().zip(policies)) {
+            sides.push(match source {
+                (Some(stored), _) => stored,
+                (None, Some(policy)) => {
+                    let min_batch = resources.batch_size as u64;
+                    Side::Live(Entrant { min_batch, ..Entrant::custom(label, "python", policy) })
+                }
+                (None, None) => Side::Live(Entrant::load(label, spec, &plan.setup, &harness)?),
+            });
+        }
+        Ok(Prepared { plan, config, sides, harness })
+    }
+
+    /// Prepares the tournament and does the work on another thread, while this one runs the policies.
     fn carry_out<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(Ready) -> Result<T> + Send,
+        work: impl FnOnce(Prepared) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let (caller, stop) = (Caller::new(), Stop::default());
-        let machinery = Machinery::deserialize(&self.settings).map_err(|error| raise(Error::input(error)))?;
-        let recipe = |(_, agent): &(_, Agent)| match agent {
-            Agent::Policy(policy) => Some(caller.recipe(policy.clone_ref(py), machinery.batch_size)),
+        let caller = Caller::new();
+        let stop = Stop::default();
+        let resources = Resources::deserialize(&self.settings).map_err(|error| raise(Error::input(error)))?;
+        let factory = |(_, agent): &(_, Agent)| match agent {
+            Agent::Policy(policy) => Some(caller.factory(policy.clone_ref(py), resources.batch_size)),
             Agent::Written(_) => None,
         };
-        let policies = self.agents.iter().map(recipe).collect();
-        caller.wait_for(py, &stop, || work(self.prepare(&machinery, policies, &stop)?))
+        let policies = self.agents.iter().map(factory).collect();
+        caller.wait_for(py, &stop, || work(self.prepare(&resources, policies, &stop)?))
     }
-}
-
-fn entrants(sides: Vec<Side>) -> Result<Vec<Entrant>> {
-    let live = |side| {
-        if let Side::Live(entrant) = side {
-            Ok(entrant)
-        } else {
-            Err(Error::input("`stored:` is for compare"))
-        }
-    };
-    sides.into_iter().map(live).collect()
 }
 
 #[pymethods]
@@ -137,38 +132,37 @@ impl Tournament {
     fn new(
         agents: Vec<(Option<String>, Agent)>,
         settings: &str,
-        files: BTreeMap<String, PyBackedBytes>,
+        assets: BTreeMap<String, PyBackedBytes>,
     ) -> PyResult<Self> {
-        let settings = serde_json::from_str(settings).map_err(|error| raise(Error::input(error)))?;
-        Ok(Self { agents, settings, files })
+        Ok(Self { agents, settings: settings::parse(settings).map_err(raise)?, assets })
     }
 
-    fn usual_agents(&self) -> PyResult<Vec<(String, String)>> {
-        self.request().and_then(|request| request.usual_agents()).map_err(raise)
+    fn default_agents(&self) -> PyResult<Vec<(String, String)>> {
+        self.request().and_then(|request| request.default_agents()).map_err(raise)
     }
 
-    /// The manifest that a run would have, without playing it.
-    fn manifest(&self, py: Python<'_>) -> PyResult<String> {
-        self.carry_out(py, |ready| {
-            Ok(json(&arena2048_runner::manifest(&ready.plan, &entrants(ready.sides)?, &ready.harness)?))
+    /// The manifest that a run would have, and the paths of its agents' assets.
+    fn manifest(&self, py: Python<'_>) -> PyResult<(String, Vec<String>)> {
+        self.carry_out(py, |prepared| {
+            let manifest =
+                arena2048_runner::manifest(&prepared.plan, &prepared.entrants()?, &prepared.harness)?;
+            let assets = manifest.agents.iter().flat_map(|agent| agent.identity.users_assets());
+            Ok((json(&manifest), assets.map(|(_, path)| path.into()).collect()))
         })
     }
 
     fn run(&self, py: Python<'_>) -> PyResult<Rendered> {
-        self.carry_out(py, |ready| {
-            Ok(rendered(&arena2048_runner::run(&ready.plan, &entrants(ready.sides)?, &ready.harness)?))
+        self.carry_out(py, |prepared| {
+            Ok(rendered(&arena2048_runner::run(&prepared.plan, &prepared.entrants()?, &prepared.harness)?))
         })
     }
 
     fn compare(&self, py: Python<'_>) -> PyResult<Rendered> {
-        self.carry_out(py, |Ready { plan, question, sides, harness }| {
+        self.carry_out(py, |Prepared { plan, config, sides, harness }| {
             let sides = sides.try_into().map_err(|_| Error::input("a comparison has two sides"))?;
-            let result = arena2048_runner::compare(&plan, sides, &question, &harness)?;
-            Ok((
-                json(&result),
-                arena2048_report::comparison(&result),
-                arena2048_report::html_tables(&result.summary),
-            ))
+            let result = arena2048_runner::compare(&plan, sides, &config, &harness)?;
+            let text = arena2048_report::comparison(&result, &Keywords);
+            Ok((json(&result), text, arena2048_report::html_tables(&result.summary)))
         })
     }
 }

@@ -6,7 +6,7 @@ fn main() -> arena2048_core::Result<()> {
     let mut agents = Vec::new();
     for folder in std::env::args_os().skip(1) {
         let run = StoredRun::open(folder.as_ref())?;
-        agents.extend(run.summary(&run.tallies()?).agents);
+        agents.extend(run.summary()?.agents);
     }
     println!("{}", arena2048_report::speed_plot(&agents));
     Ok(())

@@ -37,33 +37,37 @@ pub struct Chart {
     pub series: Vec<Series>,
 }
 
-/// An axis fitted to its data, in the space where its ticks are even.
-struct Ruler<'a> {
+/// An axis fitted to its data. Its ticks are in the scale's own space: logarithms on a logarithmic one.
+struct FittedAxis<'a> {
     axis: &'a Axis,
     ticks: Vec<f64>,
+    /// Where its first and its last tick are drawn.
     pixels: [f64; 2],
 }
 
-impl<'a> Ruler<'a> {
+impl<'a> FittedAxis<'a> {
     fn new(axis: &'a Axis, values: impl Iterator<Item = f64>, pixels: [f64; 2]) -> Self {
         let values: Vec<f64> = values.map(|value| axis.scale.apply(value)).collect();
         let high = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
-        let low = if axis.scale == Scale::Linear { 0.0 } else { values.into_iter().fold(high, f64::min) };
-        let rough = (high - low).max(1e-9) / if axis.scale == Scale::Linear { 5.0 } else { 9.0 };
-        let decade = 10f64.powf(rough.log10().floor());
-        let round = [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= rough);
-        let step = round.unwrap_or(10.0 * decade).max(if axis.scale == Scale::Linear { 0.0 } else { 1.0 });
+        // A linear axis starts at 0. A logarithmic one has its ticks at whole powers.
+        let (low, step) = if axis.scale == Scale::Linear {
+            (0.0, round_step(high, 5.0))
+        } else {
+            let low = values.into_iter().fold(high, f64::min);
+            (low, round_step(high - low, 9.0).max(1.0))
+        };
         let first = (low / step).floor() as i64;
-        let ticks =
-            (first..=((high / step).ceil() as i64).max(first + 1)).map(|tick| tick as f64 * step).collect();
-        Self { axis, ticks, pixels }
+        let last = ((high / step).ceil() as i64).max(first + 1);
+        Self { axis, ticks: (first..=last).map(|tick| tick as f64 * step).collect(), pixels }
     }
 
+    /// The pixel of a tick, to one decimal.
     fn at_tick(&self, tick: f64) -> f64 {
-        let (first, last) = (self.ticks[0], self.ticks[self.ticks.len() - 1]);
-        ((self.pixels[0] + (tick - first) / (last - first) * (self.pixels[1] - self.pixels[0])) * 10.0)
-            .round()
-            / 10.0
+        let first = self.ticks[0];
+        let last = self.ticks[self.ticks.len() - 1];
+        let [start, end] = self.pixels;
+        let pixel = start + (tick - first) / (last - first) * (end - start);
+        (pixel * 10.0).round() / 10.0
     }
 
     fn at(&self, value: f64) -> f64 {
@@ -77,6 +81,14 @@ impl<'a> Ruler<'a> {
             Scale::Log2 => tick.exp2(),
         })
     }
+}
+
+/// The smallest of 1, 2 and 5 times a power of ten that cuts a span into at most this many steps.
+fn round_step(span: f64, steps: f64) -> f64 {
+    let least = span.max(1e-9) / steps;
+    let decade = 10f64.powf(least.log10().floor());
+    let mut candidates = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * decade);
+    candidates.find(|&step| step >= least).unwrap_or(10.0 * decade)
 }
 
 impl Scale {
@@ -93,8 +105,8 @@ impl Chart {
     /// The plot with a legend under it. It carries its own style, so it can be a file of its own.
     pub fn svg(&self) -> Markup {
         let points = || self.series.iter().flat_map(|series| &series.points);
-        let x = Ruler::new(&self.x, points().map(|point| point[0]), [LEFT, RIGHT]);
-        let y = Ruler::new(&self.y, points().map(|point| point[1]), [BOTTOM, TOP]);
+        let x = FittedAxis::new(&self.x, points().map(|point| point[0]), [LEFT, RIGHT]);
+        let y = FittedAxis::new(&self.y, points().map(|point| point[1]), [BOTTOM, TOP]);
         let height = HEIGHT + 20.0 * self.series.len().div_ceil(2) as f64 + 4.0;
         html! {
             svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (height) } role="img" {
@@ -111,29 +123,29 @@ impl Chart {
                 }
                 text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 36.0) text-anchor="middle" { (self.x.title) }
                 text transform={ "translate(12 " ((TOP + BOTTOM) / 2.0) ") rotate(-90)" } text-anchor="middle" { (self.y.title) }
-                @for (place, series) in self.series.iter().enumerate() { (series.svg(place, &x, &y)) }
+                @for (index, series) in self.series.iter().enumerate() { (series.svg(index, &x, &y)) }
             }
         }
     }
 }
 
 impl Series {
-    fn svg(&self, place: usize, x: &Ruler<'_>, y: &Ruler<'_>) -> Markup {
+    fn svg(&self, index: usize, x: &FittedAxis<'_>, y: &FittedAxis<'_>) -> Markup {
         let pixels: Vec<[f64; 2]> =
             self.points.iter().map(|point| [x.at(point[0]), y.at(point[1])]).collect();
         let path: String = pixels.iter().map(|[x, y]| format!("{x},{y} ")).collect();
-        let key =
-            [LEFT + (place % 2) as f64 * (RIGHT - LEFT) / 2.0, HEIGHT + 8.0 + (place / 2) as f64 * 20.0];
+        let legend =
+            [LEFT + (index % 2) as f64 * (RIGHT - LEFT) / 2.0, HEIGHT + 8.0 + (index / 2) as f64 * 20.0];
         let name = printable(&self.name);
         let short: String = name.chars().take(30).collect();
         html! {
-            g class={ "series c" (place % COLOURS) @if place / COLOURS % 2 == 1 { " hollow" } } {
+            g class={ "series c" (index % COLOURS) @if index / COLOURS % 2 == 1 { " hollow" } } {
                 title { (name) }
                 polyline points=(path) {}
-                @for [x, y] in pixels.iter().filter(|_| pixels.len() <= 20).chain([&key]) {
+                @for [x, y] in pixels.iter().filter(|_| pixels.len() <= 20).chain([&legend]) {
                     circle cx=(x) cy=(y) r=(if pixels.len() == 1 { 5 } else { 3 }) {}
                 }
-                text x=(key[0] + 11.0) y=(key[1] + 4.0) { (short) @if short != name { "…" } }
+                text x=(legend[0] + 11.0) y=(legend[1] + 4.0) { (short) @if short != name { "…" } }
             }
         }
     }

@@ -10,7 +10,9 @@ const SHARE: Axis =
 
 pub fn distributions<'a>(summary: &Summary, tallies: impl Iterator<Item = &'a Tally>) -> Chart {
     let series = |(agent, tally): (&AgentSummary, &Tally)| {
-        let (mut points, mut left) = (Vec::<[f64; 2]>::new(), agent.games);
+        let mut points: Vec<[f64; 2]> = Vec::new();
+        // The games that scored at least this much.
+        let mut left = agent.games;
         for (score, count) in tally.scores.sorted() {
             let share = |games: u64| games as f64 / agent.games as f64;
             // Steps of under half a percent cannot be seen, and would only swell the file.

@@ -5,23 +5,25 @@ use std::collections::BTreeSet;
 use arena2048_core::text::{grouped, printable};
 use arena2048_runner::{AgentSummary, Summary};
 
-use crate::Sheet;
 use crate::figures::{interval, percent, points, rate};
+use crate::text_table::{TextTable, escape_markdown};
 
 /// A tournament for a terminal.
 pub fn table(summary: &Summary) -> String {
-    let mut text = format!("{}\n\n", heading(summary));
-    text += &sheets(summary).iter().map(Sheet::text).collect::<Vec<_>>().join("\n");
-    notes(summary).iter().fold(text, |text, note| text + "\n" + &printable(note) + "\n")
+    page(summary, TextTable::text, printable)
 }
 
 /// A tournament as Markdown.
 pub fn markdown(summary: &Summary) -> String {
-    let mut text = format!("{}\n\n", heading(summary));
-    text += &sheets(summary).iter().map(Sheet::markdown).collect::<Vec<_>>().join("\n");
-    notes(summary)
-        .iter()
-        .fold(text, |text, note| text + "\n" + &crate::sheet::escape_markdown(&printable(note)) + "\n")
+    page(summary, TextTable::markdown, |note| escape_markdown(&printable(note)))
+}
+
+/// The heading, the tables and the notes, with blank lines between them.
+fn page(summary: &Summary, lay_out: fn(&TextTable) -> String, escape: fn(&str) -> String) -> String {
+    let mut parts = vec![heading(summary) + "\n"];
+    parts.extend(tables(summary).iter().map(lay_out));
+    parts.extend(notes(summary).iter().map(|note| escape(note) + "\n"));
+    parts.join("\n")
 }
 
 pub fn heading(summary: &Summary) -> String {
@@ -30,28 +32,29 @@ pub fn heading(summary: &Summary) -> String {
     format!("{} on {}, seed {}{start}", setup.rules(), setup.size(), setup.seed())
 }
 
-pub fn sheets(summary: &Summary) -> Vec<Sheet> {
+pub fn tables(summary: &Summary) -> Vec<TextTable> {
     [leaderboard(summary), largest_tiles(summary)].into_iter().chain(regrets(summary)).collect()
 }
 
-pub fn regrets(summary: &Summary) -> Option<Sheet> {
+pub fn regrets(summary: &Summary) -> Option<TextTable> {
     let perfect = format!("of perfect ({})", points(summary.agents.first()?.regret?.optimal_score));
-    let mut sheet = Sheet::new(1, ["agent", &perfect, "regret per game", "95% interval"]);
+    let mut table = TextTable::new(1, ["agent", &perfect, "regret per game", "95% interval"]);
     for agent in &summary.agents {
         let regret = agent.regret?;
         let share = format!("{:.1}%", 100.0 * regret.share_of_optimal);
-        sheet.add([
+        table.add([
             agent.agent.clone(),
             share,
             points(regret.mean_regret),
             interval(regret.mean_regret_ci95),
         ]);
     }
-    Some(sheet)
+    Some(table)
 }
 
-pub fn leaderboard(summary: &Summary) -> Sheet {
-    let (wins, cells) = (format!("games {}+", summary.goal), format!("cells {}+", summary.goal));
+pub fn leaderboard(summary: &Summary) -> TextTable {
+    let wins = format!("games {}+", summary.goal);
+    let cells = format!("cells {}+", summary.goal);
     let header = [
         "agent",
         "games",
@@ -65,8 +68,9 @@ pub fn leaderboard(summary: &Summary) -> Sheet {
         "moves/s",
         "failed",
     ];
+    // The last column is shown only if a game failed.
     let columns = header.len() - usize::from(summary.agents.iter().all(|agent| agent.failed == 0));
-    let mut sheet = Sheet::new(1, &header[..columns]);
+    let mut table = TextTable::new(1, &header[..columns]);
     for agent in &summary.agents {
         let row = [
             agent.agent.clone(),
@@ -81,9 +85,9 @@ pub fn leaderboard(summary: &Summary) -> Sheet {
             rate(agent.timing.moves_per_second),
             grouped(agent.failed),
         ];
-        sheet.add(row.into_iter().take(columns));
+        table.add(row.into_iter().take(columns));
     }
-    sheet
+    table
 }
 
 /// Every tile that was the largest of some game.
@@ -91,22 +95,23 @@ pub fn tiles(summary: &Summary) -> BTreeSet<u64> {
     summary.agents.iter().flat_map(|agent| agent.max_tile_counts.keys().copied()).collect()
 }
 
-fn largest_tiles(summary: &Summary) -> Sheet {
+fn largest_tiles(summary: &Summary) -> TextTable {
     let share = |agent: &AgentSummary, tile| {
         *agent.max_tile_counts.get(&tile).unwrap_or(&0) as f64 / agent.games.max(1) as f64
     };
     by_tile(summary, "largest tile", share)
 }
 
-pub fn by_tile(summary: &Summary, title: &str, share: impl Fn(&AgentSummary, u64) -> f64) -> Sheet {
+pub fn by_tile(summary: &Summary, title: &str, share: impl Fn(&AgentSummary, u64) -> f64) -> TextTable {
     let tiles = tiles(summary);
-    let mut sheet = Sheet::new(1, [title.to_string()].into_iter().chain(tiles.iter().map(u64::to_string)));
+    let mut table =
+        TextTable::new(1, [title.to_string()].into_iter().chain(tiles.iter().map(u64::to_string)));
     for agent in &summary.agents {
-        sheet.add(
+        table.add(
             [agent.agent.clone()].into_iter().chain(tiles.iter().map(|&tile| percent(share(agent, tile)))),
         );
     }
-    sheet
+    table
 }
 
 /// What a reader must know before trusting the figures.
@@ -116,7 +121,8 @@ pub fn notes(summary: &Summary) -> Vec<String> {
         if agent.failed > 0 {
             let causes: Vec<_> =
                 agent.failures.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
-            let (label, causes) = (&agent.agent, causes.join(", "));
+            let label = &agent.agent;
+            let causes = causes.join(", ");
             notes
                 .push(format!("Failed games of {label}: {causes}. They count with the score that they had."));
         }

@@ -14,11 +14,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [count, program, arguments @ ..] = &arguments[..] else {
         return Err("usage: round_trip COUNT PROGRAM...".into());
     };
-    let (count, start) = (count.parse::<u32>()?, Instant::now());
+    let count: u32 = count.parse()?;
+    let start = Instant::now();
     let mut bot =
         Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (mut stdin, stdout) = bot.stdin.take().zip(bot.stdout.take()).ok_or("no pipes")?;
-    let (mut stdout, mut answer) = (BufReader::new(stdout), String::new());
+    let mut stdout = BufReader::new(stdout);
+    let mut answer = String::new();
     for _ in 0..count {
         answer.clear();
         stdin.write_all(REQUEST)?;

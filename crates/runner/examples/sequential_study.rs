@@ -6,7 +6,7 @@ use std::path::Path;
 
 use arena2048_core::{Key, Purpose, Result, Rules, Setup, Size};
 use arena2048_runner::store::StoredRun;
-use arena2048_runner::{Entrant, Harness, Plan, Question, Side, Verdict, compare};
+use arena2048_runner::{CompareConfig, Entrant, Harness, Plan, Side, Verdict, compare};
 use arena2048_stats::{Moments, SequentialTest};
 use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal};
@@ -18,10 +18,9 @@ type Trial = (Verdict, u64);
 
 fn played(agents: [&str; 2], seed: u64) -> Result<Trial> {
     let harness = Harness::new(None)?;
-    let venue = harness.venue(Rules::Doubling, Size::FOUR_BY_FOUR);
-    let side = |agent| Entrant::parse(agent, &venue).map(Side::Live);
     let plan = Plan { setup: Setup::new(Rules::Doubling, Size::FOUR_BY_FOUR, seed), ..Plan::default() };
-    let result = compare(&plan, [side(agents[0])?, side(agents[1])?], &Question::default(), &harness)?;
+    let side = |agent| Entrant::parse(agent, &plan.setup, &harness).map(Side::Live);
+    let result = compare(&plan, [side(agents[0])?, side(agents[1])?], &CompareConfig::default(), &harness)?;
     Ok((result.verdict, result.games))
 }
 
@@ -29,7 +28,7 @@ fn played(agents: [&str; 2], seed: u64) -> Result<Trial> {
 fn resampled(scores: &[f64], gain: f64, trial: u64) -> Trial {
     let mut stream = Key::new(0, Purpose::TrainingAgent).stream(trial);
     let mut draw = || scores[stream.below(scores.len() as u32) as usize];
-    let Question { alpha, margin, .. } = Question::default();
+    let CompareConfig { alpha, margin, .. } = CompareConfig::default();
     let mut test = SequentialTest::of_means(alpha, margin / 100.0);
     while test.verdict().is_none() {
         test.add(gain * draw(), draw());
@@ -49,8 +48,8 @@ fn main() -> Result<()> {
     let mut samples = Vec::new();
     for folder in std::env::args().skip(1) {
         let run = StoredRun::open(Path::new(&folder))?;
-        let scores = run.games_of(0)?.map(|line| Ok(line?.score as f64)).collect::<Result<Vec<_>>>()?;
-        samples.push((run.manifest.agents[0].agent.clone(), scores));
+        let scores = run.games_of(0, None)?.map(|line| Ok(line?.score as f64)).collect::<Result<Vec<_>>>()?;
+        samples.push((run.manifest.agents[0].label.clone(), scores));
     }
 
     println!("| equal sides | trials | false \"better\" | equivalent | mean games |\n|---|--:|--:|--:|--:|");

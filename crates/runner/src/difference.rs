@@ -4,9 +4,9 @@ use arena2048_core::text::quoted;
 use serde::Serialize;
 use serde_json::Value;
 
-/// The first difference of their JSON, as `FIELD is THIS against THAT`.
+/// The first difference between the JSON of two values, as `FIELD is THIS against THAT`.
 pub fn difference<T: Serialize>(this: &T, that: &T) -> Option<String> {
-    // By way of text, which keeps an `f32` as it was typed.
+    // A detour through text keeps an `f32` as it was typed: 0.1, and not 0.10000000149.
     let json = |value: &T| {
         serde_json::to_vec(value).and_then(|text| serde_json::from_slice(&text)).unwrap_or_default()
     };

@@ -1,33 +1,57 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use arena2048_agents::{Context, Failure, Venue};
-use arena2048_core::{Result, Rules, Size, Stop};
+use arena2048_agents::{AssetSource, Failure, LoadContext, PlayContext};
+use arena2048_core::{Result, Rules, Size, refuse};
 use arena2048_kernels::Backend;
+
+const MAX_THREADS: usize = 1024;
 
 /// News of work in progress.
 #[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "each variant's sentence names its fields")]
 pub enum Event<'a> {
-    /// A preparation of unknown length is at this point.
+    /// Work of unknown length is at this point.
     Status(&'a str),
     /// `done` of `total` steps of `task` are done. `detail` says how they went.
-    #[allow(missing_docs)]
     Progress { task: &'a str, done: u64, total: Option<u64>, detail: &'a str },
-    /// This many games were already stored, and are not played again.
-    #[allow(missing_docs)]
+    /// This many `games` were already stored, and are not played again.
     Resumed { games: u64 },
-    /// An agent failed a game.
-    #[allow(missing_docs)]
+    /// An `agent` failed a `game`.
     Failed { agent: &'a str, game: u64, failure: &'a Failure },
+    /// The limit on open files leaves room for only this many `workers` with bots.
+    FewerWorkers { workers: usize },
 }
 
-/// How work is carried out, as opposed to what the work is.
+/// How long an outside bot may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BotTimeouts {
+    /// For a move.
+    pub per_move: Duration,
+    /// In addition, for the first answer of a process.
+    pub to_start: Duration,
+}
+
+impl Default for BotTimeouts {
+    fn default() -> Self {
+        Self { per_move: Duration::from_secs(10), to_start: Duration::from_secs(5) }
+    }
+}
+
+/// How work is carried out, as opposed to what the work is. Agents take what they need from it when
+/// they are loaded, so it is filled in before that.
 #[derive(Clone)]
 pub struct Harness {
     /// The number of worker threads.
     pub threads: usize,
     /// What each player gets.
-    pub context: Context,
+    pub context: PlayContext,
+    /// How long outside bots may take.
+    pub bot_timeouts: BotTimeouts,
+    /// Where agents' assets are to be found instead, by their paths as typed.
+    pub assets: BTreeMap<String, AssetSource>,
     /// The folder to store the run in.
     pub out: Option<PathBuf>,
     /// Whether to go on with a run that is already there.
@@ -39,22 +63,41 @@ pub struct Harness {
 impl Harness {
     /// All cores or this many, the back end that the environment asks for, no folder, and silence.
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = crate::pool::check_threads(threads.unwrap_or_else(all_cores))?;
-        let context = Context { backend: Backend::from_environment()?, ..Context::default() };
-        Ok(Self { threads, context, out: None, resume: false, observer: Arc::new(|_| ()) })
+        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        if !(1..=MAX_THREADS).contains(&threads) {
+            refuse!("there cannot be {threads} threads; use 1 to {MAX_THREADS}");
+        }
+        Ok(Self {
+            threads,
+            context: PlayContext { backend: Backend::from_environment()?, ..PlayContext::default() },
+            bot_timeouts: BotTimeouts::default(),
+            assets: BTreeMap::new(),
+            out: None,
+            resume: false,
+            observer: Arc::new(|_| ()),
+        })
     }
 
-    /// Where agents for this game are prepared.
-    pub fn venue(&self, rules: Rules, size: Size) -> Venue {
+    /// Tells the observer.
+    pub fn report(&self, event: Event<'_>) {
+        (self.observer)(event);
+    }
+
+    /// What built-in agents for this game are loaded with.
+    pub fn load_context(&self, rules: Rules, size: Size) -> LoadContext {
         let observer = self.observer.clone();
-        let status = Arc::new(move |status: &str| observer(Event::Status(status)));
-        Venue { threads: self.threads, stop: self.context.stop.clone(), status, ..Venue::new(rules, size) }
+        LoadContext {
+            rules,
+            size,
+            threads: self.threads,
+            stop: self.context.stop.clone(),
+            status: Arc::new(move |status: &str| observer(Event::Status(status))),
+            assets: self.assets.clone(),
+        }
     }
 
-    /// The context for one piece of work, and the stop that ends that piece alone.
-    pub fn begin(&self) -> (Context, Stop) {
-        let stop = self.context.stop.child();
-        (Context { stop: stop.clone(), log_folder: self.out.clone(), ..self.context.clone() }, stop)
+    /// A context for one piece of work, whose stop ends that piece alone.
+    pub fn child_context(&self) -> PlayContext {
+        PlayContext { stop: self.context.stop.child(), ..self.context.clone() }
     }
 }

@@ -1,13 +1,14 @@
-//! Tournaments, comparisons, analysis, outside bots and stored runs.
+//! Tournaments, comparisons, outside bots and stored runs.
 
 pub mod analysis;
-mod boards;
 pub mod bot;
 mod compare;
+mod compare_config;
 mod difference;
 mod entrant;
+mod folder;
 mod harness;
-pub mod lines;
+mod manifest;
 mod plan;
 mod play;
 pub mod pool;
@@ -20,16 +21,18 @@ pub mod store;
 mod summary;
 mod tally;
 mod tournament;
-pub mod training;
 
-pub use boards::read_boards;
-pub use compare::{Comparison, Metric, Question, Side, Verdict, compare};
+pub use compare::{Comparison, Side, Verdict, compare};
+pub use compare_config::{CompareConfig, Metric};
+pub use difference::difference;
 pub use entrant::Entrant;
-pub use harness::{Event, Harness};
+pub use harness::{BotTimeouts, Event, Harness};
+pub use manifest::{AgentRecord, Manifest};
 pub use plan::Plan;
 pub use record::{End, GameLine};
 pub use regret::Regret;
-pub use request::{Request, Timeouts};
+pub use request::{Request, TimeoutRequest};
+pub use stopwatch::Stopwatch;
 pub use summary::{AgentSummary, Summary, Timing};
 pub use tally::Tally;
 pub use tournament::{manifest, run};

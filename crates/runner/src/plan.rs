@@ -1,10 +1,10 @@
 use std::ops::Range;
 
-use arena2048_core::{Result, Setup, refuse};
+use arena2048_core::{Result, Setup, message, refuse, setting};
 use serde::{Deserialize, Serialize};
 
 /// Above this, even a random game can take millions of moves.
-const MOST_CELLS_WITHOUT_LIMIT: usize = 25;
+const MAX_CELLS_WITHOUT_LIMIT: usize = 25;
 
 /// Which games are played, and what is kept of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,24 +46,27 @@ impl Plan {
 
     /// Refuses a plan that cannot be played.
     pub fn check(&self) -> Result<()> {
-        let Plan { first_game, games, .. } = self;
-        if *games == 0 {
+        let Plan { first_game, games, .. } = *self;
+        if games == 0 {
             refuse!("there are no games to play; ask for 1 or more");
         }
-        if first_game.checked_add(*games).is_none() {
-            refuse!(
-                "{games} games from game {first_game} pass the last index, {}; lower --first-game",
-                u64::MAX - 1
-            );
+        if first_game.checked_add(games).is_none() {
+            let cause = format!("{games} games from game {first_game} pass the last index, {}", u64::MAX - 1);
+            refuse!(message!("{}; lower {}", cause, setting("first_game")));
         }
         let size = self.setup.size();
+        let max_moves = setting("max_moves");
         match self.max_moves {
-            Some(0) => refuse!("--max-moves 0 leaves nothing to play; allow 1 or more"),
-            Some(_) if self.regret => refuse!("regret is about whole games; leave out --max-moves"),
-            None if size.cells() > MOST_CELLS_WITHOUT_LIMIT => {
-                refuse!(
-                    "a game on {size} can take millions of moves; give a limit, such as --max-moves 10000"
-                )
+            Some(0) => refuse!(message!("{} leaves nothing to play; allow 1 or more", max_moves.to(0))),
+            Some(_) if self.regret => {
+                refuse!(message!("regret is about whole games; leave out {}", max_moves))
+            }
+            None if size.cells() > MAX_CELLS_WITHOUT_LIMIT => {
+                refuse!(message!(
+                    "a game on {} can take millions of moves; give a limit, such as {}",
+                    size,
+                    max_moves.to(10000)
+                ))
             }
             _ => Ok(()),
         }

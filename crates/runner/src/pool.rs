@@ -1,94 +1,117 @@
 //! Work on all threads, with the results taken in order.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::ControlFlow;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::Duration;
 
-use arena2048_core::{Error, Result, Stop, refuse};
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-const MAX_THREADS: usize = 1024;
+use arena2048_core::{Error, Result, Stop};
+use parking_lot::{Condvar, Mutex};
 
 /// While a slow job holds up the line, the others go on until this much waits behind it.
 const WINDOW_BYTES: usize = 16 << 20;
 /// What a result counts for at least, so that at most 4,096 wait.
-const LEAST_BYTES: usize = WINDOW_BYTES / 4096;
+const MIN_RESULT_BYTES: usize = WINDOW_BYTES / 4096;
 
-pub(crate) fn check_threads(count: usize) -> Result<usize> {
-    if !(1..=MAX_THREADS).contains(&count) {
-        refuse!("there cannot be {count} threads; use 1 to {MAX_THREADS}");
-    }
-    Ok(count)
+/// The error for a thread that the system would not start.
+pub fn no_thread(error: io::Error) -> Error {
+    Error::failed(format!("cannot start a thread: {error}; raise the limit on processes or memory"))
 }
 
-/// A rayon pool of this many threads.
-pub fn threads(count: usize) -> Result<ThreadPool> {
-    let pool = ThreadPoolBuilder::new().num_threads(check_threads(count)?).build();
-    pool.map_err(|error| Error::failed(format!("cannot start {count} threads: {error}; use fewer")))
+/// Reads on a thread that nobody waits for, since the input may stay open for ever.
+pub fn read_ahead<T: Send + 'static>(
+    mut items: impl Iterator<Item = T> + Send + 'static,
+) -> Result<Receiver<T>> {
+    let (sender, receiver) = mpsc::sync_channel(4096);
+    thread::Builder::new()
+        .spawn(move || items.try_for_each(|item| sender.send(item)).is_ok())
+        .map_err(no_thread)?;
+    Ok(receiver)
 }
 
-/// Locks a mutex, also after a panic under it: that panic is already on its way to the caller.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// A job's output, with the job's number and the bytes that the output takes.
+struct Done<Output> {
+    number: usize,
+    output: Output,
+    bytes: usize,
 }
 
-/// Gives each job to the next free thread, and each result to `consume` in the order of the jobs.
+/// Gives each job to the next free thread, and each output to `consume` in the order of the jobs.
 ///
-/// Each thread makes a worker, which returns a result and its size in bytes. `stop` is requested
-/// when `consume` wants no more; results that end after it was requested are dropped, and if
-/// someone else requested it, the whole is interrupted.
+/// Each thread makes a worker, which returns a job's output and the bytes that it takes. If the system
+/// will not start `threads` threads, those that it did start do the work.
+///
+/// `stop` is requested when `consume` wants no more. If someone else requests it, the work ends as
+/// interrupted. Either way, outputs that are finished after that are dropped.
 pub fn in_order<Job, Output: Send, Worker: FnMut(Job) -> (Output, usize)>(
-    thread_count: usize,
+    threads: usize,
     stop: &Stop,
     jobs: impl Iterator<Item = Job> + Send,
     make_worker: impl Fn() -> Worker + Sync,
-    mut consume: impl FnMut(Output) -> Result<ControlFlow<()>>,
+    consume: impl FnMut(Output) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let jobs = Mutex::new(jobs.fuse().enumerate());
     let window = Window::default();
-    let (sender, receiver) = mpsc::channel();
-    let work = |sender: mpsc::Sender<_>| {
+    let work = |sender: Sender<Done<Output>>| {
         let _guard = StopOnPanic(stop);
         let mut worker = make_worker();
-        while window.has_room(stop) {
-            let Some((number, job)) = lock(&jobs).next() else { break };
+        while window.wait_for_room(stop) {
+            let Some((number, job)) = jobs.lock().next() else { break };
             let (output, bytes) = worker(job);
-            let bytes = bytes.max(LEAST_BYTES);
+            let bytes = bytes.max(MIN_RESULT_BYTES);
             window.fill(bytes);
-            if stop.is_requested() || sender.send((number, (output, bytes))).is_err() {
+            if stop.is_requested() || sender.send(Done { number, output, bytes }).is_err() {
                 break;
             }
         }
     };
-    let take_results = || {
-        let _guard = StopOnPanic(stop);
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
-        for (number, result) in receiver {
-            waiting.insert(number, result);
-            while let Some((output, bytes)) = waiting.remove(&next) {
-                let flow = consume(output);
-                if !matches!(flow, Ok(ControlFlow::Continue(()))) {
-                    stop.request();
-                    return flow.map(drop);
-                }
-                window.drain(bytes);
-                next += 1;
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        let mut workers = Vec::new();
+        for _ in 0..threads {
+            let sender = sender.clone();
+            match thread::Builder::new().spawn_scoped(scope, || work(sender)) {
+                Ok(worker) => workers.push(worker),
+                Err(error) if workers.is_empty() => return Err(no_thread(error)),
+                Err(_) => break,
             }
         }
-        stop.check()
-    };
-    let (pool, work) = (threads(thread_count)?, &work);
-    std::thread::scope(|scope| {
-        // A plain thread waits for the pool. A caller that is itself a rayon worker would take on
-        // more of its own pool's jobs while it waited, until its stack overflowed.
-        let workers = scope.spawn(move || drop(pool.broadcast(|_| work(sender.clone()))));
-        let outcome = take_results();
-        workers.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        drop(sender);
+        let outcome = consume_in_order(receiver, &window, stop, consume);
+        for worker in workers {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
         outcome
     })
 }
 
+fn consume_in_order<Output>(
+    receiver: Receiver<Done<Output>>,
+    window: &Window,
+    stop: &Stop,
+    mut consume: impl FnMut(Output) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let _guard = StopOnPanic(stop);
+    let mut waiting = BTreeMap::new();
+    let mut next = 0;
+    for done in receiver {
+        waiting.insert(done.number, done);
+        while let Some(Done { output, bytes, .. }) = waiting.remove(&next) {
+            let flow = consume(output);
+            if !matches!(flow, Ok(ControlFlow::Continue(()))) {
+                stop.request();
+                return flow.map(drop);
+            }
+            window.drain(bytes);
+            next += 1;
+        }
+    }
+    stop.check()
+}
+
+/// Counts the bytes of the outputs that are finished and not yet consumed.
 #[derive(Default)]
 struct Window {
     bytes: Mutex<usize>,
@@ -96,22 +119,21 @@ struct Window {
 }
 
 impl Window {
-    /// Waits for room. `false` if the work is to stop.
-    fn has_room(&self, stop: &Stop) -> bool {
-        let mut bytes = lock(&self.bytes);
+    /// `false` if the work is to stop.
+    fn wait_for_room(&self, stop: &Stop) -> bool {
+        let mut bytes = self.bytes.lock();
         while *bytes >= WINDOW_BYTES && !stop.is_requested() {
-            let woken = self.drained.wait_timeout(bytes, Duration::from_millis(50));
-            bytes = woken.unwrap_or_else(PoisonError::into_inner).0;
+            self.drained.wait_for(&mut bytes, Duration::from_millis(50));
         }
         !stop.is_requested()
     }
 
     fn fill(&self, bytes: usize) {
-        *lock(&self.bytes) += bytes;
+        *self.bytes.lock() += bytes;
     }
 
     fn drain(&self, bytes: usize) {
-        *lock(&self.bytes) -= bytes;
+        *self.bytes.lock() -= bytes;
         self.drained.notify_all();
     }
 }
@@ -143,7 +165,11 @@ mod tests {
             in_order(2, &Stop::default(), 0..4, || |job| (job, 0), |_| Ok(ControlFlow::Break(()))).unwrap();
             inside.fetch_sub(1, SeqCst);
         };
-        threads(1).unwrap().install(|| (0..200).into_par_iter().for_each(call));
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(1)
+            .build()
+            .unwrap()
+            .install(|| (0..200).into_par_iter().for_each(call));
     }
 
     #[test]

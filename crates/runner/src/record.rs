@@ -1,12 +1,17 @@
 //! A finished game: in memory, and as a line of `games.jsonl`.
 
+use std::io::{self, Write};
+
 use arena2048_agents::{Failure, Fault};
 use arena2048_core::{Board, Move, Position, Setup, Turn};
+use arena2048_formats::letters;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumCount};
 
 /// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumCount)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum End {
     /// No move was legal.
     Stuck,
@@ -22,11 +27,6 @@ pub enum End {
 
 impl End {
     pub(crate) const FAILURES: [End; 3] = [End::IllegalMove, End::Timeout, End::Crash];
-
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        ["stuck", "move_limit", "illegal_move", "timeout", "crash"][self as usize]
-    }
 
     /// Whether the agent failed the game.
     pub fn is_failure(self) -> bool {
@@ -55,6 +55,7 @@ pub struct Outcome {
     pub regret: Option<f64>,
 }
 
+/// A finished game.
 #[derive(Clone, Debug)]
 pub struct Record {
     pub game: u64,
@@ -75,24 +76,46 @@ impl Record {
             None if turn.legal().is_empty() => End::Stuck,
             None => End::MoveLimit,
         };
-        let (game, score, moves, board) = (turn.game(), turn.score(), turn.number(), *turn.board());
-        Self { game, score, moves, board, end, actions, failure: failure.map(Box::new), regret: None }
+        Self {
+            game: turn.game(),
+            score: turn.score(),
+            moves: turn.number(),
+            board: *turn.board(),
+            end,
+            actions,
+            failure: failure.map(Box::new),
+            regret: None,
+        }
     }
 
     #[inline]
     pub fn outcome(&self) -> Outcome {
-        let (Record { score, moves, end, regret, .. }, max_tile) = (self, self.board.max_tile());
-        let goal_tiles =
-            if max_tile < self.board.rules().goal() { 0 } else { self.board.goal_tiles() as u64 };
-        Outcome { score: *score, moves: *moves, end: *end, regret: *regret, max_tile, goal_tiles }
+        let Record { score, moves, end, regret, ref board, .. } = *self;
+        let max_tile = board.max_tile();
+        // Most of the fastest agents' games have none, and this spares them the count.
+        let goal_tiles = if max_tile < board.rules().goal() { 0 } else { board.goal_tiles() as u64 };
+        Outcome { score, moves, max_tile, goal_tiles, end, regret }
     }
 
     pub fn line(&self, agent: &str) -> GameLine {
         let Outcome { score, moves, max_tile, goal_tiles, end, regret } = self.outcome();
-        let actions =
-            self.actions.as_ref().map(|actions| actions.iter().map(|action| action.letter()).collect());
-        let (agent, game, board) = (agent.into(), self.game, self.board.to_string());
-        GameLine { agent, game, score, moves, max_tile, goal_tiles, board, end, regret, actions }
+        GameLine {
+            agent: agent.into(),
+            game: self.game,
+            score,
+            moves,
+            max_tile,
+            goal_tiles,
+            board: self.board.to_string(),
+            end,
+            regret,
+            actions: self.actions.as_deref().map(letters),
+        }
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.actions.as_ref().map_or(0, Vec::len)
     }
 }
 
@@ -129,20 +152,34 @@ impl GameLine {
         Outcome { score, moves, max_tile, goal_tiles, end, regret }
     }
 
+    /// The moves that were kept.
+    pub(crate) fn moves_played(&self) -> impl Iterator<Item = Move> {
+        self.actions.iter().flat_map(|actions| actions.chars().filter_map(Move::from_letter))
+    }
+
     /// Whether the board is one of this game, and has the tiles that the line claims.
     pub(crate) fn fits_its_board(&self, setup: &Setup) -> bool {
-        let (mut cells, mut largest, mut goal_tiles, goal) = (0, 0, 0, setup.rules().goal());
-        for tile in self.board.split([' ', '/']).map(str::parse::<u64>) {
-            let Ok(tile) = tile else { return false };
-            (cells, largest, goal_tiles) =
-                (cells + 1, largest.max(tile), goal_tiles + u64::from(tile >= goal));
+        let goal = setup.rules().goal();
+        let mut cells = 0;
+        let mut max_tile = 0;
+        let mut goal_tiles = 0;
+        for tile in self.board.split([' ', '/']) {
+            let Ok(tile) = tile.parse::<u64>() else { return false };
+            cells += 1;
+            max_tile = max_tile.max(tile);
+            goal_tiles += u64::from(tile >= goal);
         }
-        (cells, largest, goal_tiles) == (setup.size().cells(), self.max_tile, self.goal_tiles)
+        cells == setup.size().cells() && max_tile == self.max_tile && goal_tiles == self.goal_tiles
+    }
+
+    /// Writes the line, with its line end.
+    pub(crate) fn write_to(&self, output: &mut (impl Write + ?Sized)) -> io::Result<()> {
+        serde_json::to_writer(&mut *output, self)?;
+        output.write_all(b"\n")
     }
 
     /// Appends the line, with its line end.
     pub(crate) fn write(&self, text: &mut Vec<u8>) {
-        serde_json::to_writer(&mut *text, self).expect("a line is plain data, and a Vec takes it");
-        text.push(b'\n');
+        self.write_to(text).expect("a line is plain data, and a Vec takes it");
     }
 }

@@ -4,15 +4,17 @@
 
 use std::sync::Arc;
 
+use arena2048_agents::optimal;
 use arena2048_core::{Game, Move, Result, Setup};
-use arena2048_exact::{Aim, Table};
+use arena2048_exact::{Objective, ValueTable};
 use arena2048_stats::mean_interval;
 use serde::Serialize;
 
-use crate::{Harness, Plan};
+use crate::harness::Harness;
+use crate::plan::Plan;
 
 /// Regret is kept in whole thousandths of a point, so that its sums do not depend on their order.
-const STEPS: f64 = 1000.0;
+const STEPS_PER_POINT: f64 = 1000.0;
 
 /// An agent against perfect play.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -30,7 +32,7 @@ pub struct Regret {
 
 /// Knows what every move is worth.
 pub struct Oracle {
-    table: Arc<Table>,
+    table: Arc<ValueTable>,
     setup: Setup,
     pub optimal_score: f64,
 }
@@ -38,26 +40,28 @@ pub struct Oracle {
 impl Oracle {
     /// The oracle, if the plan asks for regret.
     pub fn of(plan: &Plan, harness: &Harness) -> Result<Option<Self>> {
+        if !plan.regret {
+            return Ok(None);
+        }
         let setup = plan.setup;
-        let oracle = || {
-            let table =
-                arena2048_agents::optimal::table(Aim::Score, &harness.venue(setup.rules(), setup.size()))?;
-            Ok(Self { optimal_score: table.value(setup.start().as_ref())?, table, setup })
-        };
-        plan.regret.then(oracle).transpose()
+        let table = optimal::table(Objective::Score, &harness.load_context(setup.rules(), setup.size()))?;
+        Ok(Some(Self { optimal_score: table.value(setup.start().as_ref())?, table, setup }))
     }
 
-    /// The regret of a game's moves. One that is failed also gives away all that was still to come.
-    pub fn regret(&self, index: u64, actions: impl IntoIterator<Item = Move>) -> f64 {
-        let (mut game, mut regret) = (Game::new(&self.setup, index), 0.0);
-        for action in actions.into_iter().map(Some).chain([None]) {
-            // Every board that follows the start was solved with it.
-            let values = self.table.values(game.turn().board()).unwrap_or_default();
-            let chosen = action.and_then(|action| values[action as usize]).unwrap_or(0.0);
-            regret += values.into_iter().flatten().fold(0.0, f64::max) - chosen;
-            action.map(|action| game.play(action));
+    /// The regret of a game's moves. A game that ends early also gives away all that was still to come.
+    pub fn regret(&self, index: u64, moves: impl IntoIterator<Item = Move>) -> f64 {
+        // Every board that follows the start was solved with it, so the table has them all.
+        let values_in = |game: &Game| self.table.values(game.turn().board()).unwrap_or_default();
+        let best_of = |values: [Option<f64>; 4]| values.into_iter().flatten().fold(0.0, f64::max);
+        let mut game = Game::new(&self.setup, index);
+        let mut regret = 0.0;
+        for direction in moves {
+            let values = values_in(&game);
+            regret += best_of(values) - values[direction as usize].unwrap_or(0.0);
+            game.play(direction);
         }
-        (regret * STEPS).round() / STEPS
+        regret += best_of(values_in(&game));
+        (regret * STEPS_PER_POINT).round() / STEPS_PER_POINT
     }
 }
 
@@ -70,12 +74,13 @@ pub struct RegretSums {
 
 impl RegretSums {
     pub fn add(&mut self, regret: f64) {
-        let steps = u128::from((regret * STEPS).round() as u32);
+        let steps = u128::from((regret * STEPS_PER_POINT).round() as u32);
         self.merge(Self { sum: steps, squares: steps * steps });
     }
 
     pub fn merge(&mut self, other: Self) {
-        (self.sum, self.squares) = (self.sum + other.sum, self.squares + other.squares);
+        self.sum += other.sum;
+        self.squares += other.squares;
     }
 
     pub fn summary(&self, games: u64, mean_score: f64, optimal_score: f64) -> Regret {
@@ -84,8 +89,12 @@ impl RegretSums {
         Regret {
             optimal_score,
             share_of_optimal: if optimal_score > 0.0 { mean_score / optimal_score } else { 1.0 },
-            mean_regret: mean / STEPS,
-            mean_regret_ci95: mean_interval(mean / STEPS, variance / (STEPS * STEPS), games),
+            mean_regret: mean / STEPS_PER_POINT,
+            mean_regret_ci95: mean_interval(
+                mean / STEPS_PER_POINT,
+                variance / (STEPS_PER_POINT * STEPS_PER_POINT),
+                games,
+            ),
         }
     }
 }

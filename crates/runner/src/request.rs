@@ -3,11 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena2048_core::{Result, Seed, SetupRequest, refuse};
+use arena2048_core::{Result, Seed, SetupRequest, message, refuse, setting};
 use serde::Deserialize;
 
-use crate::store::{Manifest, StoredRun};
-use crate::{Harness, Metric, Plan, Question};
+use crate::compare_config::{CompareConfig, Metric};
+use crate::harness::Harness;
+use crate::manifest::Manifest;
+use crate::plan::Plan;
+use crate::store::StoredRun;
+
+const DEFAULT_AGENTS: [&str; 3] = ["random", "greedy", "expectimax"];
 
 /// The settings of a tournament or a comparison, named as the flags are. Any may be left out.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -24,7 +29,7 @@ pub struct Request {
     pub out: Option<PathBuf>,
     pub resume: bool,
     #[serde(flatten)]
-    pub timeouts: Timeouts,
+    pub timeouts: TimeoutRequest,
     pub metric: Option<Metric>,
     pub margin: Option<f64>,
     pub alpha: Option<f64>,
@@ -34,71 +39,83 @@ pub struct Request {
 impl Request {
     /// The label and the text of each agent of the run that is resumed.
     pub fn resumed_agents(&self) -> Result<Option<Vec<(String, String)>>> {
-        self.resumed()?.as_ref().map(StoredRun::agents_to_resume).transpose()
+        self.resumed_run()?.as_ref().map(StoredRun::agents_to_resume).transpose()
     }
 
-    /// The same for a tournament that names no agents.
-    pub fn usual_agents(&self) -> Result<Vec<(String, String)>> {
-        let usual = || ["random", "greedy", "expectimax"].map(|name| (name.into(), name.into())).into();
-        Ok(self.resumed_agents()?.unwrap_or_else(usual))
+    /// The label and the text of each agent of a tournament that names none.
+    pub fn default_agents(&self) -> Result<Vec<(String, String)>> {
+        let defaults = || DEFAULT_AGENTS.map(|name| (name.into(), name.into())).into();
+        Ok(self.resumed_agents()?.unwrap_or_else(defaults))
     }
 
-    fn resumed(&self) -> Result<Option<StoredRun>> {
+    fn resumed_run(&self) -> Result<Option<StoredRun>> {
         StoredRun::find(self.out.as_deref().filter(|_| self.resume))
     }
 
-    /// Points the harness at the folder, and fills in what is left out: from the run that is
-    /// resumed, or else from the plan of a stored side, or else with the defaults.
-    pub fn resolve(&self, harness: &mut Harness, stored: Option<Plan>) -> Result<(Plan, Question)> {
+    /// Fills in the harness, and what is left out. That comes from the run that is resumed, or else
+    /// from the plan of a comparison's stored side, or else from the defaults.
+    pub fn resolve(
+        &self,
+        harness: &mut Harness,
+        of_stored_side: Option<Plan>,
+    ) -> Result<(Plan, CompareConfig)> {
         if self.out.as_ref().is_some_and(|folder| folder.as_os_str().is_empty()) {
-            refuse!("--out is empty; name a folder");
+            refuse!(message!("{} is empty; name a folder", setting("out")));
         }
-        (harness.out, harness.resume) = (self.out.clone(), self.resume);
-        let resumed = self.resumed()?.map(|run| run.manifest);
-        self.timeouts.apply(harness, resumed.as_ref());
+        let resumed = self.resumed_run()?;
+        if let Some(run) = &resumed {
+            harness.assets.extend(run.assets_to_resume()?);
+        }
+        let resumed = resumed.as_ref().map(|run| &*run.manifest);
+        harness.out = self.out.clone();
+        harness.resume = self.resume;
+        self.timeouts.apply(harness, resumed);
 
-        let recorded = resumed.as_ref().map(|run| run.plan).or(stored);
+        let plan = self.plan(resumed.map(|run| run.plan), of_stored_side)?;
+        let base = resumed.and_then(|run| run.comparison).unwrap_or_default();
+        let config = CompareConfig {
+            metric: self.metric.unwrap_or(base.metric),
+            margin: self.margin.unwrap_or(base.margin),
+            alpha: self.alpha.unwrap_or(base.alpha),
+            max_games: self.max_games.unwrap_or(base.max_games),
+        };
+        Ok((plan, config))
+    }
+
+    fn plan(&self, resumed: Option<Plan>, of_stored_side: Option<Plan>) -> Result<Plan> {
+        let recorded = resumed.or(of_stored_side);
         let base = recorded.unwrap_or_default();
-        // Only a run that is resumed has drawn its random seed before. A stored side has not.
-        let seed = self.setup.seed.map(|seed| {
-            Seed::Fixed(Seed::resolve(Some(seed), resumed.as_ref().map(|run| run.plan.setup.seed())))
-        });
-        let plan = Plan {
+        // A resumed run has drawn its random seed before, and keeps it. A stored side has not.
+        let drawn_before = resumed.map(|plan| plan.setup.seed());
+        let seed = self.setup.seed.map(|seed| Seed::Fixed(Seed::resolve(Some(seed), drawn_before)));
+        Ok(Plan {
             setup: SetupRequest { seed, ..self.setup.clone() }.resolve(recorded.map(|plan| plan.setup))?,
             first_game: self.first_game.unwrap_or(base.first_game),
             games: self.games.unwrap_or(base.games),
             max_moves: self.max_moves.or(base.max_moves),
             keep_moves: self.keep_moves || base.keep_moves,
             regret: self.regret || base.regret,
-        };
-        let base = resumed.as_ref().and_then(|run| run.comparison).unwrap_or_default();
-        let question = Question {
-            metric: self.metric.unwrap_or(base.metric),
-            margin: self.margin.unwrap_or(base.margin),
-            alpha: self.alpha.unwrap_or(base.alpha),
-            max_games: self.max_games.unwrap_or(base.max_games),
-        };
-        Ok((plan, question))
+        })
     }
 }
 
-/// The milliseconds that an outside bot gets.
+/// The milliseconds that an outside bot gets, where the user gave them.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub struct Timeouts {
+pub struct TimeoutRequest {
     /// For a move.
     pub move_timeout: Option<u64>,
     /// In addition, for its first answer.
     pub start_timeout: Option<u64>,
 }
 
-impl Timeouts {
-    /// Sets those that are given, or else recorded.
-    pub fn apply(self, harness: &mut Harness, recorded: Option<&Manifest>) {
-        if let Some(time) = self.move_timeout.or(recorded.map(|run| run.move_timeout_ms)) {
-            harness.context.move_timeout = Duration::from_millis(time);
+impl TimeoutRequest {
+    /// Sets those that are given, or else those of the run that is resumed.
+    pub fn apply(self, harness: &mut Harness, resumed: Option<&Manifest>) {
+        if let Some(time) = self.move_timeout.or(resumed.map(|run| run.move_timeout_ms)) {
+            harness.bot_timeouts.per_move = Duration::from_millis(time);
         }
-        if let Some(time) = self.start_timeout.or(recorded.map(|run| run.start_timeout_ms)) {
-            harness.context.start_timeout = Duration::from_millis(time);
+        if let Some(time) = self.start_timeout.or(resumed.map(|run| run.start_timeout_ms)) {
+            harness.bot_timeouts.to_start = Duration::from_millis(time);
         }
     }
 }

@@ -5,117 +5,179 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use arena2048_agents::{Failure, Player};
+use arena2048_agents::Failure;
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Result};
+use arena2048_core::{Error, Result, message, setting};
 
-use crate::play::play;
-use crate::record::Record;
+use crate::entrant::Entrant;
+use crate::harness::{Event, Harness};
+use crate::plan::Plan;
+use crate::play::Referee;
+use crate::record::{End, Record};
 use crate::regret::Oracle;
-use crate::{End, Entrant, Event, Harness, Plan, pool};
+use crate::{bot, pool};
 
 const BATCH_TIME: Duration = Duration::from_millis(50);
 const MAX_BATCH: u64 = 8192;
+/// How many times larger a batch may be than the one before.
+const MAX_BATCH_GROWTH: f64 = 8.0;
 /// An agent that fails this many games in a row is broken, and not just unlucky.
 const MAX_FAILURES_IN_A_ROW: u64 = 25;
 
-/// Games that some entrants all play.
+/// Games that some entrants all play. A tournament has a stage for each entrant, and a comparison one for both.
 pub struct Stage {
     pub entrants: Range<usize>,
     pub games: Range<u64>,
 }
 
-/// When one entrant played a batch, and what was made of its games.
+/// One entrant's part of a batch.
 pub struct Played<T> {
     pub entrant: usize,
     pub time: Range<Instant>,
-    pub digest: T,
+    pub result: T,
 }
 
-/// Plays the stages. `digest` takes a batch's games, in any order, on the thread that played them,
-/// and returns a result and its bytes. `consume` gets each batch's indexes and results, in order.
-pub fn play_stages<T: Send>(
-    plan: &Plan,
-    entrants: &[Entrant],
-    harness: &Harness,
-    oracle: Option<&Oracle>,
-    stages: &[Stage],
-    digest: impl Fn(&Entrant, &mut Vec<Record>) -> (T, usize) + Sync,
-    mut consume: impl FnMut(Range<u64>, Vec<Played<T>>) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let (context, stop) = harness.begin();
-    let least =
-        |stage: &Stage| entrants[stage.entrants.clone()].iter().map(|e| e.least_batch).max().unwrap_or(1);
-    let batch_sizes: Vec<_> = stages.iter().map(|_| AtomicU64::new(1)).collect();
-    let jobs = stages.iter().zip(&batch_sizes).flat_map(|(stage, batch_size)| {
-        let mut rest = stage.games.clone();
-        std::iter::from_fn(move || {
-            let left = rest.end - rest.start;
-            let size = batch_size.load(Relaxed).min(left.div_ceil(harness.threads as u64)).max(least(stage));
-            let games = rest.start..rest.start + size.min(left);
-            rest.start = games.end;
-            (left > 0).then_some((stage, batch_size, games))
+/// Who plays what.
+pub struct Schedule<'a> {
+    pub plan: &'a Plan,
+    pub entrants: &'a [Entrant],
+    pub stages: &'a [Stage],
+    pub harness: &'a Harness,
+    pub oracle: Option<&'a Oracle>,
+}
+
+struct Batch<'a> {
+    stage: &'a Stage,
+    games: Range<u64>,
+    /// The size of the stage's next batch, which each worker adjusts to the time that it took.
+    next_size: &'a AtomicU64,
+}
+
+impl Schedule<'_> {
+    /// Plays the stages.
+    ///
+    /// `condense` takes one entrant's games of a batch, in any order, on the thread that played them. It
+    /// returns a result, and the bytes that this takes. `consume` gets each batch's games and results, in order.
+    pub fn play<T: Send>(
+        &self,
+        condense: impl Fn(&Entrant, &mut Vec<Record>) -> (T, usize) + Sync,
+        mut consume: impl FnMut(Range<u64>, Vec<Played<T>>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let bots_at_once = self.stages.iter().map(|stage| self.bots_in(stage)).max().unwrap_or(0);
+        let workers = bot::workers(self.harness, bots_at_once);
+        let next_sizes: Vec<_> = self.stages.iter().map(|_| AtomicU64::new(1)).collect();
+        let stages = self.stages.iter().zip(&next_sizes);
+        let batches = stages.flat_map(|(stage, next_size)| self.batches(stage, next_size, workers));
+
+        let context = &self.harness.child_context();
+        let condense = &condense;
+        let make_worker = || {
+            let mut referees: Vec<Referee<'_>> = Vec::new();
+            let mut entrants_in_play = 0..0;
+            let mut records = Vec::new();
+            move |batch: Batch<'_>| {
+                if batch.stage.entrants != entrants_in_play {
+                    // The last stage's bots end before the next one's start.
+                    referees.clear();
+                    entrants_in_play = batch.stage.entrants.clone();
+                    let entrants = &self.entrants[entrants_in_play.clone()];
+                    referees.extend(
+                        entrants.iter().map(|entrant| Referee::new(&entrant.factory, context, self.oracle)),
+                    );
+                }
+                match self.play_batch(&batch, &mut referees, &mut records, condense) {
+                    Ok((played, bytes)) => (Ok((batch.games, played)), bytes),
+                    Err(error) => (Err(error), 0),
+                }
+            }
+        };
+        pool::in_order(workers, &context.stop, batches, make_worker, |output| {
+            let (games, played) = output?;
+            consume(games, played)
         })
-    });
+    }
 
-    let (context, digest) = (&context, &digest);
-    let make_worker = || {
-        let mut players: Vec<Option<Box<dyn Player>>> = entrants.iter().map(|_| None).collect();
-        let mut records = Vec::new();
-        move |(stage, batch_size, games): (&Stage, &AtomicU64, Range<u64>)| {
-            players[..stage.entrants.start].fill_with(|| None);
-            let (mut batch, mut bytes, mut took) = (Vec::new(), 0, Duration::ZERO);
-            for place in stage.entrants.clone() {
-                let entrant = &entrants[place];
-                let player = players[place].get_or_insert_with(|| entrant.recipe.player(context));
-                let keep_moves =
-                    harness.out.is_some() && (plan.keep_moves || !entrant.recipe.identity.repeatable);
-                let start = Instant::now();
-                records.clear();
-                play(
-                    player.as_mut(),
-                    &Plan { keep_moves, ..*plan },
-                    games.clone(),
-                    context,
-                    oracle,
-                    &mut records,
-                );
-                let (digest, digest_bytes) = digest(entrant, &mut records);
-                batch.push(Played { entrant: place, time: start..Instant::now(), digest });
-                (bytes, took) = (bytes + digest_bytes, took + start.elapsed());
-            }
-            // An outside bot may take its whole timeout over any move, so it gets one game at a time.
-            if entrants[stage.entrants.clone()].iter().all(|entrant| !entrant.recipe.identity.is_bot()) {
-                let growth = BATCH_TIME.div_duration_f64(took).min(8.0);
-                batch_size
-                    .store((((games.end - games.start) as f64 * growth) as u64).clamp(1, MAX_BATCH), Relaxed);
-            }
-            ((games, batch), bytes)
+    fn bots_in(&self, stage: &Stage) -> usize {
+        self.entrants[stage.entrants.clone()].iter().filter(|entrant| entrant.is_bot()).count()
+    }
+
+    fn batches<'a>(
+        &self,
+        stage: &'a Stage,
+        next_size: &'a AtomicU64,
+        workers: usize,
+    ) -> impl Iterator<Item = Batch<'a>> + use<'a> {
+        let entrants = &self.entrants[stage.entrants.clone()];
+        let min_size = entrants.iter().map(|entrant| entrant.min_batch).max().unwrap_or(1);
+        let mut first = stage.games.start;
+        std::iter::from_fn(move || {
+            let left = stage.games.end - first;
+            // Towards the end, what is left is shared out evenly.
+            let size = next_size.load(Relaxed).min(left.div_ceil(workers as u64)).max(min_size).min(left);
+            let games = first..first + size;
+            first = games.end;
+            (left > 0).then_some(Batch { stage, games, next_size })
+        })
+    }
+
+    fn play_batch<T>(
+        &self,
+        batch: &Batch<'_>,
+        referees: &mut [Referee<'_>],
+        records: &mut Vec<Record>,
+        condense: impl Fn(&Entrant, &mut Vec<Record>) -> (T, usize),
+    ) -> Result<(Vec<Played<T>>, usize)> {
+        let batch_start = Instant::now();
+        let mut played = Vec::new();
+        let mut bytes = 0;
+        for (index, referee) in batch.stage.entrants.clone().zip(referees) {
+            let entrant = &self.entrants[index];
+            let is_stored = self.harness.out.is_some();
+            let keep_moves = is_stored && (self.plan.keep_moves || !entrant.factory.identity.repeatable);
+            let start = Instant::now();
+            records.clear();
+            referee.play(&Plan { keep_moves, ..*self.plan }, batch.games.clone(), records)?;
+            let (result, result_bytes) = condense(entrant, records);
+            played.push(Played { entrant: index, time: start..Instant::now(), result });
+            bytes += result_bytes;
         }
-    };
-    pool::in_order(harness.threads, &stop, jobs, make_worker, |(games, batch)| consume(games, batch))
+        // An outside bot may take its whole timeout over any move, so it gets one game at a time.
+        if self.bots_in(batch.stage) == 0 {
+            let growth = BATCH_TIME.div_duration_f64(batch_start.elapsed()).min(MAX_BATCH_GROWTH);
+            let size = (batch.games.end - batch.games.start) as f64 * growth;
+            batch.next_size.store((size as u64).clamp(1, MAX_BATCH), Relaxed);
+        }
+        Ok((played, bytes))
+    }
 }
 
-/// Watches one agent's failures.
+/// The games that one agent has just failed in a row.
 #[derive(Clone, Default)]
-pub struct Streak {
+pub struct FailureStreak {
     games: Range<u64>,
 }
 
-impl Streak {
+impl FailureStreak {
     /// Reports a failure, and gives up on an agent that fails game after game.
     pub fn add(&mut self, agent: &str, game: u64, failure: &Failure, harness: &Harness) -> Result<()> {
-        self.games = if self.games.end == game { self.games.start } else { game }..game + 1;
-        if self.games.end - self.games.start < MAX_FAILURES_IN_A_ROW {
-            (harness.observer)(Event::Failed { agent, game, failure });
+        let first = if self.games.end == game { self.games.start } else { game };
+        self.games = first..game + 1;
+        if self.games.end - first < MAX_FAILURES_IN_A_ROW {
+            harness.report(Event::Failed { agent, game, failure });
             return Ok(());
         }
-        let advice = if harness.out.is_some() { "; once it is mended, use a new --out" } else { "" };
-        Err(Error::failed(format!(
-            "{} failed {MAX_FAILURES_IN_A_ROW} games in a row, so the run stops{advice}. Game {game}, {}: {}",
+        let advice = match harness.out {
+            Some(_) => message!("; once it is mended, use a new {}", setting("out")),
+            None => message!(""),
+        };
+        Err(Error::failed(message!(
+            "{} failed {} games in a row, so the run stops{}. Game {}, {}: {}",
             quoted(agent),
-            End::from(failure.fault).name(),
-            failure.detail
+            MAX_FAILURES_IN_A_ROW,
+            advice,
+            game,
+            End::from(failure.fault),
+            failure.detail.clone()
         )))
     }
 }

@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use crate::{Harness, Timing, store};
+use crate::summary::Timing;
 
 /// Adds up the time of one agent's batches.
 #[derive(Clone, Copy, Debug, Default)]
@@ -9,18 +9,11 @@ pub struct Stopwatch {
     seconds: f64,
     thread_seconds: f64,
     moves: f64,
+    /// The end of the time that `seconds` has counted. Batches on other threads overlap it.
     covered_until: Option<Instant>,
 }
 
 impl Stopwatch {
-    /// One for each agent, going on from any timings in the harness's folder.
-    pub fn resuming(harness: &Harness, agents: usize) -> Vec<Self> {
-        let mut stopwatches = vec![Self::default(); agents];
-        let earlier = harness.out.iter().flat_map(|folder| store::timings(folder, agents));
-        stopwatches.iter_mut().zip(earlier).for_each(|(stopwatch, timing)| stopwatch.add_earlier(timing));
-        stopwatches
-    }
-
     /// Takes the batches in the order in which they started.
     pub fn add(&mut self, time: &Range<Instant>, moves: u128) {
         let start = self.covered_until.map_or(time.start, |covered| covered.max(time.start));
@@ -38,6 +31,7 @@ impl Stopwatch {
         self.moves += moves;
     }
 
+    /// The figures so far.
     pub fn timing(&self) -> Timing {
         let ratio = |a: f64, b: f64| if b > 0.0 { a / b } else { 0.0 };
         Timing {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use arena2048_core::Setup;
 use serde::{Deserialize, Serialize};
 
-use crate::Regret;
+use crate::regret::Regret;
 
 /// The results of a tournament. It serializes as the JSON of `arena2048 run`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -86,7 +86,7 @@ impl Summary {
 impl AgentSummary {
     /// The share of games whose largest tile is at least this one.
     pub fn share_reaching(&self, tile: u64) -> f64 {
-        self.max_tile_counts.range(tile..).fold(0, |sum, (_, count)| sum + count) as f64
-            / self.games.max(1) as f64
+        let games: u64 = self.max_tile_counts.range(tile..).map(|(_, count)| count).sum();
+        games as f64 / self.games.max(1) as f64
     }
 }

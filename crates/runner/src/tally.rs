@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 
 use arena2048_stats::{Histogram, mean_interval, proportion_interval};
+use strum::EnumCount;
 
-use crate::record::Outcome;
+use crate::manifest::{AgentRecord, Manifest};
+use crate::record::{End, Outcome};
 use crate::regret::RegretSums;
-use crate::store::{Listing, Manifest};
-use crate::{AgentSummary, End, Timing};
+use crate::summary::{AgentSummary, Summary, Timing};
 
 /// Exact counts over some games. Tallies merge in any order to the same result.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +16,7 @@ pub struct Tally {
     max_tiles: Histogram,
     moves: u128,
     goal_tiles: u64,
-    ends: [u64; 5],
+    ends: [u64; End::COUNT],
     regrets: RegretSums,
 }
 
@@ -38,7 +39,9 @@ impl Tally {
         self.moves += other.moves;
         self.goal_tiles += other.goal_tiles;
         self.regrets.merge(other.regrets);
-        self.ends.iter_mut().zip(other.ends).for_each(|(count, more)| *count += more);
+        for (count, more) in self.ends.iter_mut().zip(other.ends) {
+            *count += more;
+        }
     }
 
     pub(crate) fn games(&self) -> u64 {
@@ -49,14 +52,15 @@ impl Tally {
         self.moves
     }
 
-    pub(crate) fn summary(&self, agent: &Listing, manifest: &Manifest, timing: Timing) -> AgentSummary {
-        let (games, mean_score) = (self.games(), self.scores.mean());
-        let failures = End::FAILURES.map(|end| (end.name().to_string(), self.ends[end as usize]));
+    fn summary(&self, agent: &AgentRecord, manifest: &Manifest, timing: Timing) -> AgentSummary {
+        let games = self.games();
+        let mean_score = self.scores.mean();
+        let failures = End::FAILURES.map(|end| (end.to_string(), self.ends[end as usize]));
         let failures: BTreeMap<_, _> = failures.into_iter().filter(|&(_, count)| count > 0).collect();
         let max_tile_counts: BTreeMap<_, _> = self.max_tiles.sorted().into_iter().collect();
         let wins = max_tile_counts.range(manifest.plan.setup.rules().goal()..).map(|(_, count)| count).sum();
         AgentSummary {
-            agent: agent.agent.clone(),
+            agent: agent.label.clone(),
             games,
             failed: failures.values().sum(),
             failures,
@@ -72,8 +76,19 @@ impl Tally {
             win_rate_ci95: proportion_interval(wins, games),
             goal_tiles: self.goal_tiles,
             regret: manifest.optimal_score.map(|optimal| self.regrets.summary(games, mean_score, optimal)),
-            time_budget: agent.identity.options.contains_key("time"),
+            time_budget: agent.identity.has_time_budget(),
             timing,
         }
     }
+}
+
+/// The summary of a run, from each agent's tally and timing.
+pub fn summarize(
+    manifest: &Manifest,
+    tallies: &[Tally],
+    timings: impl IntoIterator<Item = Timing>,
+) -> Summary {
+    let agents = manifest.agents.iter().zip(tallies).zip(timings);
+    let agents = agents.map(|((agent, tally), timing)| tally.summary(agent, manifest, timing));
+    Summary::new(manifest.plan.setup, agents.collect())
 }

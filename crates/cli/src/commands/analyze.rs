@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use arena2048_agents::files::{shown, unreadable};
 use arena2048_core::notation::{self, Notation};
 use arena2048_core::{Position, Result, Rules, Seed, refuse};
-use arena2048_runner::analysis::{Analysis, Analyst};
-use arena2048_runner::{Harness, read_boards};
+use arena2048_formats::read_boards;
+use arena2048_runner::Harness;
+use arena2048_runner::analysis::{analyze_all, analyzer};
+use arena2048_session::Analysis;
+use arena2048_storage::{shown, unreadable};
 use clap::Args;
 
 use crate::arguments::{BotFlags, seed};
@@ -57,15 +59,18 @@ impl Analyze {
                 "Type or paste boards. A blank line ends one of several lines, and Ctrl-D ends all.",
             );
         }
-        if let Some(path) = self.file.as_deref().or(self.boards.is_empty().then_some(Path::new("-"))) {
+        let stdin = self.boards.is_empty().then_some(Path::new("-"));
+        if let Some(path) = self.file.as_deref().or(stdin) {
             boards = Box::new(boards.chain(from_file(path, self.notation, self.rules)?));
         }
-        let analyst = Analyst::new(self.agent.as_deref(), Seed::resolve(self.seed, None), &harness);
+        let analyzer = analyzer(self.agent.as_deref(), Seed::resolve(self.seed, None), &harness);
         let render = |analysis: Analysis| match self.format.format {
             Format::Json => console::json(&analysis),
-            Format::Table => arena2048_report::analysis(&analysis, &analyst) + "\n",
+            Format::Table => {
+                arena2048_report::analysis(&analysis, analyzer.agent_for(&analysis.board)) + "\n"
+            }
         };
-        analyst.stream(boards, render, |texts| console::print(&texts.concat()))
+        analyze_all(&analyzer, &harness, boards, render, |texts| console::print(&texts.concat()))
     }
 }
 

@@ -1,3 +1,4 @@
+use arena2048_core::text::CommandLine;
 use arena2048_core::{Result, refuse};
 use arena2048_runner::{Entrant, Harness, Metric, Request, Side};
 use clap::Args;
@@ -44,34 +45,37 @@ impl Compare {
     pub fn execute(self, mut harness: Harness) -> Result<()> {
         let Compare { metric, margin, alpha, max_games, .. } = self;
         let request = Request { metric, margin, alpha, max_games, ..self.plan.request() };
-        let texts: [(String, String); 2] = match self.a.zip(self.b) {
-            Some((a, b)) => {
-                [&a, &b].map(|text| Entrant::split(text)).map(|(label, spec)| (label.into(), spec.into()))
-            }
-            None => match request.resumed_agents()?.map(Vec::try_into) {
-                Some(Ok(resumed)) => resumed,
-                _ => refuse!("--out holds no comparison to resume; name the agents A and B"),
-            },
+        let [a, b] = self.sides(&request)?;
+        let stored_a = Side::stored(&a.0, &a.1)?;
+        let stored_b = Side::stored(&b.0, &b.1)?;
+        let (plan, config) =
+            request.resolve(&mut harness, Side::plan_of(stored_a.iter().chain(&stored_b)))?;
+
+        let load = |stored: Option<Side>, (label, spec): &(String, String)| match stored {
+            Some(side) => Ok(side),
+            None => Entrant::load_typed(label, spec, &plan.setup, &harness).map(Side::Live),
         };
-        let [a, b] = texts.each_ref().map(|(label, spec)| Side::stored(label, spec));
-        let (a, b) = (a?, b?);
-        let (plan, question) = request.resolve(&mut harness, Side::plan_of(a.iter().chain(&b)))?;
-        let venue = harness.venue(plan.setup.rules(), plan.setup.size());
-        let side = |stored: Option<Side>, (label, spec): &(String, String)| {
-            stored.map_or_else(|| Entrant::typed(label, spec, &venue).map(Side::Live), Ok)
-        };
-        let is_live = [a.is_none(), b.is_none()];
-        let sides = [side(a, &texts[0])?, side(b, &texts[1])?];
-        let comparison = arena2048_runner::compare(&plan, sides, &question, &harness)
+        let sides = [load(stored_a, &a)?, load(stored_b, &b)?];
+        let is_live = sides.each_ref().map(|side| matches!(side, Side::Live(_)));
+        let comparison = arena2048_runner::compare(&plan, sides, &config, &harness)
             .map_err(|error| resumable(error, &harness))?;
-        self.format.print(&comparison, || arena2048_report::comparison(&comparison))?;
-        check_failures(
-            comparison
-                .summary
-                .agents
-                .iter()
-                .zip(is_live)
-                .filter_map(|(agent, is_live)| is_live.then_some(agent)),
-        )
+        self.format.print(&comparison, || arena2048_report::comparison(&comparison, &CommandLine))?;
+
+        // A stored side's failures are old news.
+        let agents = comparison.summary.agents.iter().zip(is_live);
+        check_failures(agents.filter_map(|(agent, is_live)| is_live.then_some(agent)))
+    }
+
+    /// The label and the text of each side: those that are typed, or else those of the resumed comparison.
+    fn sides(&self, request: &Request) -> Result<[(String, String); 2]> {
+        if let (Some(a), Some(b)) = (&self.a, &self.b) {
+            return Ok(
+                [Entrant::split(a), Entrant::split(b)].map(|(label, spec)| (label.into(), spec.into()))
+            );
+        }
+        match request.resumed_agents()?.map(Vec::try_into) {
+            Some(Ok(resumed)) => Ok(resumed),
+            _ => refuse!("--out holds no comparison to resume; name the agents A and B"),
+        }
     }
 }

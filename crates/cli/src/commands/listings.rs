@@ -1,10 +1,10 @@
-use arena2048_agents::kinds;
+use arena2048_agents::catalog::AGENTS;
 use arena2048_core::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
+use crate::console;
 use crate::formats::FormatFlag;
-use crate::{Program, console};
 
 /// List every agent with its options and their defaults
 #[derive(Args)]
@@ -18,7 +18,7 @@ pub struct Agents {
 
 impl Agents {
     pub fn execute(self) -> Result<()> {
-        self.format.print(&serde_json::json!({ "agents": kinds() }), || arena2048_report::agents(&kinds()))
+        self.format.print(&serde_json::json!({ "agents": AGENTS }), || arena2048_report::agents(AGENTS))
     }
 }
 
@@ -33,9 +33,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(self, mut program: clap::Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Program::command(), "arena2048", &mut script);
+        clap_complete::generate(self.shell, &mut program, "arena2048", &mut script);
         console::print(&String::from_utf8_lossy(&script))
     }
 }

@@ -15,7 +15,7 @@ use arena2048_core::Result;
 use arena2048_runner::Harness;
 use clap::Subcommand;
 
-use crate::{console, interrupt};
+use crate::{console, signals};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -38,9 +38,10 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn execute(self, threads: Option<usize>) -> Result<()> {
+    /// `program` describes the whole command line, for the completions.
+    pub fn execute(self, threads: Option<usize>, program: fn() -> clap::Command) -> Result<()> {
         let harness = Harness { observer: console::observer(), ..Harness::new(threads)? };
-        interrupt::watch(&harness.context.stop);
+        signals::watch(&harness.context.stop);
         match self {
             Command::Run(command) => command.execute(harness),
             Command::Compare(command) => command.execute(harness),
@@ -57,7 +58,7 @@ impl Command {
             Command::Play(command) => command.execute(&harness),
             Command::Replay(command) => command.execute(&harness),
             Command::Serve(command) => command.execute(&harness),
-            Command::Completions(command) => command.execute(),
+            Command::Completions(command) => command.execute(program()),
         }
     }
 }

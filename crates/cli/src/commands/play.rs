@@ -1,12 +1,14 @@
 //! The commands in which a person plays.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use arena2048_agents::files::{check_writable, read_limited, shown};
 use arena2048_core::{Result, refuse};
-use arena2048_play::{Keys, Replay, Session, line, terminal, web};
+use arena2048_formats::MAX_GAME_FILE_BYTES;
 use arena2048_runner::Harness;
+use arena2048_session::Session;
+use arena2048_storage::{check_writable, read_limited, shown};
+use arena2048_tui::{Autosave, Keys, full_screen, line};
 use clap::Args;
 
 use crate::arguments::{GameFlags, count};
@@ -27,7 +29,7 @@ struct SessionFlags {
 impl SessionFlags {
     fn session(&self) -> Result<Session> {
         match &self.load {
-            Some(path) => Session::load(&read_limited(path, Replay::MAX_FILE_BYTES)?)
+            Some(path) => Session::load(&read_limited(path, MAX_GAME_FILE_BYTES, |_| Ok(()))?)
                 .map_err(|error| error.at(shown(path))),
             None => Ok(Session::new(self.setup.request().resolve(None)?, self.game)),
         }
@@ -56,23 +58,30 @@ pub struct Play {
 
 impl Play {
     pub fn execute(self, harness: &Harness) -> Result<()> {
-        let (mut session, save) = (self.session.session()?, self.save.as_deref());
-        if let Some(path) = save {
-            check_writable(path)?;
-            let loaded = self.session.load.as_ref().and_then(|load| load.canonicalize().ok());
-            if path.metadata().is_ok_and(|file| file.len() > 0) && path.canonicalize().ok() != loaded {
-                refuse!(
-                    "{0} exists; add --load {0} to go on with it, or save under another name",
-                    shown(path)
-                );
-            }
+        let mut session = self.session.session()?;
+        if let Some(path) = &self.save {
+            self.check_replaceable(path)?;
         }
+        let mut autosave = Autosave::new(self.save.as_deref());
         let outcome = if self.line || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-            line::play(&mut session, self.keys, save, io::stdin(), console::print, harness)
+            line::play(&mut session, self.keys, &mut autosave, io::stdin(), console::print, harness)
         } else {
-            terminal::play(&mut session, self.keys, save, harness).and_then(|ending| console::print(&ending))
+            full_screen::play(&mut session, self.keys, &mut autosave, harness)
+                .and_then(|ending| console::print(&ending))
         };
-        save.map_or(Ok(()), |path| session.save(path)).and(outcome)
+        // The game is saved however it ended.
+        autosave.save(&session)?;
+        outcome
+    }
+
+    /// Saving replaces no file but the one that was loaded.
+    fn check_replaceable(&self, path: &Path) -> Result<()> {
+        check_writable(path)?;
+        let loaded = self.session.load.as_ref().and_then(|load| load.canonicalize().ok());
+        if path.metadata().is_ok_and(|file| file.len() > 0) && path.canonicalize().ok() != loaded {
+            refuse!("{0} exists; add --load {0} to go on with it, or save under another name", shown(path));
+        }
+        Ok(())
     }
 }
 
@@ -91,7 +100,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn execute(self, harness: &Harness) -> Result<()> {
-        web::serve(self.port, self.session.session()?, harness, |address| {
+        arena2048_server::serve(self.port, self.session.session()?, harness, |address| {
             console::print(&format!("http://{address}/\n"))
         })
     }

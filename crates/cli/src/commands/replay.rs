@@ -1,27 +1,26 @@
 use std::path::{Path, PathBuf};
 
-use arena2048_agents::files::{read_limited, shown};
-use arena2048_core::text::{as_text, counted, grouped};
+use arena2048_core::text::{as_text, counted};
 use arena2048_core::{Board, Position, Result, Rules, Setup, Size, refuse};
-use arena2048_play::{Mistake, Reading, review};
-use arena2048_report::Sheet;
-use arena2048_runner::analysis::Analyst;
+use arena2048_formats::{MAX_GAME_FILE_BYTES, ReadReplay, read_replay};
 use arena2048_runner::store::StoredRun;
-use arena2048_runner::{Event, Harness};
+use arena2048_runner::{Harness, analysis};
+use arena2048_session::Mistake;
+use arena2048_storage::{read_limited, shown};
 use clap::Args;
 use serde::Serialize;
 
 use crate::arguments::count;
 use crate::formats::FormatFlag;
 
-/// Check and show a saved game, a game of a stored run, or a 2048verse replay
+/// Check and show a saved game, a game of a stored run, or a replay of 2048verse or 2048next
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena2048 replay game.json
   arena2048 replay record.vrs --review
   arena2048 replay runs/first --player greedy --game 7 --review expectimax:depth=3")]
 pub struct Replay {
-    /// A saved game, a 2048verse replay, or a run's folder
+    /// A saved game, a replay of 2048verse or 2048next, or a run's folder
     #[arg(value_name = "FILE|DIR", required_unless_present = "review")]
     source: Option<PathBuf>,
     /// In a run: the agent's label
@@ -64,70 +63,51 @@ impl Replay {
         let Some(source) = source else {
             refuse!("there is nothing to review; name a file or a run's folder")
         };
-        let Reading { replay, fault } = self.read(&source, harness)?;
+        let ReadReplay { replay, fault } =
+            if source.is_dir() { self.read_from_run(&source, harness)? } else { self.read_file(&source)? };
         let total = replay.moves() as u64;
         let moves = self.at.unwrap_or(total);
         let Some(frame) = replay.frames().nth(moves.try_into().unwrap_or(usize::MAX)) else {
             refuse!("the game has {}; lower --at", counted(total, "move"));
         };
-        let (board, rules, size) = (frame.board, frame.board.rules(), frame.board.size());
-        let analyst = self
-            .review
-            .as_ref()
-            .map(|agent| Analyst::new(agent.as_deref(), Setup::default().seed(), harness));
-        let progress = |done| {
-            (harness.observer)(Event::Progress { task: "review", done, total: Some(total), detail: "" })
+        let board = frame.board;
+        let mut text = format!("{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"));
+        let mut mistakes = None;
+        if let Some(agent) = &self.review {
+            let analyzer = analysis::analyzer(agent.as_deref(), Setup::default().seed(), harness);
+            let review = analysis::review(&replay, &analyzer, harness, self.top)?;
+            text += &format!("\n{}", arena2048_report::review(&review, analyzer.agent_for(&board)));
+            mistakes = Some(review.mistakes());
+        }
+        let result = Shown {
+            rules: board.rules(),
+            size: board.size(),
+            score: frame.score,
+            moves,
+            max_tile: board.max_tile(),
+            board,
+            mistakes,
         };
-        let mistakes =
-            analyst.as_ref().map(|analyst| review(&replay, analyst, self.top, progress)).transpose()?;
-        let result =
-            Shown { rules, size, score: frame.score, moves, max_tile: board.max_tile(), board, mistakes };
-        self.format.print(&result, || {
-            let text = format!("{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"));
-            let review = result.mistakes.as_deref().zip(analyst.as_ref());
-            text + &review
-                .map(|(mistakes, analyst)| table(mistakes, &arena2048_report::judge(analyst, &board)))
-                .unwrap_or_default()
-        })?;
-        fault.map_or(Ok(()), |fault| Err(fault.at(shown(&source)).advise("the game is shown up to there")))
+        self.format.print(&result, || text)?;
+        match fault {
+            Some(fault) => Err(fault.at(shown(&source)).advise("the game is shown up to there")),
+            None => Ok(()),
+        }
     }
 
-    fn read(&self, source: &Path, harness: &Harness) -> Result<Reading> {
-        if source.is_dir() {
-            let run = StoredRun::open(source)?;
-            let agent =
-                run.agent(self.player.as_deref()).map_err(|error| error.advise("use --player LABEL"))?;
-            let line =
-                run.game_with_actions(agent, self.game.unwrap_or(run.manifest.plan.first_game), harness)?;
-            return Ok(arena2048_play::Replay::of_actions(
-                &run.manifest.plan.setup,
-                line.game,
-                &line.actions.unwrap_or_default(),
-            ));
-        }
-        let bytes = read_limited(source, arena2048_play::Replay::MAX_FILE_BYTES)?;
+    fn read_from_run(&self, folder: &Path, harness: &Harness) -> Result<ReadReplay> {
+        let run = StoredRun::open(folder)?;
+        let plan = &run.manifest.plan;
+        let agent = run.agent(self.player.as_deref()).map_err(|error| error.advise("use --player LABEL"))?;
+        let line = run.game_with_actions(agent, self.game.unwrap_or(plan.first_game), harness)?;
+        Ok(arena2048_formats::Replay::of_actions(&plan.setup, line.game, &line.actions.unwrap_or_default()))
+    }
+
+    fn read_file(&self, path: &Path) -> Result<ReadReplay> {
+        let bytes = read_limited(path, MAX_GAME_FILE_BYTES, |_| Ok(()))?;
         if self.player.is_some() || self.game.is_some() {
-            refuse!("{} holds one game; --player and --game are for a run's folder", shown(source));
+            refuse!("{} holds one game; --player and --game are for a run's folder", shown(path));
         }
-        arena2048_play::Replay::read(&bytes).map_err(|error| error.at(shown(source)))
+        read_replay(&bytes).map_err(|error| error.at(shown(path)))
     }
-}
-
-fn table(mistakes: &[Mistake], agent: &str) -> String {
-    if mistakes.is_empty() {
-        return format!("\nNo move was a mistake, as judged by {agent}.\n");
-    }
-    let mut sheet = Sheet::new(4, ["move", "board", "played", "better", "value", "loss"]);
-    let figure = |value: f64| grouped(format_args!("{value:.1}"));
-    for Mistake { number, board, played, best, best_value, loss } in mistakes {
-        sheet.add([
-            grouped(number),
-            board.to_string(),
-            played.to_string(),
-            best.to_string(),
-            figure(*best_value),
-            figure(*loss),
-        ]);
-    }
-    format!("\nThe costliest moves, as judged by {agent}:\n{}", sheet.text())
 }

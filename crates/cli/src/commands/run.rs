@@ -31,15 +31,14 @@ impl Run {
         let (plan, _) = request.resolve(&mut harness, None)?;
         plan.check()?;
 
-        let venue = harness.venue(plan.setup.rules(), plan.setup.size());
-        let entrants = if self.agents.is_empty() {
-            let usual = request.usual_agents()?;
-            usual.iter().map(|(label, spec)| Entrant::labelled(label, spec, &venue)).collect()
+        let entrants: Result<Vec<Entrant>> = if self.agents.is_empty() {
+            let agents = request.default_agents()?;
+            agents.iter().map(|(label, spec)| Entrant::load(label, spec, &plan.setup, &harness)).collect()
         } else {
-            self.agents.iter().map(|agent| Entrant::parse(agent, &venue)).collect::<Result<Vec<_>>>()
-        }?;
+            self.agents.iter().map(|text| Entrant::parse(text, &plan.setup, &harness)).collect()
+        };
         let summary =
-            arena2048_runner::run(&plan, &entrants, &harness).map_err(|error| resumable(error, &harness))?;
+            arena2048_runner::run(&plan, &entrants?, &harness).map_err(|error| resumable(error, &harness))?;
         self.format.print(&summary)?;
         check_failures(summary.agents.iter())
     }

@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 
-use arena2048_agents::optimal::{USUAL_MEMORY_LIMIT, memory_limit};
+use arena2048_agents::compute_pool;
+use arena2048_agents::optimal::{DEFAULT_MEMORY_LIMIT, memory_limit};
 use arena2048_core::text::{as_text, grouped};
 use arena2048_core::{Result, Rules, Size};
-use arena2048_exact::{Problem, Step, Watch};
-use arena2048_report::Sheet;
-use arena2048_runner::{Event, Harness, pool};
+use arena2048_exact::{Problem, Progress, SolveContext};
+use arena2048_report::TextTable;
+use arena2048_runner::{Event, Harness};
 use clap::Args;
 use serde::Serialize;
 
@@ -28,7 +29,7 @@ pub struct Solve {
     #[arg(long, value_name = "TILE", value_parser = count)]
     goal: Vec<u64>,
     /// Stop if the tables would take more than this, or three quarters of the free memory
-    #[arg(long, value_name = "MIB", value_parser = count, default_value_t = USUAL_MEMORY_LIMIT)]
+    #[arg(long, value_name = "MIB", value_parser = count, default_value_t = DEFAULT_MEMORY_LIMIT)]
     memory_limit: u64,
     #[command(flatten)]
     format: FormatFlag,
@@ -48,33 +49,39 @@ struct Solved {
 impl Solve {
     pub fn execute(self, harness: &Harness) -> Result<()> {
         let Solve { size, rules, .. } = self;
-        let step = |step| match step {
-            Step::Found(done) => (harness.observer)(Event::Progress {
-                task: "states",
-                done,
-                total: None,
-                detail: "finding more",
-            }),
-            Step::Valued(done, total) => {
-                (harness.observer)(Event::Progress { task: "values", done, total: Some(total), detail: "" })
-            }
+        let progress = |progress| {
+            harness.report(match progress {
+                Progress::Found(done) => {
+                    Event::Progress { task: "states", done, total: None, detail: "finding more" }
+                }
+                Progress::Valued(done, total) => {
+                    Event::Progress { task: "values", done, total: Some(total), detail: "" }
+                }
+            });
         };
-        let watch =
-            Watch { memory_limit: memory_limit(self.memory_limit), stop: &harness.context.stop, step: &step };
-        let solution =
-            pool::threads(harness.threads)?.install(|| Problem { rules, size }.solve(&self.goal, &watch))?;
+        let pool = compute_pool(harness.threads)?;
+        let context = SolveContext {
+            memory_limit: memory_limit(self.memory_limit),
+            stop: &harness.context.stop,
+            progress: &progress,
+        };
+        let solution = pool.install(|| Problem { rules, size }.solve(&self.goal, &context))?;
         let reach = self.goal.iter().copied().zip(solution.reach).collect();
         let solved =
             Solved { rules, size, states: solution.states, expected_score: solution.expected_score, reach };
-        self.format.print(&solved, || {
-            let mut sheet = Sheet::new(1, [format!("{rules} on {size}"), "perfect play".into()]);
-            sheet.add(["states".into(), grouped(solved.states)]);
-            sheet.add(["expected score".into(), format!("{:.9}", solved.expected_score)]);
-            solved
-                .reach
-                .iter()
-                .for_each(|(tile, chance)| sheet.add([format!("chance of {tile}"), format!("{chance:.12}")]));
-            sheet.text()
-        })
+        self.format.print(&solved, || solved.table())
+    }
+}
+
+impl Solved {
+    fn table(&self) -> String {
+        let mut table =
+            TextTable::new(1, [format!("{} on {}", self.rules, self.size), "perfect play".into()]);
+        table.add(["states".into(), grouped(self.states)]);
+        table.add(["expected score".into(), format!("{:.9}", self.expected_score)]);
+        for (tile, chance) in &self.reach {
+            table.add([format!("chance of {tile}"), format!("{chance:.12}")]);
+        }
+        table.text()
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use arena2048_agents::files::{check_writable, shown, write_atomically};
-use arena2048_core::text::counted;
+use arena2048_core::text::{CommandLine, counted};
 use arena2048_core::{Result, refuse};
 use arena2048_runner::Harness;
 use arena2048_runner::store::{self, StoredRun};
+use arena2048_storage::{check_writable, shown, write_atomically};
 use clap::Args;
 
 use crate::console;
@@ -27,11 +27,13 @@ pub struct Summary {
 impl Summary {
     pub fn execute(self) -> Result<()> {
         let run = StoredRun::open(&self.dir)?;
-        let summary = run.summary(&run.tallies()?);
-        match self.format.is_table().then(|| run.comparison()).transpose()?.flatten() {
-            Some(comparison) => console::print(&arena2048_report::comparison(&comparison)),
-            None => self.format.print(&summary),
+        let summary = run.summary()?;
+        if self.format.is_table()
+            && let Some(comparison) = run.comparison()?
+        {
+            return console::print(&arena2048_report::comparison(&comparison, &CommandLine));
         }
+        self.format.print(&summary)
     }
 }
 

@@ -1,17 +1,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena2048_agents::files::shown;
-use arena2048_agents::ntuple::{Method, Patterns, Settings, Trainer};
 use arena2048_core::text::{counted, grouped};
 use arena2048_core::{Result, Seed};
+use arena2048_ntuple::Patterns;
 use arena2048_runner::Harness;
-use arena2048_runner::training::{self, Course, Files, Trained};
+use arena2048_storage::shown;
+use arena2048_train::{Method, SettingsRequest, Trained, Training, TrainingFiles};
 use clap::Args;
 
 use crate::arguments::{count, seed};
 use crate::formats::FormatFlag;
-use crate::interrupt;
+use crate::signals;
 
 /// Train an n-tuple network for the `ntuple` agent
 #[derive(Args)]
@@ -59,52 +59,27 @@ pub struct Train {
 
 impl Train {
     pub fn execute(self, harness: &Harness) -> Result<()> {
-        let files = Files::claim(&self.out)?;
-        let resumed = if self.resume { files.checkpoint()? } else { None };
-        let settings = self.settings(resumed.as_ref().map(|trainer| &trainer.progress().settings))?;
-        let trainer = match resumed {
-            Some(trainer) => training::check_unchanged(&settings, &trainer).map(|()| trainer)?,
-            None => Trainer::new(settings)?,
-        };
-        let course = Course {
-            episodes: self.episodes.or(trainer.progress().planned).unwrap_or(100_000),
-            files,
+        let Train { method, lambda, rate, init, restarts, seed, .. } = self;
+        let training = Training {
+            settings: SettingsRequest { net: self.net.clone(), method, lambda, rate, init, restarts, seed },
+            episodes: self.episodes,
+            files: TrainingFiles::claim(&self.out)?,
+            resume: self.resume,
             checkpoint_every: Duration::from_secs(self.checkpoint_every),
             plot: arena2048_report::learning_curve,
         };
-        interrupt::allow_saving();
-        let trained = course.run(trainer, harness)?;
+        let trainer = training.trainer()?;
+        signals::allow_saving();
+        let trained = training.run(trainer, harness)?;
         self.format.print(&trained, || self.sentences(&trained))
     }
 
-    fn settings(&self, recorded: Option<&Settings>) -> Result<Settings> {
-        let method = self.method.or(recorded.map(|settings| settings.method)).unwrap_or(Method::Tc);
-        let seed = Seed::resolve(self.seed, recorded.map(|settings| settings.seed));
-        let usual = Settings {
-            net: "4x6".parse()?,
-            method,
-            lambda: 0.5,
-            rate: method.default_rate(),
-            init: 0.0,
-            restarts: 0,
-            seed,
-        };
-        let base = recorded.unwrap_or(&usual);
-        Ok(Settings {
-            net: self.net.as_ref().unwrap_or(&base.net).clone(),
-            lambda: self.lambda.unwrap_or(base.lambda),
-            rate: self.rate.unwrap_or(base.rate),
-            init: self.init.unwrap_or(base.init),
-            restarts: self.restarts.unwrap_or(base.restarts),
-            method,
-            seed,
-        })
-    }
-
     fn sentences(&self, trained: &Trained) -> String {
-        let (episodes, mean, out) =
-            (counted(trained.episodes, "episode"), grouped(trained.mean_score.round()), shown(&self.out));
-        let (wins, speed) = (100.0 * trained.win_rate, grouped(trained.timing.moves_per_second.round()));
+        let episodes = counted(trained.episodes, "episode");
+        let speed = grouped(trained.timing.moves_per_second.round());
+        let mean = grouped(trained.mean_score.round());
+        let wins = 100.0 * trained.win_rate;
+        let out = shown(&self.out);
         format!(
             "Trained {episodes}, at {speed} moves a second.\n\
              The last tenth averaged {mean} and reached 2048 in {wins:.1}% of games.\n\

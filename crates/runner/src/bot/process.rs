@@ -2,81 +2,128 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arena2048_agents::{Failure, Fault};
-use arena2048_core::Stop;
-use arena2048_core::text::quoted;
+use arena2048_agents::{Failure, Fault, NoMove};
+use arena2048_core::text::{Message, quoted};
+use arena2048_core::{Error, Stop, message, setting};
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, kill_process_group};
 
-use super::log::{Destination, Listener};
+use super::command::cannot_start;
+use super::log::{Log, StderrReader};
 
 const MAX_ANSWER_BYTES: usize = 1024;
-/// How often a wait looks up to see whether the run is stopping or the bot has died.
-const GLANCE: Duration = Duration::from_millis(50);
+/// How often a wait checks whether the run is stopping or the bot has died.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// The variable by which a bot's descendants are found, even if they have left its process group.
 const MARK: &str = "ARENA2048_BOT_PROCESS";
+
+/// Its three pipes, its watchdog's pipe, its log, and one more while it is being replaced.
+const FILES_PER_PROCESS: u64 = 6;
+/// For the run's own files, and for the pipes of the one process that is starting.
+const RESERVED_FILES: u64 = 24;
+
+/// How many bots the limit on open files has room for.
+pub fn max_processes() -> usize {
+    let Some(limit) = getrlimit(Resource::Nofile).current else { return usize::MAX };
+    let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
+    (limit.saturating_sub(open + RESERVED_FILES) / FILES_PER_PROCESS).try_into().unwrap_or(usize::MAX)
+}
 
 pub struct Process {
     child: Child,
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
-    stderr: Option<Listener>,
-    /// Leads the bot's process group, and kills it when its stdin closes: so even after `kill -9`.
-    guard: Child,
+    stderr: Option<StderrReader>,
+    /// A shell that leads the bot's process group, and kills the group when its own stdin closes. That
+    /// happens even when we die of `kill -9`.
+    watchdog: Child,
     mark: String,
     answer: Vec<u8>,
     /// Whether the last answer ended in `\r`, so that a `\n` may still belong to it.
     after_return: bool,
 }
 
-fn failure(fault: Fault, detail: impl ToString) -> Failure {
-    Failure { fault, detail: detail.to_string() }
+fn failed(fault: Fault, detail: impl Into<Message>) -> NoMove {
+    Failure { fault, detail: detail.into() }.into()
+}
+
+/// The referee's own trouble, for which no bot is to blame.
+fn aborted(error: io::Error) -> NoMove {
+    NoMove::Aborted(Error::failed(message!(
+        "the system cannot run another bot: {}; lower {}, or raise the limits on open files, processes and memory",
+        error,
+        setting("threads")
+    )))
+}
+
+fn is_lack_of_resources(error: &io::Error) -> bool {
+    matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN | Errno::NOMEM))
 }
 
 impl Process {
-    pub fn start(words: &[String], log: Option<Destination>) -> io::Result<Self> {
-        static STARTED: AtomicU64 = AtomicU64::new(0);
-        let mark = format!("{}-{}", std::process::id(), STARTED.fetch_add(1, Relaxed));
-        let mut guard = Command::new("/bin/sh");
-        guard
-            .args(["-c", "read line; kill -9 0"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let mut guard = guard.process_group(0).spawn()?;
+    /// Starts a bot. Without a log, nothing reads its stderr.
+    pub fn start(words: &[String], log: Option<Arc<Log>>) -> Result<Self, NoMove> {
+        // Starting takes several more files for a moment, so one process starts at a time.
+        static STARTED: Mutex<u64> = Mutex::new(0);
+        let mut started = STARTED.lock();
+        *started += 1;
+        let mark = format!("{}-{started}", std::process::id());
+
+        let mut watchdog = Command::new("/bin/sh");
+        watchdog.args(["-c", "read line; kill -9 0"]).process_group(0);
+        watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut watchdog = watchdog.spawn().map_err(aborted)?;
 
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).env(MARK, &mark).process_group(guard.id() as i32);
+        command.args(&words[1..]).env(MARK, &mark).process_group(watchdog.id() as i32);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().inspect_err(|_| _ = guard.wait())?;
-        let (stdin, stdout) = (child.stdin.take(), child.stdout.take().expect("stdout is piped"));
-        let mut process =
-            Self { child, stdin, stdout, stderr: None, guard, mark, answer: Vec::new(), after_return: false };
-        process.stderr =
-            process.child.stderr.take().zip(log).map(|(pipe, log)| Listener::start(pipe, log)).transpose()?;
-        // A bot that answers without reading must not block us when the pipe is full.
-        process.stdin.iter().try_for_each(|stdin| rustix::io::ioctl_fionbio(stdin, true))?;
+        let mut child = command.spawn().map_err(|error| {
+            // Waiting closes the watchdog's stdin, which ends it.
+            let _ = watchdog.wait();
+            if is_lack_of_resources(&error) {
+                aborted(error)
+            } else {
+                failed(Fault::Crash, cannot_start(&words[0], &error))
+            }
+        })?;
+        drop(started);
+
+        let stdin = child.stdin.take();
+        let stdout = child.stdout.take().expect("stdout is piped");
+        let mut process = Self {
+            child,
+            stdin,
+            stdout,
+            stderr: None,
+            watchdog,
+            mark,
+            answer: Vec::new(),
+            after_return: false,
+        };
+        if let (Some(pipe), Some(log)) = (process.child.stderr.take(), log) {
+            process.stderr = Some(StderrReader::start(pipe, log).map_err(aborted)?);
+        }
+        if let Some(stdin) = &process.stdin {
+            // A bot that answers without reading must not block us when the pipe is full.
+            rustix::io::ioctl_fionbio(stdin, true).map_err(|errno| aborted(errno.into()))?;
+        }
         Ok(process)
     }
 
     /// Sends a line, and returns the one that answers it.
-    pub fn exchange(&mut self, request: &[u8], timeout: Duration, stop: &Stop) -> Result<&[u8], Failure> {
+    pub fn exchange(&mut self, request: &[u8], timeout: Duration, stop: &Stop) -> Result<&[u8], NoMove> {
         self.answer.clear();
         if self.receive(Duration::ZERO)? && !self.answer.is_empty() {
             return Err(self.unasked());
         }
-        let start = Instant::now();
-        match self.stdin.as_mut().map(|stdin| stdin.write_all(request)) {
-            Some(Err(error)) if error.kind() == ErrorKind::WouldBlock => {
-                return Err(failure(Fault::Timeout, "it does not read its stdin"));
-            }
-            Some(Err(_)) => return Err(self.crash("stdin")),
-            _ => {}
-        }
+        self.send(request)?;
+        let mut left = timeout;
         loop {
             if let Some(end) = self.answer.iter().position(|byte| b"\r\n".contains(byte)) {
                 self.after_return = self.answer[end..] == *b"\r";
@@ -84,65 +131,82 @@ impl Process {
                 return if is_one_line { Ok(&self.answer[..end]) } else { Err(self.unasked()) };
             }
             if self.answer.len() > MAX_ANSWER_BYTES {
-                return Err(failure(
-                    Fault::IllegalMove,
-                    format!("its answer is over {MAX_ANSWER_BYTES} bytes without a line end"),
-                ));
+                let detail = format!("its answer is over {MAX_ANSWER_BYTES} bytes without a line end");
+                return Err(failed(Fault::IllegalMove, detail));
             }
-            let left = timeout.saturating_sub(start.elapsed());
             if left.is_zero() || stop.is_requested() {
-                let advice = "end each answer with a newline and flush stdout, or raise --move-timeout";
-                return Err(failure(
-                    Fault::Timeout,
-                    format!("no answer within {} ms; {advice}", timeout.as_millis()),
-                ));
+                let detail = message!(
+                    "no answer within {} ms; end each answer with a newline and flush stdout, or raise {}",
+                    timeout.as_millis(),
+                    setting("move_timeout")
+                );
+                return Err(failed(Fault::Timeout, detail));
             }
+            let start = Instant::now();
+            let has_written = self.receive(left.min(POLL_INTERVAL))?;
+            // A wait that took far longer than was asked means that we were suspended, perhaps with the
+            // bot. That time is not the bot's.
+            left = left.saturating_sub(start.elapsed().min(2 * POLL_INTERVAL));
             // A child of the bot may keep the pipe open after the bot has gone.
-            if !self.receive(left.min(GLANCE))?
-                && self.child.try_wait().is_ok_and(|end| end.is_some_and(|end| !end.success()))
-            {
+            if !has_written && matches!(self.child.try_wait(), Ok(Some(status)) if !status.success()) {
                 return Err(self.crash("stdout"));
             }
         }
     }
 
+    fn send(&mut self, request: &[u8]) -> Result<(), NoMove> {
+        match self.stdin.as_mut().map_or(Ok(()), |stdin| stdin.write_all(request)) {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                Err(failed(Fault::Timeout, "it does not read its stdin"))
+            }
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(self.crash("stdin")),
+            Err(error) => Err(aborted(error)),
+        }
+    }
+
     /// Adds what the bot writes within this time to the answer. Returns whether there was anything.
-    fn receive(&mut self, wait: Duration) -> Result<bool, Failure> {
+    fn receive(&mut self, wait: Duration) -> Result<bool, NoMove> {
         let wait = Timespec { tv_sec: 0, tv_nsec: wait.subsec_nanos().into() };
-        if poll(&mut [PollFd::new(&self.stdout, PollFlags::IN)], Some(&wait)).unwrap_or(0) == 0 {
-            return Ok(false);
+        match poll(&mut [PollFd::new(&self.stdout, PollFlags::IN)], Some(&wait)) {
+            Ok(0) | Err(Errno::INTR) => return Ok(false),
+            Ok(_) => {}
+            Err(errno) => return Err(aborted(errno.into())),
         }
         let mut bytes = [0; 256];
         let count = match self.stdout.read(&mut bytes) {
-            Ok(count @ 1..) => count,
+            Ok(0) => return Err(self.crash("stdout")),
+            Ok(count) => count,
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(false),
-            _ => return Err(self.crash("stdout")),
+            Err(error) => return Err(aborted(error)),
         };
-        let skipped = usize::from(std::mem::take(&mut self.after_return) && bytes[0] == b'\n');
-        self.answer.extend_from_slice(&bytes[skipped..count]);
+        let ends_last_answer = std::mem::take(&mut self.after_return) && bytes[0] == b'\n';
+        self.answer.extend_from_slice(&bytes[usize::from(ends_last_answer)..count]);
         Ok(true)
     }
 
-    fn unasked(&self) -> Failure {
+    fn unasked(&self) -> NoMove {
         let text = quoted(&String::from_utf8_lossy(&self.answer));
-        failure(
+        failed(
             Fault::IllegalMove,
             format!("it wrote more than one line for a move: {text}; print all else to stderr"),
         )
     }
 
-    fn crash(&mut self, pipe: &str) -> Failure {
-        match self.ends_within(Duration::from_millis(200), &Stop::default()) {
-            Some(status) => failure(Fault::Crash, format!("it ended with {status}")),
-            None => failure(Fault::Crash, format!("it closed its {pipe}")),
+    fn crash(&mut self, pipe: &str) -> NoMove {
+        match self.wait_for_exit(Duration::from_millis(200), &Stop::default()) {
+            Some(status) => failed(Fault::Crash, format!("it ended with {status}")),
+            None => failed(Fault::Crash, format!("it closed its {pipe}")),
         }
     }
 
-    fn ends_within(&mut self, time: Duration, stop: &Stop) -> Option<std::process::ExitStatus> {
+    /// Waits up to this long, or an eighth of it once the run is stopping.
+    fn wait_for_exit(&mut self, time: Duration, stop: &Stop) -> Option<ExitStatus> {
         let start = Instant::now();
         loop {
             let status = self.child.try_wait().ok().flatten();
-            if status.is_some() || start.elapsed() >= if stop.is_requested() { time / 8 } else { time } {
+            let limit = if stop.is_requested() { time / 8 } else { time };
+            if status.is_some() || start.elapsed() >= limit {
                 return status;
             }
             std::thread::sleep(Duration::from_millis(1));
@@ -152,7 +216,7 @@ impl Process {
     /// Closes the bot's stdin, and gives it a moment to end by itself.
     pub fn close(mut self, stop: &Stop) {
         self.stdin = None;
-        self.ends_within(Duration::from_secs(2), stop);
+        self.wait_for_exit(Duration::from_secs(2), stop);
         self.kill();
     }
 
@@ -160,16 +224,17 @@ impl Process {
     pub fn kill(mut self) -> Vec<String> {
         let stderr = self.stderr.take();
         drop(self);
-        stderr.map(Listener::last_lines).unwrap_or_default()
+        stderr.map(StderrReader::last_lines).unwrap_or_default()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // The guard is not yet reaped, so its number can belong to no other group.
-        let _ = kill_process_group(Pid::from_child(&self.guard), Signal::KILL);
+        // The watchdog is not yet reaped, so its number can belong to no other group.
+        let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
         let _ = self.child.kill();
-        let _ = (self.child.wait(), self.guard.wait());
+        let _ = self.child.wait();
+        let _ = self.watchdog.wait();
         kill_marked(&self.mark);
     }
 }

@@ -1,21 +1,25 @@
 //! Outside bots need process groups and `poll`, so on other systems none can start.
 
-use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
-use arena2048_agents::Failure;
-use arena2048_core::Stop;
+use arena2048_agents::NoMove;
+use arena2048_core::{Error, Stop};
 
-use super::log::Destination;
+use super::log::Log;
+
+pub fn max_processes() -> usize {
+    usize::MAX
+}
 
 pub enum Process {}
 
 impl Process {
-    pub fn start(_: &[String], _: Option<Destination>) -> io::Result<Self> {
-        Err(io::Error::new(io::ErrorKind::Unsupported, "outside bots need Linux, macOS or WSL"))
+    pub fn start(_: &[String], _: Option<Arc<Log>>) -> Result<Self, NoMove> {
+        Err(NoMove::Aborted(Error::input("cannot start the bot: outside bots need Linux, macOS or WSL")))
     }
 
-    pub fn exchange(&mut self, _: &[u8], _: Duration, _: &Stop) -> Result<&[u8], Failure> {
+    pub fn exchange(&mut self, _: &[u8], _: Duration, _: &Stop) -> Result<&[u8], NoMove> {
         match *self {}
     }
 

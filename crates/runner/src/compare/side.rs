@@ -1,10 +1,16 @@
 use std::path::Path;
 
-use arena2048_agents::files::shown;
-use arena2048_core::{Result, refuse};
+use arena2048_core::{Result, message, refuse, switch};
+use arena2048_storage::shown;
 
-use crate::store::{Listing, StoredRun};
-use crate::{Entrant, GameLine, Plan};
+use crate::entrant::Entrant;
+use crate::folder::holds_run;
+use crate::harness::Harness;
+use crate::manifest::{AgentRecord, Manifest};
+use crate::plan::Plan;
+use crate::record::GameLine;
+use crate::regret::Oracle;
+use crate::store::StoredRun;
 
 pub type Lines = Box<dyn Iterator<Item = Result<GameLine>>>;
 
@@ -13,78 +19,122 @@ pub enum Side {
     /// An agent that plays now.
     Live(Entrant),
     /// An agent of an earlier run.
-    Stored(Box<Stored>),
+    Stored(StoredSide),
 }
 
-pub struct Stored {
+pub struct StoredSide {
     run: StoredRun,
-    /// The agent's place in that run.
+    /// The agent's index in that run.
     agent: usize,
     label: String,
     spec: String,
 }
 
-impl Stored {
-    pub(super) fn games_from(&self, first: u64) -> Result<Lines> {
-        let is_before = move |line: &Result<GameLine>| line.as_ref().is_ok_and(|line| line.game < first);
-        Ok(Box::new(self.run.games_of(self.agent)?.skip_while(is_before)))
-    }
-}
-
 impl Side {
     /// Opens `stored:DIR[:LABEL]`. Any other text gives `None`.
     pub fn stored(label: &str, spec: &str) -> Result<Option<Side>> {
-        let Some(place) = spec.strip_prefix("stored:") else { return Ok(None) };
-        // A folder's name and a label may both hold colons.
-        let splits = place.match_indices(':').map(|(at, _)| (&place[..at], Some(&place[at + 1..])));
-        let mut readings = [(place, None)].into_iter().chain(splits.clone());
-        let found = readings.find(|(folder, _)| StoredRun::exists(Path::new(folder)));
-        let (folder, agent) = found.or(splits.clone().next()).unwrap_or((place, None));
+        let Some(text) = spec.strip_prefix("stored:") else { return Ok(None) };
+        let (folder, agent) = folder_and_label(text);
         let run = StoredRun::open(Path::new(folder))?;
         let agent = run.agent(agent).map_err(|error| error.advise("write stored:DIR:LABEL"))?;
-        Ok(Some(Side::Stored(Stored { run, agent, label: label.into(), spec: spec.into() }.into())))
+        Ok(Some(Side::Stored(StoredSide { run, agent, label: label.into(), spec: spec.into() })))
     }
 
     /// The games that the stored sides set, if there is one.
     pub fn plan_of<'a>(sides: impl Iterator<Item = &'a Side>) -> Option<Plan> {
         let plans = sides.filter_map(|side| Some(side.as_stored()?.run.manifest.plan));
-        plans.max_by_key(|plan| plan.first_game).map(|plan| Plan { keep_moves: false, regret: false, ..plan })
+        let latest = plans.max_by_key(|plan| plan.first_game)?;
+        Some(Plan { keep_moves: false, regret: false, ..latest })
     }
 
-    pub(super) fn as_stored(&self) -> Option<&Stored> {
-        if let Side::Stored(stored) = self { Some(stored) } else { None }
-    }
-
-    pub(super) fn listing(&self) -> Listing {
+    pub(super) fn as_stored(&self) -> Option<&StoredSide> {
         match self {
-            Side::Live(entrant) => Listing::of(entrant),
-            Side::Stored(stored) => Listing {
-                agent: stored.label.clone(),
+            Side::Live(_) => None,
+            Side::Stored(stored) => Some(stored),
+        }
+    }
+
+    pub(super) fn record(&self) -> AgentRecord {
+        match self {
+            Side::Live(entrant) => AgentRecord::of(entrant),
+            Side::Stored(stored) => AgentRecord {
+                label: stored.label.clone(),
                 spec: stored.spec.clone(),
-                identity: stored.run.manifest.agents[stored.agent].identity.clone(),
+                ..stored.record().clone()
             },
         }
+    }
+}
+
+/// A folder's name and a label may both hold colons, so this takes the first split that names a run.
+fn folder_and_label(text: &str) -> (&str, Option<&str>) {
+    let whole = (text, None);
+    let splits: Vec<_> =
+        text.match_indices(':').map(|(at, _)| (&text[..at], Some(&text[at + 1..]))).collect();
+    let found = [&whole].into_iter().chain(&splits).find(|(folder, _)| holds_run(Path::new(folder)));
+    *found.or(splits.first()).unwrap_or(&whole)
+}
+
+impl StoredSide {
+    fn record(&self) -> &AgentRecord {
+        &self.run.manifest.agents[self.agent]
     }
 
     /// Cuts a plan down to the games that this side has.
     pub(super) fn narrow(&self, plan: &mut Plan) -> Result<()> {
-        let Some(Stored { run, .. }) = self.as_stored() else { return Ok(()) };
-        let (stored, mut wanted) = (&run.manifest.plan, run.manifest.clone());
-        wanted.plan = Plan { setup: plan.setup, max_moves: plan.max_moves, ..*stored };
-        if let Some(difference) = wanted.difference(&run.manifest) {
-            refuse!("{} played other games: {difference} there; compare on its settings", shown(&run.folder));
+        let folder = shown(&self.run.folder);
+        let stored = &self.run.manifest.plan;
+        let wanted = Plan { setup: plan.setup, max_moves: plan.max_moves, ..*stored };
+        let wanted = Manifest { plan: wanted, ..Manifest::clone(&self.run.manifest) };
+        if let Some(difference) = wanted.difference(&self.run.manifest) {
+            refuse!("{folder} played other games: {difference} there; compare on its settings");
         }
-        if !stored.indexes().contains(&plan.first_game) {
-            let (first, last) = (stored.first_game, stored.indexes().end - 1);
+        let games = stored.indexes();
+        if !games.contains(&plan.first_game) {
             refuse!(
-                "{} has games {first} to {last}, and not game {}; start within them",
-                shown(&run.folder),
+                "{folder} has games {} to {}, and not game {}; start within them",
+                games.start,
+                games.end - 1,
                 plan.first_game
             );
         }
-        plan.games = plan.games.min(stored.indexes().end - plan.first_game);
-        plan.keep_moves &= stored.keep_moves;
-        plan.regret &= stored.regret;
+        plan.games = plan.games.min(games.end - plan.first_game);
         Ok(())
+    }
+
+    pub(super) fn games_from(&self, first: u64) -> Result<Lines> {
+        let is_before = move |line: &Result<GameLine>| line.as_ref().is_ok_and(|line| line.game < first);
+        Ok(Box::new(self.run.games_of(self.agent, None)?.skip_while(is_before)))
+    }
+
+    /// The agent itself, if the plan needs moves that the run did not keep. It plays the same games again.
+    pub(super) fn entrant_if_moves_are_missing(
+        &self,
+        plan: &Plan,
+        harness: &Harness,
+    ) -> Result<Option<Entrant>> {
+        let stored = &self.run.manifest.plan;
+        let has_moves = stored.keep_moves || !self.record().identity.repeatable;
+        let needed_for = match plan {
+            _ if has_moves => return Ok(None),
+            Plan { keep_moves: true, .. } => switch("keep_moves"),
+            Plan { regret: true, .. } if !stored.regret => switch("regret"),
+            _ => return Ok(None),
+        };
+        let place = message!("{} needs moves that {} did not keep", needed_for, shown(&self.run.folder));
+        let factory = self.run.recall(self.agent, harness).map_err(|error| error.at(place))?;
+        Ok(Some(Entrant::new(&self.label, &self.spec, factory)))
+    }
+
+    /// A stored game as the comparison's own run would have it.
+    pub(super) fn adapt(&self, mut line: GameLine, plan: &Plan, oracle: Option<&Oracle>) -> GameLine {
+        line.agent = self.label.clone();
+        let stored_regret = line.regret.filter(|_| self.run.manifest.plan.regret);
+        line.regret = oracle
+            .map(|oracle| stored_regret.unwrap_or_else(|| oracle.regret(line.game, line.moves_played())));
+        if !plan.keep_moves && self.record().identity.repeatable {
+            line.actions = None;
+        }
+        line
     }
 }

@@ -1,68 +1,90 @@
 //! Streams the lines of a games file, and checks that they are the ones that the manifest promises.
 
 use std::fs::File;
-use std::io::BufReader;
-use std::path::PathBuf;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use arena2048_agents::files::{shown, unreadable};
-use arena2048_core::text::quoted;
+use arena2048_core::text::lines::{Ending, read_line};
+use arena2048_core::text::{decode, quoted, trim};
 use arena2048_core::{Error, Result};
+use arena2048_storage::{shown, unreadable};
 use serde::de::IgnoredAny;
 
-use super::{Manifest, damaged, without_bom};
-use crate::GameLine;
-use crate::lines::{Ending, read_line};
+use crate::folder::{check_is_text, damaged};
+use crate::manifest::Manifest;
+use crate::record::GameLine;
 
 /// Room for the moves of a game far longer than any record on 5x5.
 const MAX_LINE_BYTES: usize = 256 << 20;
 
+/// How the games of a file are sorted.
 #[derive(Clone, Copy)]
 pub enum Order {
     ByAgent,
     ByGame,
 }
 
-/// Each game of a stored run, with the place of its agent.
+/// A place between two games of a file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cursor {
+    /// The bytes before it, once they are decoded.
+    pub bytes: u64,
+    lines: u64,
+    games: u128,
+}
+
+/// Each game of a stored run, with the index of its agent.
 pub struct Games {
     path: PathBuf,
-    input: BufReader<File>,
-    manifest: Manifest,
+    input: Box<dyn BufRead + Send>,
+    manifest: Arc<Manifest>,
     order: Order,
-    text: Vec<u8>,
-    line: u64,
-    games_read: u128,
-    whole_bytes: u64,
+    cursor: Cursor,
+    line: Vec<u8>,
     lacks_line_end: bool,
     has_ended: bool,
 }
 
+/// Whether a file is as we write it, so that decoding changes none of its bytes. One that an editor has
+/// saved again may start with a byte-order mark.
+pub fn is_as_written(path: &Path) -> io::Result<bool> {
+    let mut first = [0];
+    Ok(File::open(path)?.read(&mut first)? == 0 || first[0].is_ascii())
+}
+
+fn open_at(path: &Path, offset: u64) -> io::Result<impl Read + use<>> {
+    let mut file = File::open(path)?;
+    let can_seek = is_as_written(path)?;
+    if can_seek {
+        file.seek(SeekFrom::Start(offset))?;
+    }
+    let mut text = decode(file);
+    if !can_seek {
+        io::copy(&mut text.by_ref().take(offset), &mut io::sink())?;
+    }
+    Ok(text)
+}
+
 impl Games {
-    pub(super) fn open(path: PathBuf, manifest: &Manifest, order: Order) -> Result<Self> {
-        let input =
-            BufReader::with_capacity(1 << 16, File::open(&path).map_err(|error| unreadable(&path, error))?);
-        let manifest = manifest.clone();
+    pub(super) fn open(path: PathBuf, manifest: Arc<Manifest>, order: Order, cursor: Cursor) -> Result<Self> {
+        let text = open_at(&path, cursor.bytes).map_err(|error| unreadable(&path, error))?;
+        let input = Box::new(BufReader::with_capacity(1 << 16, text));
         Ok(Self {
             path,
             input,
             manifest,
             order,
-            text: Vec::new(),
-            line: 0,
-            games_read: 0,
-            whole_bytes: 0,
+            cursor,
+            line: Vec::new(),
             lacks_line_end: false,
             has_ended: false,
         })
     }
 
-    /// The bytes up to the end of the last whole line that was read.
-    pub(super) fn whole_bytes(&self) -> u64 {
-        self.whole_bytes
-    }
-
-    /// Where the last line was.
-    pub(super) fn place(&self) -> String {
-        format!("{}, line {}", shown(&self.path), self.line)
+    /// The place after the last whole line that was read.
+    pub(super) fn cursor(&self) -> Cursor {
+        self.cursor
     }
 
     /// Whether the last game that was read ends the file without a line end.
@@ -72,77 +94,89 @@ impl Games {
 
     /// The next game, unless the file ends before it or in the middle of its line.
     pub(super) fn next_whole(&mut self) -> Result<Option<(usize, GameLine)>> {
-        if self.advance()? == Ending::EndOfInput {
+        let ending = self.read_line()?;
+        check_is_text(&self.line).map_err(|error| self.here(error))?;
+        if ending == Ending::EndOfInput {
             // A crash can leave zeros where the last write was going.
-            let written = self.text.split(|&byte| byte == 0).next().unwrap_or_default();
-            if serde_json::from_slice::<IgnoredAny>(without_bom(written)).is_err_and(|error| error.is_eof()) {
+            let written = self.line.iter().position(|&byte| byte == 0).unwrap_or(self.line.len());
+            self.line.truncate(written);
+            if serde_json::from_slice::<IgnoredAny>(&self.line).is_err_and(|error| error.is_eof()) {
                 return Ok(None);
             }
-            self.text.truncate(written.len());
-            (self.whole_bytes, self.lacks_line_end) = (self.whole_bytes + self.text.len() as u64, true);
+            self.cursor.bytes += written as u64;
+            self.lacks_line_end = true;
         }
-        self.parse().map(Some)
+        let game = self.parse().map_err(|cause| self.here(damaged(cause)))?;
+        self.cursor.games += 1;
+        Ok(Some(game))
     }
 
     /// Reads the next line that is not blank.
-    fn advance(&mut self) -> Result<Ending> {
+    fn read_line(&mut self) -> Result<Ending> {
         loop {
-            let ending = read_line(&mut self.input, &mut self.text, MAX_LINE_BYTES);
-            self.line += 1;
+            self.cursor.lines += 1;
+            let ending = read_line(&mut self.input, &mut self.line, MAX_LINE_BYTES);
             match ending.map_err(|error| unreadable(&self.path, error))? {
-                Ending::TooLong => {
-                    return Err(damaged("the line is over the limit of 256 MiB").at(self.place()));
-                }
+                Ending::TooLong => return Err(self.here(damaged("the line is over the limit of 256 MiB"))),
                 Ending::EndOfInput => return Ok(Ending::EndOfInput),
-                Ending::LineEnd => self.whole_bytes += self.text.len() as u64,
+                Ending::LineEnd => self.cursor.bytes += self.line.len() as u64,
             }
-            if !self.text.trim_ascii().is_empty() {
+            if !self.line.trim_ascii().is_empty() {
                 return Ok(Ending::LineEnd);
             }
         }
     }
 
-    fn promised(&self) -> u128 {
+    fn here(&self, error: Error) -> Error {
+        error.at(format!("{}, line {}", shown(&self.path), self.cursor.lines))
+    }
+
+    fn promised_games(&self) -> u128 {
         u128::from(self.manifest.plan.games) * self.manifest.agents.len() as u128
     }
 
-    fn parse(&mut self) -> Result<(usize, GameLine)> {
-        let wrong = |cause: String| damaged(cause).at(self.place());
-        let line: GameLine = serde_json::from_slice(without_bom(&self.text))
-            .map_err(|error| wrong(error.to_string().replace(" at line 1 column ", " at column ")))?;
-        if self.games_read == self.promised() {
-            return Err(wrong("there are more games than the manifest has".into()));
-        }
-        let (plan, agents) = (&self.manifest.plan, &self.manifest.agents);
+    /// The agent and the game whose line comes next.
+    fn due(&self) -> (usize, u64) {
+        let read = self.cursor.games;
+        let games = u128::from(self.manifest.plan.games);
+        let agents = self.manifest.agents.len() as u128;
         let (agent, game) = match self.order {
-            Order::ByAgent => {
-                (self.games_read / u128::from(plan.games), self.games_read % u128::from(plan.games))
-            }
-            Order::ByGame => (self.games_read % agents.len() as u128, self.games_read / agents.len() as u128),
+            Order::ByAgent => (read / games, read % games),
+            Order::ByGame => (read % agents, read / agents),
         };
-        let (label, game) = (&agents[agent as usize].agent, plan.first_game + game as u64);
-        if (&line.agent, line.game) != (label, game) {
-            let (found, due) = (quoted(&line.agent), quoted(label));
-            return Err(wrong(format!(
-                "this is game {} of {found}, where game {game} of {due} is due",
-                line.game
-            )));
-        }
-        if !line.fits_its_board(&plan.setup) {
-            return Err(wrong("`board`, `max_tile` and `goal_tiles` do not fit each other".into()));
-        }
-        self.games_read += 1;
-        Ok((agent as usize, line))
+        (agent as usize, self.manifest.plan.first_game + game as u64)
     }
 
-    fn next_game(&mut self) -> Result<Option<(usize, GameLine)>> {
+    /// An error is what is wrong with the line.
+    fn parse(&self) -> Result<(usize, GameLine), String> {
+        let text = str::from_utf8(&self.line).map_err(|_| "this is not UTF-8")?;
+        // The JSON parser sees one line at a time, so its own line number is always 1.
+        let line: GameLine = serde_json::from_str(trim(text))
+            .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
+        if self.cursor.games == self.promised_games() {
+            return Err("there are more games than the manifest has".into());
+        }
+        let (agent, game) = self.due();
+        let label = &self.manifest.agents[agent].label;
+        if line.agent != *label || line.game != game {
+            let found = format!("game {} of {}", line.game, quoted(&line.agent));
+            return Err(format!("this is {found}, where game {game} of {} is due", quoted(label)));
+        }
+        if !line.fits_its_board(&self.manifest.plan.setup) {
+            return Err("`board`, `max_tile` and `goal_tiles` do not fit each other".into());
+        }
+        Ok((agent, line))
+    }
+
+    fn next_of_finished_run(&mut self) -> Result<Option<(usize, GameLine)>> {
         let game = self.next_whole()?;
-        if game.is_none() && self.games_read < self.promised() {
-            let cause = format!("the run ends here, after {} of {} games", self.games_read, self.promised());
-            let command = if self.manifest.comparison.is_some() { "compare" } else { "run" };
-            return Err(Error::input(cause)
-                .at(self.place())
-                .advise(format!("finish it with `{command} --resume`, unless a bot has changed")));
+        if game.is_none() && self.cursor.games < self.promised_games() {
+            let cause =
+                format!("the run ends here, after {} of {} games", self.cursor.games, self.promised_games());
+            let advice =
+                format!("finish it with `{} --resume`, unless a bot has changed", self.manifest.command());
+            let error = self.here(Error::input(cause)).advise(advice);
+            return Err(error.advise("if `merge` was writing it, run that again"));
         }
         Ok(game)
     }
@@ -152,7 +186,10 @@ impl Iterator for Games {
     type Item = Result<(usize, GameLine)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let game = if self.has_ended { None } else { self.next_game().transpose() };
+        if self.has_ended {
+            return None;
+        }
+        let game = self.next_of_finished_run().transpose();
         self.has_ended = !matches!(game, Some(Ok(_)));
         game
     }

@@ -1,44 +1,70 @@
-use arena2048_agents::Recipe;
-use arena2048_agents::files::{expanded, shown};
-use arena2048_core::text::quoted;
-use arena2048_core::{Error, Result};
+//! Loads a stored run's agents again.
 
-use super::{Listing, StoredRun};
-use crate::Harness;
+use arena2048_agents::{AgentFactory, LoadContext, catalog};
+use arena2048_core::text::quoted;
+use arena2048_core::{Error, Result, refuse};
+use arena2048_storage::{expand_home, shown};
+
+use super::assets::{AssetCopies, place_for_copy};
+use super::run::StoredRun;
+use crate::harness::Harness;
+use crate::manifest::AgentRecord;
 
 impl StoredRun {
-    /// The built-in agent that played these games, if this release still has it.
-    pub(super) fn recall(&self, listing: &Listing, harness: &Harness) -> Result<Recipe> {
-        let setup = &self.manifest.plan.setup;
-        let cannot = |error: Error| error.at(format!("cannot play {} again", quoted(&listing.agent)));
-        let mut identity = listing.identity.clone();
-        if let Some((path, inside)) =
-            identity.options.get_mut("weights").zip(listing.weights_in(&self.folder))
-        {
-            if inside.is_file() {
-                *path = inside.to_string_lossy().into();
-            } else if !expanded(path).is_file() {
-                return Err(cannot(Error::input(format!(
-                    "its weights are not at {}; copy them to {}",
-                    quoted(path),
-                    shown(&inside)
-                ))));
+    /// The built-in agent with this index, if this release and this machine still have it as it was.
+    pub(crate) fn recall(&self, agent: usize, harness: &Harness) -> Result<AgentFactory> {
+        self.recall_with(
+            &self.manifest.agents[agent],
+            &AssetCopies::find(&self.folder, &self.manifest)?,
+            harness,
+        )
+    }
+
+    /// As [`recall`](Self::recall), for a caller that loads many agents.
+    pub(super) fn recall_with(
+        &self,
+        agent: &AgentRecord,
+        copies: &AssetCopies,
+        harness: &Harness,
+    ) -> Result<AgentFactory> {
+        let factory = self.load_unchanged(agent, copies, harness);
+        factory.map_err(|error| error.at(format!("cannot play {} again", quoted(&agent.label))))
+    }
+
+    fn load_unchanged(
+        &self,
+        agent: &AgentRecord,
+        copies: &AssetCopies,
+        harness: &Harness,
+    ) -> Result<AgentFactory> {
+        let recorded = &agent.identity;
+        for (asset, path) in recorded.users_assets() {
+            if copies.of(asset).is_none() && !expand_home(path).is_file() {
+                let copy = shown(&place_for_copy(&self.folder, asset, path.as_ref()));
+                refuse!("its {} are not at {}; copy them to {copy}", asset.role, quoted(path));
             }
         }
-        let recipe =
-            Recipe::recall(&identity, &harness.venue(setup.rules(), setup.size())).map_err(cannot)?;
-        let (then, now) = (&listing.identity, &recipe.identity);
-        if then.revision != now.revision {
-            let cause = format!("it was revision {} and is now {}", then.revision, now.revision);
-            return Err(cannot(Error::input(cause))
-                .advise(format!("use arena2048 {}", quoted(&self.manifest.version))));
+        let setup = &self.manifest.plan.setup;
+        let context = LoadContext {
+            assets: copies.sources(recorded),
+            ..harness.load_context(setup.rules(), setup.size())
+        };
+        let factory = catalog::load_recorded(recorded, &context)?;
+
+        let now = &factory.identity;
+        if recorded.revision != now.revision {
+            let cause = format!("it was revision {} and is now {}", recorded.revision, now.revision);
+            return Err(
+                Error::input(cause).advise(format!("use arena2048 {}", quoted(&self.manifest.version)))
+            );
         }
-        if then.weights_hash != now.weights_hash {
-            return Err(cannot(Error::input(format!(
-                "its weights have changed; copy the file that it played with into {}",
+        if let Some(asset) = now.assets.iter().find(|asset| !recorded.assets.contains(asset)) {
+            refuse!(
+                "its {} have changed; copy the file that it played with into {}",
+                asset.role,
                 shown(&self.folder)
-            ))));
+            );
         }
-        Ok(recipe)
+        Ok(factory)
     }
 }

@@ -2,80 +2,89 @@
 
 use std::ops::ControlFlow;
 
-use arena2048_agents::{Context, Player};
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Game, Move, Result, Setup, refuse};
+use arena2048_core::{Error, Result, refuse};
+use arena2048_formats::play_actions;
 
-use super::StoredRun;
+use super::assets::AssetCopies;
+use super::run::StoredRun;
 use crate::difference::difference;
-use crate::play::play;
-use crate::record::Record;
+use crate::harness::{Event, Harness};
+use crate::plan::Plan;
+use crate::play::Referee;
+use crate::pool;
+use crate::record::{GameLine, Record};
 use crate::regret::Oracle;
-use crate::{Event, GameLine, Harness, Plan, pool};
+
+/// The moves in one batch of games that are quick to check.
+const QUICK_BATCH_MOVES: u64 = 1 << 18;
+/// What a game counts for at least, since even one without moves takes room.
+const MIN_MOVES_PER_GAME: u64 = 100;
 
 /// Checks every game, and returns their number. It fails at the first that differs. An outside bot
 /// is never started: its moves are replayed.
 pub fn verify(run: &StoredRun, harness: &Harness) -> Result<u64> {
-    let (plan, mut checked) = (&run.manifest.plan, 0);
-    let (mut games, oracle) = (run.games()?, Oracle::of(plan, harness)?);
+    let plan = &run.manifest.plan;
+    let mut games = run.games()?;
+    let oracle = Oracle::of(plan, harness)?;
     let oracle = oracle.as_ref();
-    for listing in &run.manifest.agents {
-        let recipe = (listing.identity.repeatable && !plan.keep_moves)
-            .then(|| run.recall(listing, harness))
-            .transpose()?;
-        let (context, stop) = harness.begin();
-        let is_quick = recipe.as_ref().is_none_or(|recipe| recipe.player(&context).policy().is_some());
-        let mut own = games.by_ref().take(usize::try_from(plan.games).unwrap_or(usize::MAX));
-        let batches = std::iter::from_fn(|| {
-            let (mut batch, mut moves) = (Vec::new(), 0u64);
-            while let Some(game) =
-                (batch.is_empty() || is_quick && moves < 1 << 18).then(|| own.next()).flatten()
-            {
-                let Ok((_, line)) = game else { return Some(game.map(|_| Vec::new())) };
-                moves = moves.saturating_add(line.moves.max(100));
-                batch.push(line);
-            }
-            (!batch.is_empty()).then_some(Ok(batch))
-        });
+    let copies = AssetCopies::find(&run.folder, &run.manifest)?;
+    let mut checked = 0;
+    for agent in &run.manifest.agents {
+        let has_moves = plan.keep_moves || !agent.identity.repeatable;
+        let factory = if has_moves { None } else { Some(run.recall_with(agent, &copies, harness)?) };
+        let is_quick = factory.as_ref().is_none_or(|factory| factory.lane_policy.is_some());
+        let batch_moves = if is_quick { QUICK_BATCH_MOVES } else { 1 };
+
+        let own_games = games.by_ref().take(usize::try_from(plan.games).unwrap_or(usize::MAX));
+        let mut lines = own_games.map(|game| game.map(|(_, line)| line));
+        let batches = std::iter::from_fn(|| next_batch(&mut lines, batch_moves).transpose());
+        let context = &harness.child_context();
         let make_worker = || {
-            let (mut player, context) = (recipe.as_ref().map(|recipe| recipe.player(&context)), &context);
+            let mut referee = factory.as_ref().map(|factory| Referee::new(factory, context, oracle));
             move |batch: Result<Vec<GameLine>>| {
-                (batch.and_then(|lines| check(&lines, plan, &mut player, context, oracle)), 0)
+                let count = batch.and_then(|lines| check_batch(&lines, plan, referee.as_mut(), oracle));
+                (count, 0)
             }
         };
         let mut done = 0;
-        pool::in_order(harness.threads, &stop, batches, make_worker, |count| {
+        pool::in_order(harness.threads, &context.stop, batches, make_worker, |count| {
             done += count?;
-            (harness.observer)(Event::Progress {
-                task: &listing.agent,
-                done,
-                total: Some(plan.games),
-                detail: "",
-            });
+            harness.report(Event::Progress { task: &agent.label, done, total: Some(plan.games), detail: "" });
             Ok(ControlFlow::Continue(()))
         })?;
         checked += done;
     }
-    games.next().transpose().map(|_| checked)
+    // Anything after the last game is an error.
+    games.next().transpose()?;
+    Ok(checked)
 }
 
-fn check(
+/// The next games, until they have this many moves. `None` after the last.
+fn next_batch(
+    lines: &mut impl Iterator<Item = Result<GameLine>>,
+    batch_moves: u64,
+) -> Result<Option<Vec<GameLine>>> {
+    let mut batch = Vec::new();
+    let mut moves = 0u64;
+    while moves < batch_moves {
+        let Some(line) = lines.next().transpose()? else { break };
+        moves = moves.saturating_add(line.moves.max(MIN_MOVES_PER_GAME));
+        batch.push(line);
+    }
+    Ok((!batch.is_empty()).then_some(batch))
+}
+
+/// Checks consecutive games, and returns their number. Those that have no moves need a referee.
+fn check_batch(
     lines: &[GameLine],
     plan: &Plan,
-    player: &mut Option<Box<dyn Player>>,
-    context: &Context,
+    referee: Option<&mut Referee<'_>>,
     oracle: Option<&Oracle>,
 ) -> Result<u64> {
     let mut played = Vec::new();
-    if let (Some(player), Some(first)) = (player, lines.first()) {
-        play(
-            player.as_mut(),
-            plan,
-            first.game..first.game + lines.len() as u64,
-            context,
-            oracle,
-            &mut played,
-        );
+    if let (Some(referee), Some(first)) = (referee, lines.first()) {
+        referee.play(plan, first.game..first.game + lines.len() as u64, &mut played)?;
         played.sort_by_cached_key(|record| record.game);
     }
     let mut played = played.into_iter();
@@ -83,13 +92,17 @@ fn check(
         let differs = |cause: String| {
             Error::failed(format!("game {} of {} differs: {cause}", line.game, quoted(&line.agent)))
         };
-        let again = match (played.next(), &line.actions) {
+        let mut again = match (played.next(), &line.actions) {
             (_, Some(actions)) => {
                 replayed(line, actions, plan, oracle).map_err(|error| differs(error.to_string()))?
             }
             (Some(record), None) => record.line(&line.agent),
             (None, None) => return Err(differs("its `actions` are missing".into())),
         };
+        if oracle.is_none() {
+            // Release 0.1.0 left a stored side's regret in a comparison that measures none.
+            again.regret = line.regret;
+        }
         if again != *line {
             return Err(differs(format!(
                 "{} when played again",
@@ -100,12 +113,11 @@ fn check(
     Ok(lines.len() as u64)
 }
 
+/// The line that a game's moves give.
 fn replayed(line: &GameLine, actions: &str, plan: &Plan, oracle: Option<&Oracle>) -> Result<GameLine> {
-    let game = replay_actions(&plan.setup, line.game, actions, |_, _| ())?;
+    let game = play_actions(&plan.setup, line.game, actions, |_, _| ())?;
     let mut record = Record::ending_at(game.turn(), None, None);
-    record.regret = oracle.map_or(line.regret, |oracle| {
-        Some(oracle.regret(line.game, actions.chars().filter_map(Move::from_letter)))
-    });
+    record.regret = oracle.map(|oracle| oracle.regret(line.game, line.moves_played()));
     let limit = plan.max_moves.unwrap_or(u64::MAX);
     if record.moves > limit {
         refuse!("it has {} moves, and the limit was {limit}", record.moves);
@@ -119,27 +131,6 @@ fn replayed(line: &GameLine, actions: &str, plan: &Plan, oracle: Option<&Oracle>
     Ok(GameLine { actions: line.actions.clone(), ..record.line(&line.agent) })
 }
 
-/// Plays the first letters of moves, and shows `visit` each move and the game after it.
-pub fn replay_actions(
-    setup: &Setup,
-    index: u64,
-    actions: &str,
-    mut visit: impl FnMut(Move, &Game),
-) -> Result<Game> {
-    let mut game = Game::new(setup, index);
-    for (letter, number) in actions.chars().zip(1u64..) {
-        let Some(direction) = Move::from_letter(letter) else {
-            refuse!("move {number} is {}, and not one of u, r, d, l", quoted(&letter.to_string()))
-        };
-        if !game.turn().legal().contains(direction) {
-            refuse!("move {number}, {direction}, is illegal on {}", game.turn().board());
-        }
-        game.play(direction);
-        visit(direction, &game);
-    }
-    Ok(game)
-}
-
 impl StoredRun {
     /// One game with its moves, which are played again if they were not kept.
     pub fn game_with_actions(&self, agent: usize, index: u64, harness: &Harness) -> Result<GameLine> {
@@ -147,14 +138,20 @@ impl StoredRun {
         if !plan.indexes().contains(&index) {
             refuse!("the run has games {} to {}, and not {index}", plan.first_game, plan.indexes().end - 1);
         }
-        let found = self.games_of(agent)?.find(|line| line.as_ref().map_or(true, |line| line.game == index));
-        let mut line = found.ok_or_else(|| Error::input(format!("game {index} is missing")))??;
+        let is_earlier = |line: &Result<GameLine>| line.as_ref().is_ok_and(|line| line.game < index);
+        let Some(mut line) = self.games_of(agent, None)?.find(|line| !is_earlier(line)).transpose()? else {
+            refuse!("game {index} is missing")
+        };
         if line.actions.is_none() {
-            let mut player = self.recall(&self.manifest.agents[agent], harness)?.player(&harness.context);
             let mut records = Vec::new();
-            play(player.as_mut(), &plan, index..index + 1, &harness.context, None, &mut records);
+            Referee::new(&self.recall(agent, harness)?, &harness.context, None).play(
+                &plan,
+                index..index + 1,
+                &mut records,
+            )?;
             line.actions = records.pop().ok_or_else(Error::interrupted)?.line(&line.agent).actions;
         }
-        check(std::slice::from_ref(&line), &plan, &mut None, &harness.context, None).map(|_| line)
+        check_batch(std::slice::from_ref(&line), &plan, None, None)?;
+        Ok(line)
     }
 }

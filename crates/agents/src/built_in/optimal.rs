@@ -1,0 +1,134 @@
+//! The `optimal` agent, and the cache of its tables.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arena2048_core::text::grouped;
+use arena2048_core::{Error, Result, Turn};
+use arena2048_exact::{Objective, Problem, Progress, SolveContext, ValueTable};
+use arena2048_search::Unit;
+use arena2048_storage::{available_memory, cache_folder, remove_partial_files, write_atomically};
+
+use crate::definition::AgentDef;
+use crate::factory::AgentFactory;
+use crate::load::{LoadContext, compute_pool};
+use crate::options::{OptionDef, OptionType, Optional, Options};
+use crate::roles::{Advisor, Decision};
+use crate::shared::SharedTables;
+
+pub(crate) const AGENT: AgentDef = AgentDef {
+    name: "optimal",
+    about: "plays perfectly, on boards of up to 9 cells; solved on first use, then cached",
+    revision: 1,
+    options: &[&GOAL],
+    build,
+};
+
+const GOAL: OptionDef<Optional<Tiles>> = OptionDef {
+    key: "goal",
+    about: "play to reach this tile; else for the expected score",
+    values: Optional(Tiles),
+    default: None,
+};
+
+/// The MiB that solving may take, unless the user says otherwise.
+pub const DEFAULT_MEMORY_LIMIT: u64 = 2048;
+
+/// Any number. Whether it is a tile depends on the rules, which `build` knows.
+struct Tiles;
+
+impl OptionType for Tiles {
+    type Value = u64;
+
+    fn parse(&self, text: &str) -> Option<u64> {
+        text.parse().ok()
+    }
+
+    fn spell(&self, tile: &u64) -> Option<String> {
+        Some(tile.to_string())
+    }
+
+    fn expected(&self) -> String {
+        "a tile, such as 256".into()
+    }
+}
+
+fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
+    let (objective, unit) = match options.get(&GOAL) {
+        Some(goal) => (Objective::reaching(goal, context.rules)?, Unit::Probability),
+        None => (Objective::Score, Unit::Points),
+    };
+    let table = table(objective, context)?;
+    Ok(AgentFactory::of_advisor(move |_| Optimal { table: table.clone(), unit }))
+}
+
+struct Optimal {
+    table: Arc<ValueTable>,
+    unit: Unit,
+}
+
+impl Advisor for Optimal {
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        // Whatever keeps the table from answering lies in the board that it was given.
+        let values = self.table.values(turn.board()).map_err(Error::input)?;
+        Ok(Decision::best_of(values, self.unit))
+    }
+}
+
+/// This many MiB in bytes, or three quarters of the free memory if that is less.
+pub fn memory_limit(mebibytes: u64) -> u64 {
+    let spare = available_memory().map_or(u64::MAX, |free| free / 4 * 3);
+    mebibytes.saturating_mul(1 << 20).min(spare)
+}
+
+/// The table for a game: one that is in use, or the cached one, or else a new one.
+pub fn table(objective: Objective, context: &LoadContext) -> Result<Arc<ValueTable>> {
+    static TABLES: SharedTables<(Problem, Objective), ValueTable> = SharedTables::new();
+    let problem = Problem { rules: context.rules, size: context.size }.normalized()?;
+    TABLES.get_or_load((problem, objective), || {
+        let path = cache_path(problem, objective);
+        let cached = path.as_ref().and_then(|path| File::open(path).ok());
+        if let Some(table) =
+            cached.and_then(|file| ValueTable::read(problem, objective, BufReader::new(file)))
+        {
+            return Ok(table);
+        }
+        let table = solve(problem, objective, context)?;
+        if let Some(path) = path {
+            store(&table, &path);
+        }
+        Ok(table)
+    })
+}
+
+fn solve(problem: Problem, objective: Objective, context: &LoadContext) -> Result<ValueTable> {
+    let progress = |progress| {
+        let status = match progress {
+            Progress::Found(states) => format!("{} states found", grouped(states)),
+            Progress::Valued(done, total) => format!("{}% valued", 100 * done / total.max(1)),
+        };
+        (context.status)(&format!("solving {}: {status}", problem.size));
+    };
+    let pool = compute_pool(context.threads)?;
+    let memory_limit = memory_limit(DEFAULT_MEMORY_LIMIT);
+    let solving = SolveContext { memory_limit, stop: &context.stop, progress: &progress };
+    pool.install(|| problem.tabulate(objective, &solving))
+}
+
+/// A cache that cannot be written only costs the next run this time again, so errors are dropped.
+fn store(table: &ValueTable, path: &Path) {
+    if let Some(folder) = path.parent().filter(|folder| fs::create_dir_all(folder).is_ok()) {
+        remove_partial_files(folder);
+        let _ = write_atomically(path, |output| table.write(output));
+    }
+}
+
+fn cache_path(Problem { rules, size }: Problem, objective: Objective) -> Option<PathBuf> {
+    let objective = match objective {
+        Objective::Reach(code) => rules.tile(code).to_string(),
+        Objective::Score => "score".into(),
+    };
+    Some(cache_folder()?.join(format!("optimal-{rules}-{size}-{objective}.table")))
+}

@@ -1,0 +1,127 @@
+use std::sync::Arc;
+
+use arena2048_core::text::message_of;
+use arena2048_core::{Error, Move, Result, Stop, Turn};
+use arena2048_kernels::{Backend, Policy};
+
+use crate::identity::Identity;
+use crate::roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
+
+/// What a player or an advisor works with. Nothing in it can change a game.
+#[derive(Clone, Debug)]
+pub struct PlayContext {
+    /// The kernels to use.
+    pub backend: Backend,
+    /// Tells it to give up its move. An answer that comes after that is not used.
+    pub stop: Stop,
+}
+
+impl Default for PlayContext {
+    fn default() -> Self {
+        Self { backend: Backend::fastest(), stop: Stop::default() }
+    }
+}
+
+type Maker<T> = Arc<dyn Fn(&PlayContext) -> Box<T> + Send + Sync>;
+
+/// An agent that is loaded and ready. It makes a player or an advisor for each thread.
+#[derive(Clone)]
+pub struct AgentFactory {
+    /// What a stored run records.
+    pub identity: Identity,
+    /// The same agent for the vector lanes, which play whole games without a player.
+    pub lane_policy: Option<Policy>,
+    make_player: Maker<dyn Player>,
+    make_advisor: Maker<dyn Advisor>,
+}
+
+impl AgentFactory {
+    /// An agent that gives no values.
+    pub fn of_agent<A: Agent + 'static>(make: impl Fn(&PlayContext) -> A + Send + Sync + 'static) -> Self {
+        Self::of_advisor(move |context| AgentAsAdvisor(make(context)))
+    }
+
+    /// An agent that gives values, and plays one game at a time.
+    pub fn of_advisor<A: Advisor + 'static>(
+        make: impl Fn(&PlayContext) -> A + Send + Sync + 'static,
+    ) -> Self {
+        let make = Arc::new(make);
+        let make_for_player = make.clone();
+        Self::new(
+            Arc::new(move |context| Box::new(AdvisorAsPlayer(make_for_player(context)))),
+            Arc::new(move |context| Box::new(make(context))),
+        )
+    }
+
+    /// An agent that gives no values, and may fail or play many games at once.
+    pub fn of_player<P: Player + 'static>(make: impl Fn(&PlayContext) -> P + Send + Sync + 'static) -> Self {
+        let make = Arc::new(make);
+        let make_for_advisor = make.clone();
+        Self::new(
+            Arc::new(move |context| Box::new(make(context))),
+            Arc::new(move |context| Box::new(PlayerAsAdvisor(make_for_advisor(context)))),
+        )
+    }
+
+    /// The same agent with a faster player, which must choose the moves that its advisor does.
+    pub fn with_player<P: Player + 'static>(
+        self,
+        make: impl Fn(&PlayContext) -> P + Send + Sync + 'static,
+    ) -> Self {
+        Self { make_player: Arc::new(move |context| Box::new(make(context))), ..self }
+    }
+
+    fn new(make_player: Maker<dyn Player>, make_advisor: Maker<dyn Advisor>) -> Self {
+        let identity = Identity { repeatable: true, ..Identity::default() };
+        Self { identity, lane_policy: None, make_player, make_advisor }
+    }
+
+    /// A player for one thread.
+    pub fn player(&self, context: &PlayContext) -> Box<dyn Player> {
+        (self.make_player)(context)
+    }
+
+    /// An advisor for one thread.
+    pub fn advisor(&self, context: &PlayContext) -> Box<dyn Advisor> {
+        (self.make_advisor)(context)
+    }
+}
+
+struct AgentAsAdvisor<A>(A);
+
+impl<A: Agent> Advisor for AgentAsAdvisor<A> {
+    #[inline]
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        Ok(Decision::without_values(self.0.choose(turn)))
+    }
+}
+
+struct AdvisorAsPlayer<A>(A);
+
+impl<A: Advisor> Player for AdvisorAsPlayer<A> {
+    fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {
+        for turn in turns {
+            let decision = self
+                .0
+                .decide(turn)
+                .map_err(|error| Failure { fault: Fault::Crash, detail: message_of(error) })?;
+            moves.push(decision.choice);
+        }
+        Ok(())
+    }
+}
+
+struct PlayerAsAdvisor<P>(P);
+
+impl<P: Player> Advisor for PlayerAsAdvisor<P> {
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        let mut moves = Vec::new();
+        match self.0.choose_all(&mut [turn], &mut moves) {
+            Ok(()) => Ok(Decision::without_values(moves[0])),
+            Err(NoMove::Failed(failure)) => {
+                Err(Error::failed(failure.detail).at(format!("the bot failed on {}", turn.board())))
+            }
+            Err(NoMove::Aborted(error)) => Err(error),
+        }
+    }
+}

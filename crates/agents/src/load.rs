@@ -1,0 +1,73 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use arena2048_core::{Error, Result, Rules, Size, Stop, message, setting};
+use arena2048_storage::{expand_home, read_limited};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// What an agent needs while it is loaded, before any game.
+#[derive(Clone)]
+pub struct LoadContext {
+    /// The rules that it will play under.
+    pub rules: Rules,
+    /// The size that it will play on.
+    pub size: Size,
+    /// The threads that long work, such as solving a table, may use.
+    pub threads: usize,
+    /// Ends long work.
+    pub stop: Stop,
+    /// Hears how long work is going.
+    pub status: Arc<dyn Fn(&str) + Send + Sync>,
+    /// Where assets are to be found instead, by their paths as typed.
+    pub assets: BTreeMap<String, AssetSource>,
+}
+
+/// Where the content of an asset is.
+#[derive(Clone, Debug)]
+pub enum AssetSource {
+    /// In a copy, such as one in a run's folder.
+    File(PathBuf),
+    /// In memory, as when it was sent from another machine.
+    Bytes(Arc<[u8]>),
+}
+
+impl LoadContext {
+    /// Loads agents on one thread, in silence.
+    pub fn new(rules: Rules, size: Size) -> Self {
+        Self {
+            rules,
+            size,
+            threads: 1,
+            stop: Stop::default(),
+            status: Arc::new(|_| ()),
+            assets: BTreeMap::new(),
+        }
+    }
+
+    /// Reads the asset that an option names. The other arguments are those of [`read_limited`].
+    pub fn read_asset(
+        &self,
+        path: &str,
+        limit: u64,
+        check_start: impl FnOnce(&[u8]) -> Result<()>,
+    ) -> Result<Cow<'_, [u8]>> {
+        let file = match self.assets.get(path) {
+            Some(AssetSource::Bytes(bytes)) => return Ok(Cow::Borrowed(bytes)),
+            Some(AssetSource::File(copy)) => copy.clone(),
+            None => expand_home(path),
+        };
+        read_limited(&file, limit, check_start).map(Cow::Owned)
+    }
+}
+
+/// A rayon pool for work that only computes. It has no more threads than there are cores: any
+/// others would wait for each other at every step, and a thousand would stall the work.
+pub fn compute_pool(threads: usize) -> Result<ThreadPool> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = threads.min(cores);
+    ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+        Error::failed(message!("cannot start {} threads: {}; lower {}", threads, error, setting("threads")))
+    })
+}

@@ -1,0 +1,115 @@
+//! The three ways to choose moves.
+//!
+//! | trait | gives | used for |
+//! |---|---|---|
+//! | [`Agent`] | a move | the library's users |
+//! | [`Advisor`] | a move and every move's value | hints and reviews |
+//! | [`Player`] | moves for many games at once, or a failure | tournaments |
+//!
+//! An agent implements one of them, and [`AgentFactory`](crate::AgentFactory) derives the rest.
+
+use arena2048_core::text::Message;
+use arena2048_core::{Error, Move, Result, Turn};
+use arena2048_search::{MoveValues, Unit};
+
+/// Something that plays 2048.
+///
+/// Each thread of a tournament makes its own agent and plays many games with it, one at a time. For
+/// results that do not depend on the threads, draw randomness only from [`Turn::stream`], and reset
+/// any state that can change a choice when [`Turn::number`] is 0.
+pub trait Agent: Send {
+    /// One of [`Turn::legal`]. Any other move ends the game as a failure.
+    fn choose(&mut self, turn: &mut Turn) -> Move;
+}
+
+/// Chooses a move, and says what each move is worth.
+pub trait Advisor: Send {
+    /// Decides one turn. It fails on a board that it cannot take.
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision>;
+}
+
+/// Plays the games of a tournament.
+pub trait Player: Send {
+    /// How many games to keep going at once.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Adds a move for each turn. The turns are all of different games, and a failure fails them all.
+    fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove>;
+}
+
+/// A move, and the values behind it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Decision {
+    /// The move to play.
+    pub choice: Move,
+    /// What each move is worth.
+    pub values: MoveValues,
+    /// What the values mean.
+    pub unit: Unit,
+}
+
+impl Decision {
+    /// The move of the highest value. Ties go to the first of up, right, down, left.
+    #[inline]
+    pub fn best_of(values: MoveValues, unit: Unit) -> Self {
+        let mut choice = Move::Up;
+        for direction in Move::ALL {
+            if values[direction as usize] > values[choice as usize] {
+                choice = direction;
+            }
+        }
+        Self { choice, values, unit }
+    }
+
+    /// A move for which there are no values.
+    #[inline]
+    pub fn without_values(choice: Move) -> Self {
+        Self { choice, values: [None; 4], unit: Unit::None }
+    }
+}
+
+/// Why a player gave no move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NoMove {
+    /// The agent is to blame, and its game is recorded as failed.
+    Failed(Failure),
+    /// The referee is in trouble, such as being out of processes. The work stops, and no game is recorded.
+    Aborted(Error),
+}
+
+/// How an agent failed a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// What the game's record says.
+    pub fault: Fault,
+    /// What a person needs to mend it.
+    pub detail: Message,
+}
+
+/// The ways to fail a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// An answer that is no legal move.
+    IllegalMove,
+    /// No answer in time.
+    Timeout,
+    /// The player went away.
+    Crash,
+}
+
+impl Failure {
+    /// The failure of playing a move that is not legal in this turn.
+    pub fn illegal_move(choice: Move, turn: &Turn) -> Self {
+        let detail =
+            format!("it played {choice} on {}, where the legal moves are {}", turn.board(), turn.legal());
+        Self { fault: Fault::IllegalMove, detail: detail.into() }
+    }
+}
+
+impl From<Failure> for NoMove {
+    fn from(failure: Failure) -> Self {
+        NoMove::Failed(failure)
+    }
+}

@@ -1,0 +1,17 @@
+use arena2048_core::{Result, Rules, Size};
+
+/// A game to solve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// Its rules.
+    pub rules: Rules,
+    /// Its size.
+    pub size: Size,
+}
+
+impl Problem {
+    /// The same game with no more rows than columns. Refuses a board over nine cells.
+    pub fn normalized(self) -> Result<Self> {
+        Ok(Self { size: crate::packing::solvable(self.size)?, ..self })
+    }
+}

@@ -1,0 +1,40 @@
+use std::io::{BufRead, BufReader, Read};
+
+use arena2048_core::notation::{MAX_LINE_BYTES, Notation, Reader};
+use arena2048_core::text::decode;
+use arena2048_core::text::lines::{Ending, UnixLineEnds, read_line};
+use arena2048_core::{Error, Position, Result, Rules, refuse};
+
+/// The boards of a text, each as soon as its last line has come. An error is the last item.
+pub fn read_boards(
+    input: impl Read + Send,
+    notation: Notation,
+    rules: Rules,
+) -> impl Iterator<Item = Result<Position>> + Send {
+    let mut input = BufReader::with_capacity(1 << 16, UnixLineEnds::new(decode(input)));
+    let mut reader = notation.reader(rules);
+    let mut line = Vec::new();
+    let mut has_more = true;
+    let boards_of_next_line = move || {
+        if !has_more {
+            return None;
+        }
+        let outcome = feed_line(&mut input, &mut line, &mut reader);
+        has_more = outcome == Ok(Ending::LineEnd);
+        Some(reader.take_boards().into_iter().map(Ok).chain(outcome.err().map(Err)))
+    };
+    std::iter::from_fn(boards_of_next_line).flatten()
+}
+
+fn feed_line(input: &mut impl BufRead, line: &mut Vec<u8>, reader: &mut Reader) -> Result<Ending> {
+    let ending = read_line(input, line, MAX_LINE_BYTES)
+        .map_err(|error| Error::input(format!("cannot read: {error}")))?;
+    if line.contains(&0) {
+        refuse!("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8");
+    }
+    reader.read_line(&String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(line)))?;
+    if ending != Ending::LineEnd {
+        reader.finish()?;
+    }
+    Ok(ending)
+}

@@ -1,0 +1,118 @@
+//! A heuristic that judges a board line by line: its rows, then its columns.
+//!
+//! One formula serves every size, both rules and any tile. On the bitboard it is read from tables.
+
+mod formula;
+mod last_layer;
+mod tables;
+
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use arena2048_core::{Bitboard, Board, Position, Rules, WideBoard};
+use arena2048_search::{Evaluator, SearchBoard, Unit, plain_look_ahead};
+pub use formula::Weights;
+use formula::{Formula, UNIT};
+use last_layer::{BATCH, LastLayer};
+use tables::Tables;
+
+/// What all threads share.
+struct Shared {
+    /// For the 2048 and the 6561 rules.
+    formulas: [Formula; 2],
+    tables: OnceLock<Tables>,
+}
+
+impl Shared {
+    #[inline(always)]
+    fn tables(&self) -> &Tables {
+        self.tables.get_or_init(|| Tables::new(&self.formulas[0]))
+    }
+}
+
+/// The evaluator of `expectimax`.
+#[derive(Clone)]
+pub struct Heuristic {
+    shared: Arc<Shared>,
+    dead: i64,
+    /// No living board is worth less, however untidy: it must stay clear of `dead`.
+    floor: i64,
+    last_layer: Box<LastLayer>,
+}
+
+impl Heuristic {
+    /// The heuristic with these weights.
+    pub fn new(weights: &Weights) -> Self {
+        let formulas = [Rules::Doubling, Rules::Tripling].map(|rules| Formula::new(weights, rules));
+        Self {
+            shared: Arc::new(Shared { formulas, tables: OnceLock::new() }),
+            dead: 0,
+            floor: 0,
+            last_layer: Box::new(bytemuck::Zeroable::zeroed()),
+        }
+    }
+
+    /// The heuristic with the weights that the example `tune_heuristic` found.
+    pub fn tuned() -> Self {
+        static TUNED: LazyLock<Heuristic> = LazyLock::new(|| {
+            Heuristic::new(
+                &serde_json::from_str(include_str!("weights.json")).expect("the tuned weights parse"),
+            )
+        });
+        TUNED.clone()
+    }
+
+    fn formula(&self, rules: Rules) -> &Formula {
+        &self.shared.formulas[usize::from(rules != Rules::Doubling)]
+    }
+}
+
+impl Evaluator for Heuristic {
+    fn unit(&self) -> Unit {
+        Unit::None
+    }
+
+    #[inline(always)]
+    fn value(&mut self, after: &impl SearchBoard) -> i64 {
+        let value = match after.as_bitboard() {
+            Some(board) => self.shared.tables().board(board).into(),
+            None => self.formula(after.rules()).board(&WideBoard::copy_of(after)),
+        };
+        self.floor.max(value)
+    }
+
+    #[inline(always)]
+    fn dead_value(&self) -> i64 {
+        self.dead
+    }
+
+    fn to_unit(&self, value: i64) -> f64 {
+        (value - self.dead) as f64 / UNIT
+    }
+
+    /// Death is judged against the root, so that it costs as dearly among large tiles as among small.
+    fn set_root(&mut self, root: &Position) -> Position {
+        let formula = self.formula(root.rules());
+        let (root_value, largest_code) = match Bitboard::of(root) {
+            Some(board) => (self.shared.tables().board(board).into(), board.codes().fold(0, u8::max)),
+            None => (formula.board(&WideBoard::copy_of(root)), root.codes().fold(0, u8::max)),
+        };
+        let penalty = formula.doom(largest_code);
+        self.dead = root_value - penalty;
+        self.floor = self.dead + penalty / 8;
+        *root
+    }
+
+    fn batch_size(&self) -> usize {
+        BATCH
+    }
+
+    #[inline(always)]
+    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
+        match B::as_bitboards(boards) {
+            Some(boards) => {
+                self.last_layer.look_ahead(self.shared.tables(), boards, values, [self.dead, self.floor]);
+            }
+            None => plain_look_ahead(self, boards, values),
+        }
+    }
+}

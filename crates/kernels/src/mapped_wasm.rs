@@ -1,0 +1,34 @@
+//! WebAssembly has no mapped memory, so there a large table is an ordinary allocation.
+
+use std::ops::{Deref, DerefMut};
+
+use arena2048_core::{Error, Result};
+use bytemuck::Zeroable;
+
+/// Words that start as zero.
+#[derive(Debug)]
+pub struct Mapped<W>(Box<[W]>);
+
+impl<W: Zeroable> Mapped<W> {
+    /// Allocates this many words.
+    pub fn zeroed(count: usize) -> Result<Self> {
+        let mebibytes = count.saturating_mul(size_of::<W>()) >> 20;
+        let words = bytemuck::try_zeroed_slice_box(count);
+        words.map(Self).map_err(|()| Error::failed(format!("cannot allocate {mebibytes} MiB")))
+    }
+}
+
+impl<W> Deref for Mapped<W> {
+    type Target = [W];
+
+    #[inline]
+    fn deref(&self) -> &[W] {
+        &self.0
+    }
+}
+
+impl<W> DerefMut for Mapped<W> {
+    fn deref_mut(&mut self) -> &mut [W] {
+        &mut self.0
+    }
+}

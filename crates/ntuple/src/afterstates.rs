@@ -1,0 +1,88 @@
+use std::hint::select_unpredictable;
+
+use arena2048_core::{Bitboard, Board, Move};
+
+use crate::lookup::WeightLookup;
+
+/// The legal pushes of some boards, to be valued in one batch.
+///
+/// The CPU cannot predict which pushes are legal or which is best, so nothing here branches on that.
+#[derive(Default)]
+pub struct Afterstates {
+    /// The first `count` are the batch.
+    afterstates: Vec<Bitboard>,
+    count: usize,
+    /// For each board that was added, its four pushes.
+    pushes: Vec<[ListedPush; 4]>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct ListedPush {
+    points: u32,
+    /// The index of its afterstate in the batch, or `ILLEGAL`.
+    index: u32,
+}
+
+const ILLEGAL: u32 = u32::MAX;
+
+/// The best push of a board.
+pub struct BestPush {
+    /// The move.
+    pub direction: Move,
+    /// Its afterstate.
+    pub after: Bitboard,
+    /// Its points.
+    pub points: u32,
+    /// Its points plus the value of its afterstate, in the network's unit.
+    pub value: i64,
+    /// The index of its afterstate in the batch.
+    pub index: usize,
+}
+
+impl Afterstates {
+    /// Starts a new batch.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.count = 0;
+        self.pushes.clear();
+    }
+
+    /// Adds the legal pushes of a board.
+    #[inline]
+    pub fn add(&mut self, board: Bitboard) {
+        self.afterstates.resize(self.afterstates.len().max(self.count + 4), board);
+        let mut listed = [ListedPush::default(); 4];
+        for (listed, push) in listed.iter_mut().zip(board.pushes()) {
+            let is_legal = push.after != board;
+            let index = select_unpredictable(is_legal, self.count as u32, ILLEGAL);
+            *listed = ListedPush { points: push.points as u32, index };
+            // The next push overwrites an illegal one.
+            self.afterstates[self.count] = push.after;
+            self.count += usize::from(is_legal);
+        }
+        self.pushes.push(listed);
+    }
+
+    /// Looks up the whole batch.
+    #[inline]
+    pub fn evaluate(&self, lookup: &mut WeightLookup) {
+        lookup.values(&self.afterstates[..self.count]);
+    }
+
+    /// Once evaluated: the best push of the board that was added as this number. `None` if it has none.
+    #[inline]
+    pub fn best(&self, number: usize, lookup: &WeightLookup) -> Option<BestPush> {
+        let last = self.count.checked_sub(1)?;
+        let pushes = &self.pushes[number];
+        let mut best = (i64::MIN, 0);
+        for (direction, push) in pushes.iter().enumerate() {
+            let after_value = lookup.value((push.index as usize).min(last));
+            let value = i64::from(push.points) * lookup.network().point() + after_value;
+            best = select_unpredictable(push.index != ILLEGAL && value > best.0, (value, direction), best);
+        }
+        let (value, direction) = best;
+        let ListedPush { points, index } = pushes[direction];
+        let after = *self.afterstates.get(index as usize)?;
+        Some(BestPush { direction: Move::ALL[direction], after, points, value, index: index as usize })
+    }
+}

@@ -1,0 +1,133 @@
+use arena2048_core::{Bitboard, Board, Move, Position, WideBoard};
+use arena2048_search::{Evaluator, MoveValues, SearchBoard, Unit, mean_over_spawns, plain_look_ahead};
+
+use crate::afterstates::Afterstates;
+use crate::lookup::WeightLookup;
+
+/// The code of 32768, the largest tile that a network has weights for.
+const MAX_CODE: u8 = 15;
+/// The code of 16384.
+const LOWEST_EXTRA_DOWNGRADE: u8 = 14;
+
+/// A network as an evaluator for the search, and as a player without one.
+pub struct NetworkEvaluator {
+    lookup: WeightLookup,
+    /// A board is downgraded while it has a tile with this code or a higher one.
+    downgrade_code: u8,
+    afterstates: Afterstates,
+}
+
+impl NetworkEvaluator {
+    /// An evaluator that downgrades the boards that hold `downgrade_tile` or more.
+    pub fn new(lookup: WeightLookup, downgrade_tile: u64) -> Self {
+        Self { lookup, downgrade_code: downgrade_tile.ilog2() as u8, afterstates: Afterstates::default() }
+    }
+
+    /// The board that the network is shown.
+    ///
+    /// A network knows little of its largest tiles, and nothing past 32768. While one is on the
+    /// board, the tiles above the largest missing one are halved. That keeps their order, and so the
+    /// legal moves (tile-downgrading: Guei, Chen and Wu 2022).
+    fn downgraded(&self, board: &Position) -> Position {
+        // Past 32768 several huge tiles stand together, which the network has seen only one step
+        // lower. That extra step stops at 16384: going further halves the score from there on.
+        let has_extra_step = board.max_tile() > 32768 && self.downgrade_code > LOWEST_EXTRA_DOWNGRADE;
+        let ceiling = 1 << (self.downgrade_code - u8::from(has_extra_step));
+        let mut board = *board;
+        while board.max_tile() >= ceiling {
+            let largest = board.codes().fold(0, u8::max);
+            let is_missing = |&code: &u8| board.codes().all(|present| present != code);
+            // A missing 2 or 4 does not count, since the next spawn may bring one.
+            let Some(gap) = (3..largest).rfind(is_missing) else { break };
+            let codes = board.codes().map(|code| if code > gap { code - 1 } else { code });
+            board = WideBoard::new(board.rules(), board.size(), codes).into();
+        }
+        board
+    }
+
+    /// What each move is worth without a search.
+    pub fn move_values(&mut self, board: &Position) -> MoveValues {
+        let board = self.downgraded(board);
+        Move::ALL.map(|direction| {
+            let push = board.push(direction)?;
+            let value = self.reward(push.points) + self.value(&WideBoard::copy_of(&push.after));
+            Some(self.to_unit(value))
+        })
+    }
+
+    /// Adds each board's best move without a search, from one batch. It adds `None` for a board that is
+    /// too large for a bitboard even when downgraded, which needs [`move_values`](Self::move_values).
+    #[inline]
+    pub fn best_moves<'a>(
+        &mut self,
+        boards: impl Iterator<Item = &'a Position>,
+        moves: &mut Vec<Option<Move>>,
+    ) {
+        self.afterstates.clear();
+        let mut count = 0;
+        for board in boards {
+            // The empty board has no move, so it stands in for one that does not fit.
+            self.afterstates.add(self.shown_bitboard(board).unwrap_or_default());
+            count += 1;
+        }
+        self.afterstates.evaluate(&mut self.lookup);
+        moves.extend((0..count).map(|number| Some(self.afterstates.best(number, &self.lookup)?.direction)));
+    }
+
+    /// The downgraded board as a bitboard. Most boards need no downgrading, which is quick to tell.
+    #[inline]
+    fn shown_bitboard(&self, board: &Position) -> Option<Bitboard> {
+        let is_small =
+            |board: &Bitboard| self.downgrade_code > MAX_CODE || board.max_tile() < 1 << self.downgrade_code;
+        Bitboard::of(board).filter(is_small).or_else(|| Bitboard::of(&self.downgraded(board)))
+    }
+}
+
+impl Evaluator for NetworkEvaluator {
+    fn unit(&self) -> Unit {
+        Unit::Points
+    }
+
+    fn value(&mut self, after: &impl SearchBoard) -> i64 {
+        let board = after.as_bitboard().or_else(|| {
+            // A tile that the search has made past 32768 counts as 32768.
+            Bitboard::from_codes(std::array::from_fn(|cell| after.code(cell).min(MAX_CODE)))
+        });
+        self.lookup.values(&[board.unwrap_or_default()])[0]
+    }
+
+    #[inline]
+    fn reward(&self, points: u64) -> i64 {
+        points.min(1 << 32) as i64 * self.lookup.network().point()
+    }
+
+    fn to_unit(&self, value: i64) -> f64 {
+        value as f64 / self.lookup.network().point() as f64
+    }
+
+    fn set_root(&mut self, root: &Position) -> Position {
+        self.downgraded(root)
+    }
+
+    fn batch_size(&self) -> usize {
+        16
+    }
+
+    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
+        let Some(boards) = B::as_bitboards(boards) else { return plain_look_ahead(self, boards, values) };
+        for (after, value) in boards.iter().zip(values) {
+            self.afterstates.clear();
+            for cell in after.empty_cells() {
+                self.afterstates.add(after.with_code(cell, 1));
+                self.afterstates.add(after.with_code(cell, 2));
+            }
+            self.afterstates.evaluate(&mut self.lookup);
+            let mut next_spawn = 0;
+            *value = mean_over_spawns(after, |_, _| {
+                let best = self.afterstates.best(next_spawn, &self.lookup);
+                next_spawn += 1;
+                best.map_or(0, |best| best.value.max(0))
+            });
+        }
+    }
+}

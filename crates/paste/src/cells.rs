@@ -1,0 +1,118 @@
+//! From the text of a row to its cells, and from rows to a board.
+
+use arena2048_text::{Error, Message, Result, counted, message, quoted, refuse, setting};
+
+use crate::line::{fields, is_empty_mark, whole_number};
+use crate::{Rules, Spelling};
+
+/// A cell's code, or `None` for a field with nothing in it.
+pub type Cell = Option<u8>;
+pub type Rows = Vec<Vec<Cell>>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct CellReader<R> {
+    pub spelling: Spelling,
+    pub rules: R,
+}
+
+impl<R: Rules> CellReader<R> {
+    /// Reads the fields of a row. An error counts the cells from `first_number`.
+    pub fn row(self, fields: &[&str], first_number: usize) -> Result<Vec<Cell>> {
+        let numbered = fields.iter().zip(first_number..);
+        numbered.map(|(field, number)| self.cell(field).map_err(|e| e.at(format!("cell {number}")))).collect()
+    }
+
+    /// Reads a whole board whose rows are split by `/`.
+    pub fn slashed_rows(self, text: &str) -> Result<Rows> {
+        let mut rows = Rows::new();
+        for row in text.strip_suffix('/').unwrap_or(text).split('/') {
+            let cells_before: usize = rows.iter().map(Vec::len).sum();
+            rows.push(self.row(&fields(row), cells_before + 1)?);
+        }
+        Ok(rows)
+    }
+
+    pub fn cell(self, field: &str) -> Result<Cell> {
+        if field.is_empty() {
+            return Ok(None);
+        }
+        if is_empty_mark(field) {
+            return Ok(Some(0));
+        }
+        let number = whole_number(field);
+        let code = match number {
+            None => Err(Error::input(format!("{} is not a tile", quoted(field)))),
+            Some(code) if self.spelling == Spelling::Exponents => {
+                self.rules.code(self.rules.tile(code.try_into().unwrap_or(u8::MAX)))
+            }
+            Some(tile) => self.rules.code(tile),
+        };
+        code.map(Some).map_err(|error| error.advise(self.advice(number)))
+    }
+
+    fn advice(self, number: Option<u64>) -> Message {
+        let exponents = setting("notation").to("exponents");
+        if self.spelling == Spelling::Exponents {
+            "write exponents, such as 1 for a 2 and 11 for 2048".into()
+        } else if let Some(rules) = number.and_then(|tile| self.rules.alternative_with(tile)) {
+            message!("correct it, or try {} or {}", setting("rules").to(rules), exponents)
+        } else if matches!(number, Some(..=17)) {
+            message!("correct it, or try {}", exponents)
+        } else {
+            "write tile values, with 0 for an empty cell".into()
+        }
+    }
+
+    /// Joins rows into a board.
+    pub fn board(self, mut rows: Rows) -> Result<R::Board> {
+        remove_padding(&mut rows);
+        let columns = rows.first().map_or(0, Vec::len);
+        if let Some(odd) = rows.iter().position(|row| row.len() != columns) {
+            let cells = counted(rows[odd].len(), "cell");
+            refuse!("row {} has {cells} and row 1 has {columns}; write 0 for an empty cell", odd + 1);
+        }
+        if rows.len() == columns + 1 && spells_out_empties(&rows) && !rows.iter().all(|row| is_filled(row)) {
+            refuse!("a row has only empty fields, and may be a gap or a row; remove it, or fill it with 0");
+        }
+        let codes = rows.iter().flatten().map(|cell| cell.unwrap_or(0)).collect();
+        let board = self.rules.board(rows.len(), columns, codes);
+        board.map_err(|error| error.advise("split rows with / or line ends, and boards with a blank line"))
+    }
+}
+
+/// The rows of a line that holds a whole 4x4 board, perhaps with a separator after its last cell.
+pub fn sixteen(cells: &[Cell]) -> Option<Rows> {
+    let (board, rest) = cells.split_at_checked(16)?;
+    (is_filled(board) && !is_filled(rest)).then(|| board.chunks(4).map(<[Cell]>::to_vec).collect())
+}
+
+pub fn is_filled(row: &[Cell]) -> bool {
+    row.iter().any(Option::is_some)
+}
+
+/// Whether empty cells are written out, so that a field with nothing in it is only padding.
+pub fn spells_out_empties(rows: &[Vec<Cell>]) -> bool {
+    rows.iter().flatten().any(|&cell| cell == Some(0))
+}
+
+/// Drops the empty fields that spreadsheets and trailing separators leave around a board.
+pub fn remove_padding(rows: &mut Rows) {
+    if !spells_out_empties(rows) {
+        // An empty field is a cell here, except after the rows of a full square board.
+        let side = rows.len();
+        if rows.iter().all(|row| row.iter().take_while(|cell| cell.is_some()).count() == side) {
+            rows.iter_mut().filter(|row| row.len() == side + 1).for_each(|row| row.truncate(side));
+        }
+        return;
+    }
+    rows.truncate(rows.iter().rposition(|row| is_filled(row)).map_or(0, |last| last + 1));
+    rows.drain(..rows.iter().position(|row| is_filled(row)).unwrap_or(0));
+    if rows.iter().any(|row| row.len() != rows.len()) {
+        let first = rows.iter().filter_map(|row| row.iter().position(Option::is_some)).min().unwrap_or(0);
+        let last = rows.iter().filter_map(|row| row.iter().rposition(Option::is_some)).max().unwrap_or(0);
+        for row in rows {
+            row.truncate(last + 1);
+            row.drain(..first.min(row.len()));
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Results and errors as Python gets them.
+
+use arena2048_core::text::{Setting, Wording, message_of};
+use arena2048_core::{Error, ErrorKind};
+use pyo3::PyErr;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+
+/// Writes settings as keyword arguments.
+pub struct Keywords;
+
+impl Wording for Keywords {
+    fn setting(&self, setting: &Setting) -> String {
+        let name = setting.name;
+        match &setting.value {
+            Some(number) if number.parse::<f64>().is_ok() => format!("{name}={number}"),
+            Some(text) => format!("{name}={text:?}"),
+            None if setting.is_switch => format!("{name}=True"),
+            None => format!("`{name}`"),
+        }
+    }
+}
+
+pub fn raise(error: Error) -> PyErr {
+    let kind = error.kind();
+    let message = Keywords.word(&message_of(error));
+    match kind {
+        ErrorKind::Input => PyValueError::new_err(message),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
+        _ => PyRuntimeError::new_err(message),
+    }
+}
+
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("results are plain data")
+}

@@ -1,0 +1,135 @@
+use std::fmt::Write;
+use std::sync::Arc;
+
+use arena2048_agents::catalog::BOT_NAME;
+use arena2048_agents::{AgentFactory, Failure, Fault, NoMove, Player};
+use arena2048_core::text::trim;
+use arena2048_core::{Board, Error, Move, Result, Stop, Turn, message};
+
+use super::command;
+use super::log::Log;
+use super::process::{self, Process};
+use crate::harness::{BotTimeouts, Event, Harness};
+
+/// Prepares a bot, and makes sure that its command can start.
+pub fn factory(label: &str, command: &str, harness: &Harness) -> Result<AgentFactory> {
+    let words: Arc<[String]> = command::split(command)?.into();
+    match Process::start(&words, None) {
+        Ok(process) => drop(process),
+        Err(NoMove::Failed(failure)) => return Err(Error::input(failure.detail)),
+        Err(NoMove::Aborted(error)) => return Err(error),
+    }
+    let log = Arc::new(Log::new(label, harness.out.as_deref()));
+    let timeouts = harness.bot_timeouts;
+    let mut factory = AgentFactory::of_player(move |context| Bot {
+        words: words.clone(),
+        log: log.clone(),
+        timeouts,
+        stop: context.stop.clone(),
+        process: None,
+        request: String::new(),
+        seed: 0,
+    });
+    factory.identity.name = BOT_NAME.into();
+    factory.identity.options.insert("command".into(), command.into());
+    factory.identity.repeatable = false;
+    Ok(factory)
+}
+
+/// The number of workers to use if each runs this many bots: the harness's threads, or as many as
+/// the limit on open files has room for.
+pub fn workers(harness: &Harness, bots_per_worker: usize) -> usize {
+    if bots_per_worker == 0 {
+        return harness.threads;
+    }
+    let workers = (process::max_processes() / bots_per_worker).clamp(1, harness.threads);
+    if workers < harness.threads {
+        harness.report(Event::FewerWorkers { workers });
+    }
+    workers
+}
+
+struct Bot {
+    words: Arc<[String]>,
+    log: Arc<Log>,
+    timeouts: BotTimeouts,
+    stop: Stop,
+    /// Started at the first turn, and again after every failure.
+    process: Option<Process>,
+    request: String,
+    seed: u32,
+}
+
+impl Bot {
+    /// Written by hand, since this is most of the referee's own time for a move.
+    fn write_request(&mut self, turn: &Turn) -> std::fmt::Result {
+        let text = &mut self.request;
+        let columns = turn.board().size().columns();
+        text.clear();
+        write!(text, r#"{{"game":{},"turn":{},"board":[["#, turn.game(), turn.number())?;
+        for (cell, tile) in turn.board().tiles().enumerate() {
+            if cell > 0 {
+                text.push_str(if cell % columns == 0 { "],[" } else { "," });
+            }
+            text.push_str(itoa::Buffer::new().format(tile));
+        }
+        write!(text, r#"]],"score":{},"legal":["#, turn.score())?;
+        for (index, direction) in turn.legal().iter().enumerate() {
+            text.extend([if index == 0 { "\"" } else { ",\"" }, direction.name(), "\""]);
+        }
+        writeln!(text, r#"],"bot_seed":{}}}"#, self.seed)
+    }
+
+    fn ask(&mut self, turn: &mut Turn) -> Result<Move, NoMove> {
+        if turn.number() == 0 {
+            self.seed = turn.stream().word();
+        }
+        self.write_request(turn).expect("a String takes any text");
+        let mut timeout = self.timeouts.per_move;
+        let process = match &mut self.process {
+            Some(process) => process,
+            absent => {
+                timeout += self.timeouts.to_start;
+                absent.insert(Process::start(&self.words, Some(self.log.clone()))?)
+            }
+        };
+        let answer = process.exchange(self.request.as_bytes(), timeout, &self.stop)?;
+        match trim(&String::from_utf8_lossy(answer)).parse() {
+            Ok(choice) if turn.legal().contains(choice) => Ok(choice),
+            Ok(choice) => Err(Failure::illegal_move(choice, turn).into()),
+            Err(error) => {
+                let detail = message!("its answer {}; print all else to stderr", error);
+                Err(Failure { fault: Fault::IllegalMove, detail }.into())
+            }
+        }
+    }
+
+    /// Ends the process after a failure, so that nothing that it says later is taken for an answer.
+    fn kill(&mut self, mut cause: NoMove) -> NoMove {
+        let last_lines = self.process.take().map(Process::kill).unwrap_or_default();
+        if let NoMove::Failed(Failure { detail, .. }) = &mut cause
+            && !last_lines.is_empty()
+        {
+            *detail =
+                message!("{}\nits last lines on stderr:\n    {}", detail.clone(), last_lines.join("\n    "));
+        }
+        cause
+    }
+}
+
+impl Player for Bot {
+    fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {
+        for turn in turns {
+            moves.push(self.ask(turn).map_err(|cause| self.kill(cause))?);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Bot {
+    fn drop(&mut self) {
+        if let Some(process) = self.process.take() {
+            process.close(&self.stop);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The files in a run's folder. `docs/formats.md` describes them.
+
+use std::path::Path;
+
+use arena2048_core::Error;
+use arena2048_core::text::printable;
+
+pub const MANIFEST: &str = "manifest.json";
+pub const SUMMARY: &str = "summary.json";
+pub const GAMES: &str = "games.jsonl";
+/// A comparison's games while it is under way: both agents' first game, then their second, and so on.
+pub const PAIRS: &str = "pairs.jsonl";
+pub const COMPARISON: &str = "comparison.json";
+/// There while a process writes to the folder.
+pub const LOCK: &str = ".arena2048.lock";
+/// The start of the name of a bot's log.
+pub const LOG_PREFIX: &str = "stderr-";
+
+pub fn holds_run(folder: &Path) -> bool {
+    folder.join(MANIFEST).exists()
+}
+
+/// Whether this is the name of a file that a run writes.
+pub fn is_own_file(name: &str) -> bool {
+    [MANIFEST, SUMMARY, GAMES, PAIRS, COMPARISON, LOCK].contains(&name)
+        || (name.starts_with(LOG_PREFIX) && name.ends_with(".log"))
+}
+
+/// The error for a file of a run that does not read.
+pub fn damaged(cause: impl ToString) -> Error {
+    Error::input(printable(&cause.to_string())).advise("restore the file, or play the run again")
+}
+
+/// Refuses UTF-16 without a byte-order mark, whose parse error would not name the cause.
+pub fn check_is_text(bytes: &[u8]) -> Result<(), Error> {
+    match bytes {
+        [0, 1..=255, ..] | [1..=255, 0, 1..=255, ..] => {
+            Err(Error::input("this is UTF-16 without a byte-order mark; save it as UTF-8"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,173 @@
+use std::collections::HashSet;
+
+use arena2048_agents::Identity;
+use arena2048_agents::catalog::BOT_NAME;
+use arena2048_core::text::quoted;
+use arena2048_core::{Result, refuse};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::compare_config::CompareConfig;
+use crate::difference::difference;
+use crate::entrant::{Entrant, MAX_TEXT_BYTES};
+use crate::folder::damaged;
+use crate::harness::Harness;
+use crate::plan::Plan;
+use crate::regret::Oracle;
+
+const FORMAT: u64 = 1;
+const MAX_AGENTS: usize = 1000;
+
+/// Every setting of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub(crate) format: u64,
+    /// The version of the program that started it.
+    pub version: String,
+    /// Its games.
+    #[serde(flatten)]
+    pub plan: Plan,
+    /// How long an outside bot could think.
+    pub move_timeout_ms: u64,
+    /// The extra time for its first answer.
+    pub start_timeout_ms: u64,
+    /// For a run with regret: the expected score of perfect play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub optimal_score: Option<f64>,
+    /// Its agents.
+    pub agents: Vec<AgentRecord>,
+    /// For a comparison: what was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<CompareConfig>,
+}
+
+/// An agent of a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AgentRecord {
+    /// Its label.
+    #[serde(rename = "agent")]
+    pub label: String,
+    /// What was typed for it, without the label.
+    pub spec: String,
+    /// What decides its games.
+    #[serde(flatten)]
+    pub identity: Identity,
+}
+
+impl AgentRecord {
+    pub(crate) fn of(entrant: &Entrant) -> Self {
+        Self {
+            label: entrant.label.clone(),
+            spec: entrant.spec.clone(),
+            identity: entrant.factory.identity.clone(),
+        }
+    }
+
+    /// The agent as a command line has it, unless only a program can give it.
+    pub fn argument(&self) -> Option<String> {
+        if self.is_custom() {
+            return None;
+        }
+        if self.label == self.spec {
+            return Some(self.spec.clone());
+        }
+        // Only a program can put these in a label.
+        Some(format!("{}={}", self.label.replace(['=', ':'], "-"), self.spec))
+    }
+
+    /// Whether it came from [`Entrant::custom`].
+    pub(crate) fn is_custom(&self) -> bool {
+        !self.identity.repeatable && self.spec == self.identity.name
+    }
+}
+
+impl Manifest {
+    /// The manifest of a run that is about to start, and the oracle that its plan asks for.
+    pub(crate) fn new(
+        plan: &Plan,
+        agents: Vec<AgentRecord>,
+        harness: &Harness,
+    ) -> Result<(Self, Option<Oracle>)> {
+        let mut manifest = Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            plan: *plan,
+            move_timeout_ms: harness.bot_timeouts.per_move.as_millis() as u64,
+            start_timeout_ms: harness.bot_timeouts.to_start.as_millis() as u64,
+            agents,
+            comparison: None,
+            optimal_score: None,
+        };
+        manifest.check()?;
+        let oracle = Oracle::of(plan, harness)?;
+        manifest.optimal_score = oracle.as_ref().map(|oracle| oracle.optimal_score);
+        Ok((manifest, oracle))
+    }
+
+    pub(crate) fn parse(json: &[u8]) -> Result<Self> {
+        match serde_json::from_slice::<Value>(json).map_err(damaged)?["format"].as_u64() {
+            Some(FORMAT) => {}
+            Some(newer @ 2..) => {
+                refuse!("the run has format {newer} and this release reads {FORMAT}; update arena2048")
+            }
+            _ => return Err(damaged("it has no valid `format`")),
+        }
+        let manifest: Self = serde_json::from_slice(json).map_err(damaged)?;
+        manifest.check()?;
+        Ok(manifest)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.plan.check()?;
+        if self.comparison.is_some() && self.agents.len() != 2 {
+            return Err(damaged("a comparison has two agents"));
+        }
+        if !(1..=MAX_AGENTS).contains(&self.agents.len()) {
+            refuse!("there are {} agents; give 1 to {MAX_AGENTS}", self.agents.len());
+        }
+        let mut labels = HashSet::new();
+        for AgentRecord { label, .. } in &self.agents {
+            if label.trim().is_empty() || label.len() > MAX_TEXT_BYTES {
+                let label = quoted(label);
+                refuse!(
+                    "the label {label} is empty or over {MAX_TEXT_BYTES} bytes; write NAME or LABEL=NAME"
+                );
+            }
+            if !labels.insert(label) {
+                refuse!("two agents have the label {}; tell them apart with LABEL=AGENT", quoted(label));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an outside bot plays, so that the timeouts can change a game.
+    pub fn has_bot(&self) -> bool {
+        self.agents.iter().any(|agent| agent.identity.name == BOT_NAME)
+    }
+
+    /// The command that made it: `run` or `compare`.
+    pub fn command(&self) -> &'static str {
+        if self.comparison.is_some() { "compare" } else { "run" }
+    }
+
+    /// The first setting that can change a game or its line and differs, as `NAME is THIS against THAT`.
+    pub(crate) fn difference(&self, other: &Manifest) -> Option<String> {
+        difference(&self.what_decides_games(), &other.what_decides_games())
+    }
+
+    fn what_decides_games(&self) -> Self {
+        let mut manifest = Manifest { version: String::new(), ..self.clone() };
+        if !self.has_bot() {
+            manifest.move_timeout_ms = 0;
+            manifest.start_timeout_ms = 0;
+        }
+        for AgentRecord { spec, identity, .. } in &mut manifest.agents {
+            spec.clear();
+            // An asset may move. Its hash says whether it is the same.
+            for asset in &identity.assets {
+                identity.options.remove(&asset.role);
+            }
+        }
+        manifest
+    }
+}

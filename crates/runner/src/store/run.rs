@@ -1,0 +1,141 @@
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arena2048_core::text::{decode, quoted};
+use arena2048_core::{Error, Result, refuse};
+use arena2048_storage::{read_limited, shown, unreadable};
+use serde_json::Value;
+
+use super::games::{Cursor, Games, Order};
+use crate::folder::{GAMES, MANIFEST, PAIRS, SUMMARY, check_is_text, holds_run};
+use crate::manifest::Manifest;
+use crate::record::GameLine;
+use crate::summary::{Summary, Timing};
+use crate::tally::{Tally, summarize};
+
+const MAX_JSON_BYTES: u64 = 32 << 20;
+
+/// A run in a folder. Reading never changes it.
+#[derive(Clone, Debug)]
+pub struct StoredRun {
+    /// Its folder.
+    pub folder: PathBuf,
+    /// Its settings.
+    pub manifest: Arc<Manifest>,
+}
+
+/// Where each agent's games start in a run's file, so that they can be read without those before them.
+#[derive(Clone, Debug)]
+pub struct RunIndex(Vec<Cursor>);
+
+impl StoredRun {
+    /// Reads the manifest.
+    pub fn open(folder: &Path) -> Result<Self> {
+        if !holds_run(folder) {
+            refuse!("{} holds no {MANIFEST}; name a folder that `run --out` made", shown(folder));
+        }
+        let path = folder.join(MANIFEST);
+        let manifest = Manifest::parse(&read_json(&path)?).map_err(|error| error.at(shown(&path)))?;
+        Ok(Self { folder: folder.into(), manifest: manifest.into() })
+    }
+
+    /// The run in a folder, if there is a folder and it holds one.
+    pub(crate) fn find(folder: Option<&Path>) -> Result<Option<Self>> {
+        folder.filter(|folder| holds_run(folder)).map(Self::open).transpose()
+    }
+
+    /// All its games, ordered by agent and then by game. The run must be finished.
+    pub fn games(&self) -> Result<Games> {
+        self.games_from(Cursor::default())
+    }
+
+    fn games_from(&self, cursor: Cursor) -> Result<Games> {
+        if self.manifest.comparison.is_some() && self.folder.join(PAIRS).exists() {
+            let folder = shown(&self.folder);
+            refuse!(
+                "the comparison in {folder} is not finished, and its games so far are in {PAIRS}; \
+                 finish it with `compare --resume --out {folder}`"
+            );
+        }
+        Games::open(self.folder.join(GAMES), self.manifest.clone(), Order::ByAgent, cursor)
+    }
+
+    /// One agent's games. Without an index, the games of the agents before it are read too.
+    pub fn games_of(
+        &self,
+        agent: usize,
+        index: Option<&RunIndex>,
+    ) -> Result<impl Iterator<Item = Result<GameLine>> + Send + use<>> {
+        let games = self.games_from(index.map_or(Cursor::default(), |index| index.0[agent]))?;
+        let own = games.filter_map(move |game| match game {
+            Ok((player, line)) => (player == agent).then_some(Ok(line)),
+            Err(error) => Some(Err(error)),
+        });
+        Ok(own.take(usize::try_from(self.manifest.plan.games).unwrap_or(usize::MAX)))
+    }
+
+    /// A finished comparison's games, both sides' together.
+    pub(crate) fn pairs(&self) -> Result<impl Iterator<Item = Result<[GameLine; 2]>> + use<>> {
+        Ok(self.games_of(0, None)?.zip(self.games_of(1, None)?).map(|(a, b)| Ok([a?, b?])))
+    }
+
+    /// The index of the agent with this label. A run of one agent needs no label.
+    pub fn agent(&self, label: Option<&str>) -> Result<usize> {
+        let agents = &self.manifest.agents;
+        let (found, problem) = match label {
+            Some(label) => (
+                agents.iter().position(|agent| agent.label == label),
+                format!("has no agent {}", quoted(label)),
+            ),
+            None => ((agents.len() == 1).then_some(0), "has several agents".into()),
+        };
+        found.ok_or_else(|| {
+            let labels: Vec<_> = agents.iter().map(|agent| quoted(&agent.label)).collect();
+            Error::input(format!("{} {problem}; name one of {}", shown(&self.folder), labels.join(", ")))
+        })
+    }
+
+    /// Reads all its games, to count them by agent and to index them.
+    pub fn scan(&self) -> Result<(Vec<Tally>, RunIndex)> {
+        let mut tallies = vec![Tally::default(); self.manifest.agents.len()];
+        let mut starts = Vec::new();
+        let mut games = self.games()?;
+        loop {
+            let cursor = games.cursor();
+            let Some((agent, line)) = games.next().transpose()? else {
+                return Ok((tallies, RunIndex(starts)));
+            };
+            if agent == starts.len() {
+                starts.push(cursor);
+            }
+            tallies[agent].add(line.outcome());
+        }
+    }
+
+    /// Its summary, recomputed from its games.
+    pub fn summary(&self) -> Result<Summary> {
+        Ok(self.summary_of(&self.scan()?.0))
+    }
+
+    /// The summary of these tallies, with the timings that were stored.
+    pub fn summary_of(&self, tallies: &[Tally]) -> Summary {
+        summarize(&self.manifest, tallies, stored_timings(&self.folder, tallies.len()))
+    }
+}
+
+/// The timings in a folder's summary. They cannot be recomputed, so any that are lost are zero.
+pub fn stored_timings(folder: &Path, agents: usize) -> Vec<Timing> {
+    let json = read_json(&folder.join(SUMMARY)).unwrap_or_default();
+    let summary: Value = serde_json::from_slice(&json).unwrap_or_default();
+    let timing = |agent: usize| serde_json::from_value(summary["agents"][agent]["timing"].clone());
+    (0..agents).map(|agent| timing(agent).unwrap_or_default()).collect()
+}
+
+/// A JSON file as UTF-8.
+fn read_json(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_limited(path, MAX_JSON_BYTES, check_is_text)?;
+    let mut json = Vec::new();
+    decode(&bytes[..]).read_to_end(&mut json).map_err(|error| unreadable(path, error))?;
+    Ok(json)
+}

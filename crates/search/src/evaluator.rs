@@ -1,0 +1,127 @@
+//! What the search asks of whatever judges its boards.
+
+use arena2048_core::{Bitboard, Board, Position, SPAWN_CHANCES, WideBoard};
+
+/// What an evaluator's values mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// The points still to come.
+    Points,
+    /// A probability of success.
+    Probability,
+    /// Nothing: they only rank the moves of one board.
+    None,
+}
+
+/// Judges *afterstates*: boards after a push and before its spawn.
+///
+/// Only [`unit`](Self::unit) and [`value`](Self::value) have no default.
+pub trait Evaluator: Send {
+    /// The unit of [`to_unit`](Self::to_unit).
+    fn unit(&self) -> Unit;
+
+    /// What an afterstate is worth.
+    fn value(&mut self, after: &impl SearchBoard) -> i64;
+
+    /// What a push with these points adds to the value of its afterstate. It is never negative.
+    fn reward(&self, _points: u64) -> i64 {
+        0
+    }
+
+    /// What a board without a move is worth. The search counts no other board as worth less.
+    fn dead_value(&self) -> i64 {
+        0
+    }
+
+    /// A value as users see it.
+    fn to_unit(&self, value: i64) -> f64 {
+        value as f64
+    }
+
+    /// Prepares for a search from this board, and returns the board to search in its place. That
+    /// must have the same legal moves.
+    fn set_root(&mut self, root: &Position) -> Position {
+        *root
+    }
+
+    /// The value of an afterstate that needs no search, such as one in a solved table. The search
+    /// asks this first, and goes no deeper where it gets an answer.
+    #[inline(always)]
+    fn exact_value(&mut self, _after: &impl SearchBoard) -> Option<i64> {
+        None
+    }
+
+    /// How many bitboards it likes to get in one call of [`look_ahead`](Self::look_ahead).
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// For each afterstate, the mean over its spawns of the best value one push later. A search spends
+    /// nearly all its time here, so an evaluator may have a faster way to the numbers of
+    /// [`plain_look_ahead`].
+    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
+        plain_look_ahead(self, boards, values);
+    }
+}
+
+/// The two boards that a search runs on: the bitboard where every tile will fit, and else the wide one.
+pub trait SearchBoard: Board {
+    /// The same boards as bitboards, if that is their type. The compiler knows the answer, so a fast
+    /// path for bitboards costs no test.
+    fn as_bitboards(boards: &[Self]) -> Option<&[Bitboard]>;
+
+    /// As [`as_bitboards`](Self::as_bitboards), for one board.
+    #[inline(always)]
+    fn as_bitboard(&self) -> Option<Bitboard> {
+        Some(Self::as_bitboards(std::slice::from_ref(self))?[0])
+    }
+}
+
+impl SearchBoard for Bitboard {
+    #[inline(always)]
+    fn as_bitboards(boards: &[Self]) -> Option<&[Bitboard]> {
+        Some(boards)
+    }
+}
+
+impl SearchBoard for WideBoard {
+    #[inline(always)]
+    fn as_bitboards(_: &[Self]) -> Option<&[Bitboard]> {
+        None
+    }
+}
+
+/// [`Evaluator::look_ahead`], one board at a time.
+pub fn plain_look_ahead<B: SearchBoard>(
+    evaluator: &mut (impl Evaluator + ?Sized),
+    boards: &[B],
+    values: &mut [i64],
+) {
+    for (after, value) in boards.iter().zip(values) {
+        *value = mean_over_spawns(after, |board, _| {
+            let mut best = evaluator.dead_value();
+            for push in board.pushes() {
+                if push.after != board {
+                    let rest =
+                        evaluator.exact_value(&push.after).unwrap_or_else(|| evaluator.value(&push.after));
+                    best = best.max(evaluator.reward(push.points) + rest);
+                }
+            }
+            best
+        });
+    }
+}
+
+/// The mean of `value(board, code)` over the spawns on an afterstate. It visits the empty cells in
+/// reading order, each with the common tile and then the rare one.
+#[inline(always)]
+pub fn mean_over_spawns<B: Board>(after: &B, mut value: impl FnMut(B, u8) -> i64) -> i64 {
+    let mut sum = 0;
+    let mut weight = 0;
+    for cell in after.empty_cells() {
+        sum += i64::from(SPAWN_CHANCES.common()) * value(after.with_code(cell, 1), 1);
+        sum += i64::from(SPAWN_CHANCES.rare()) * value(after.with_code(cell, 2), 2);
+        weight += i64::from(SPAWN_CHANCES.total());
+    }
+    sum / weight.max(1)
+}

@@ -1,0 +1,131 @@
+//! What should be played here, and how close are the other moves?
+
+use std::collections::hash_map::{Entry, HashMap};
+
+use arena2048_agents::{Advisor, AgentFactory, PlayContext};
+use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Setup, Size};
+use arena2048_search::Unit;
+use parking_lot::Mutex;
+use serde::{Serialize, Serializer};
+
+/// An agent's view of one board. It serializes as a line of `arena2048 analyze`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Analysis {
+    /// The board.
+    pub board: Position,
+    /// The agent's move, unless the board is dead.
+    pub best: Option<Move>,
+    /// What the values mean.
+    #[serde(skip)]
+    pub unit: Unit,
+    /// Each legal move, by its number.
+    #[serde(serialize_with = "by_name")]
+    pub moves: [Option<Candidate>; 4],
+}
+
+/// One legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Candidate {
+    /// The board after the push, before the spawn.
+    pub after: Position,
+    /// The points of the push.
+    pub points: u64,
+    /// What the agent thinks it worth.
+    pub value: Option<f64>,
+}
+
+impl Analysis {
+    /// What a move is worth, if it is legal and the agent gives values.
+    pub fn value(&self, direction: Move) -> Option<f64> {
+        self.moves[direction as usize]?.value
+    }
+
+    /// What the agent's own move is worth.
+    pub fn best_value(&self) -> Option<f64> {
+        self.value(self.best?)
+    }
+}
+
+fn by_name<S: Serializer>(moves: &[Option<Candidate>; 4], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(Move::ALL.into_iter().zip(moves))
+}
+
+/// Loads an agent from its text, for these rules and this size.
+type LoadAgent = dyn Fn(&str, Rules, Size) -> Result<AgentFactory> + Send + Sync;
+
+/// Analyzes boards of any size. It loads its agent for each size when the first such board comes.
+pub struct Analyzer {
+    agent: Option<String>,
+    seed: u64,
+    load: Box<LoadAgent>,
+    factories: Mutex<HashMap<(Rules, Size), Result<AgentFactory>>>,
+}
+
+/// One thread's advisors for an [`Analyzer`], one for each size.
+pub struct Advisors {
+    context: PlayContext,
+    by_game: HashMap<(Rules, Size), Box<dyn Advisor>>,
+}
+
+impl Advisors {
+    /// No advisor yet. Those to come get this context.
+    pub fn new(context: &PlayContext) -> Self {
+        Self { context: context.clone(), by_game: HashMap::new() }
+    }
+}
+
+impl Analyzer {
+    /// Analyzes with this agent, or else with the default for each board.
+    pub fn new(
+        agent: Option<&str>,
+        seed: u64,
+        load: impl Fn(&str, Rules, Size) -> Result<AgentFactory> + Send + Sync + 'static,
+    ) -> Self {
+        Self { agent: agent.map(String::from), seed, load: Box::new(load), factories: Mutex::default() }
+    }
+
+    /// The agent that was asked for, if any.
+    pub fn chosen_agent(&self) -> Option<&str> {
+        self.agent.as_deref()
+    }
+
+    /// The agent that judges this board. The default is a strong one that answers at once.
+    pub fn agent_for(&self, board: &Position) -> &str {
+        self.chosen_agent().unwrap_or(match board.size().cells() {
+            _ if Bitboard::suits(board.rules(), board.size()) => "ntuple:depth=2",
+            ..=12 => "expectimax:depth=4",
+            13..=16 => "expectimax:depth=3",
+            _ => "expectimax:depth=2",
+        })
+    }
+
+    /// Analyzes a board as the start of game 0, so that no answer depends on an earlier one.
+    pub fn analyze(&self, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
+        let advisor = match advisors.by_game.entry((board.rules(), board.size())) {
+            Entry::Occupied(advisor) => advisor.into_mut(),
+            Entry::Vacant(absent) => absent.insert(self.factory(board)?.advisor(&advisors.context)),
+        };
+        let mut game = Game::new(&Setup::starting_from(*board, self.seed), 0);
+        let decision = (!game.is_over()).then(|| advisor.decide(game.turn_mut()));
+        // An advisor that was stopped has only given up, whatever it says.
+        advisors.context.stop.check()?;
+        let decision = decision.transpose()?;
+
+        let candidate = |direction: Move| {
+            let push = board.push(direction)?;
+            let value = decision.and_then(|decision| decision.values[direction as usize]);
+            Some(Candidate { after: push.after, points: push.points, value })
+        };
+        Ok(Analysis {
+            board: *board,
+            best: decision.map(|decision| decision.choice),
+            unit: decision.map_or(Unit::None, |decision| decision.unit),
+            moves: Move::ALL.map(candidate),
+        })
+    }
+
+    fn factory(&self, board: &Position) -> Result<AgentFactory> {
+        let load = || (self.load)(self.agent_for(board), board.rules(), board.size());
+        self.factories.lock().entry((board.rules(), board.size())).or_insert_with(load).clone()
+    }
+}

@@ -1,0 +1,122 @@
+//! Writing without ever leaving half a file.
+//!
+//! The content goes to a partial file beside its place, which is then renamed. Its writer keeps it
+//! locked, so a partial file that can be locked was left by a kill, and may be removed.
+
+use std::ffi::OsStr;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use arena2048_text::{Result, refuse};
+use tempfile::NamedTempFile;
+
+use crate::files::{shown, unwritten};
+use crate::lock::is_still_at;
+
+/// Long enough that no file of a user starts with it.
+const PREFIX: &str = ".partial-arena2048-";
+/// What release 0.1.0 used. Such files are removed only from folders that are all ours.
+const SHORT_PREFIX: &str = ".partial-";
+
+/// Replaces a file in one step, so that a failure or a kill leaves the old one whole.
+pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    // A link stays a link: what it points to is replaced.
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    replace(&target, write).map_err(|error| unwritten(path, error))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let partial = create_partial(folder_of(path))?;
+    if let Ok(old) = path.metadata() {
+        // A private file stays private, where the file system has permissions.
+        let _ = partial.as_file().set_permissions(old.permissions());
+    }
+    let mut writer = BufWriter::new(partial.as_file());
+    write(&mut writer)?;
+    writer.into_inner()?.sync_all()?;
+    partial.persist(path)?;
+    // This makes the new name outlast a power cut, on systems that can open a folder.
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+    Ok(())
+}
+
+fn create_partial(folder: &Path) -> io::Result<NamedTempFile> {
+    loop {
+        // Created by hand, for the usual permissions in place of a temporary file's private ones.
+        let partial =
+            tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| File::create_new(path))?;
+        // Until it is locked, another process may take it for a leftover.
+        let is_taken = matches!(partial.as_file().try_lock(), Err(TryLockError::WouldBlock));
+        if !is_taken && is_still_at(partial.as_file(), partial.path())? {
+            return Ok(partial);
+        }
+    }
+}
+
+/// Refuses, before any work is done, a path that [`write_atomically`] could not write. It also
+/// removes what killed writers have left beside it.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let folder = folder_of(path);
+    if (path.exists() && !path.is_file()) || path.to_string_lossy().ends_with('/') {
+        refuse!("{} is not a plain file; name one", shown(path));
+    }
+    if !folder.exists() {
+        refuse!("cannot write {}: there is no folder {}; make it first", shown(path), shown(folder));
+    }
+    if let Err(error) = create_partial(folder) {
+        refuse!("cannot write {}: {}; choose another place", shown(path), error.kind());
+    }
+    remove_abandoned(folder, PREFIX);
+    Ok(())
+}
+
+/// Whether this is the name of a partial file, in a folder that is all ours.
+pub fn is_partial(name: &OsStr) -> bool {
+    name.to_string_lossy().starts_with(SHORT_PREFIX)
+}
+
+/// Removes what killed writers have left in a folder that is all ours: a run's, or the cache.
+pub fn remove_partial_files(folder: &Path) {
+    remove_abandoned(folder, SHORT_PREFIX);
+}
+
+/// A leftover that cannot be removed does no harm, so errors are dropped.
+fn remove_abandoned(folder: &Path, prefix: &str) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(prefix)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::options().write(true).open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_our_own_abandoned_files_are_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        fs::write(path(".partial-arena2048-killed"), "half").unwrap();
+        fs::write(path(".partial-result"), "a user's").unwrap();
+        // The clean-up runs while another file is being written.
+        write_atomically(&path("first"), |output| {
+            check_writable(&path("second")).unwrap();
+            output.write_all(b"whole")
+        })
+        .unwrap();
+        let mut names: Vec<_> =
+            fs::read_dir(folder.path()).unwrap().map(|e| e.unwrap().file_name()).collect();
+        names.sort();
+        assert_eq!(names, [".partial-result", "first"]);
+    }
+}

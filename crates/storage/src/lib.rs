@@ -1,0 +1,15 @@
+//! Files and memory, handled so that a kill, a second process or a limit loses nothing.
+
+mod atomic;
+#[cfg(target_os = "linux")]
+mod cgroups;
+mod files;
+mod lock;
+mod memory;
+
+pub use atomic::{check_writable, is_partial, remove_partial_files, write_atomically};
+pub use files::{
+    cache_folder, expand_home, hash_bytes, hash_file, read_limited, read_start, shown, unreadable, unwritten,
+};
+pub use lock::Lock;
+pub use memory::available_memory;

@@ -1,0 +1,33 @@
+//! How much memory this process may still use.
+
+use sysinfo::{MemoryRefreshKind, System};
+
+/// The bytes that this process could still use, where the system tells: the least that the
+/// machine, the process's control groups and its own limits have left.
+pub fn available_memory() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // A system that sysinfo does not know has no memory at all.
+    let of_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    of_machine.into_iter().chain(left_under_limits()).min()
+}
+
+#[cfg(target_os = "linux")]
+fn left_under_limits() -> Vec<u64> {
+    use rustix::process::{Resource, getrlimit};
+
+    let read = |path: &std::path::Path| std::fs::read_to_string(path).ok();
+    let status = read("/proc/self/status".as_ref()).unwrap_or_default();
+    let left = |resource: Resource, usage: &str| {
+        let used_kibibytes = crate::cgroups::number_after(&status, usage).unwrap_or(0);
+        Some(getrlimit(resource).current?.saturating_sub(1024 * used_kibibytes))
+    };
+    // `ulimit -v` and `ulimit -d`.
+    let own = [left(Resource::As, "VmSize:"), left(Resource::Data, "VmData:")];
+    own.into_iter().chain([crate::cgroups::available_memory(&read)]).flatten().collect()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn left_under_limits() -> Vec<u64> {
+    Vec::new()
+}

@@ -1,0 +1,107 @@
+use std::path::{Path, PathBuf};
+
+use arena2048_core::{Result, message, refuse, setting, switch};
+use arena2048_ntuple::MAX_FILE_BYTES;
+use arena2048_storage::{Lock, check_writable, read_limited, read_start, shown, unwritten, write_atomically};
+
+use crate::progress::Progress;
+use crate::trainer::{Trainer, check_checkpoint_start, trained_on};
+
+/// The files of one training. No other training may write them while this lives.
+pub struct TrainingFiles {
+    weights: PathBuf,
+    checkpoint: PathBuf,
+    curve: PathBuf,
+    plot: PathBuf,
+    _lock: Lock,
+}
+
+impl TrainingFiles {
+    /// Claims a weight file and the files beside it.
+    pub fn claim(weights: &Path) -> Result<Self> {
+        let with_ending = |ending: &str| {
+            let mut name = weights.as_os_str().to_owned();
+            name.push(ending);
+            let path = PathBuf::from(name);
+            check_writable(&path).map(|()| path)
+        };
+        Ok(Self {
+            weights: with_ending("")?,
+            checkpoint: with_ending(".checkpoint")?,
+            curve: with_ending(".csv")?,
+            plot: with_ending(".svg")?,
+            _lock: lock(&with_ending(".lock")?, weights)?,
+        })
+    }
+
+    /// The trainer in the checkpoint, if there is one.
+    pub(crate) fn read_checkpoint(&self) -> Result<Option<Trainer>> {
+        let checkpoint = shown(&self.checkpoint);
+        if !self.checkpoint.exists() {
+            if self.weights.exists() {
+                refuse!(message!(
+                    "{} is missing, and weights alone cannot be resumed; choose another {}",
+                    checkpoint,
+                    setting("out")
+                ));
+            }
+            return Ok(None);
+        }
+        let bytes = read_limited(&self.checkpoint, MAX_FILE_BYTES, check_checkpoint_start)?;
+        let trainer = Trainer::resume(&bytes).map_err(|error| error.at(&checkpoint))?;
+        if self.weights.exists() {
+            // A kill between the two files leaves the weights of an earlier save, which are ours too.
+            let totals = trained_on(&read_start(&self.weights)?);
+            if !totals.is_some_and(|totals| trainer.progress().has_passed_through(totals)) {
+                let weights = shown(&self.weights);
+                refuse!(
+                    "{weights} is not from the training in {checkpoint}, which would replace it; move it away"
+                );
+            }
+        }
+        Ok(Some(trainer))
+    }
+
+    pub(crate) fn check_unused(&self) -> Result<()> {
+        match [&self.weights, &self.checkpoint, &self.curve, &self.plot]
+            .into_iter()
+            .find(|path| path.exists())
+        {
+            Some(taken) => refuse!(message!(
+                "{} exists; choose another {}, or add {} to go on from its checkpoint",
+                shown(taken),
+                setting("out"),
+                switch("resume")
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn save(&self, trainer: &Trainer, plot: fn(&Progress) -> String) -> Result<()> {
+        write_atomically(&self.checkpoint, |output| trainer.write_checkpoint(output))?;
+        write_atomically(&self.weights, |output| trainer.write_weights(output))?;
+        write_atomically(&self.curve, |output| {
+            writeln!(output, "episodes,mean_score,win_rate")?;
+            for (episodes, stretch) in trainer.progress().curve() {
+                writeln!(output, "{episodes},{:.1},{:.4}", stretch.mean_score(), stretch.win_rate())?;
+            }
+            Ok(())
+        })?;
+        write_atomically(&self.plot, |output| output.write_all(plot(trainer.progress()).as_bytes()))
+    }
+}
+
+fn lock(path: &Path, weights: &Path) -> Result<Lock> {
+    // Ours is always empty, and is removed at the end.
+    if path.metadata().is_ok_and(|file| file.len() > 0) {
+        refuse!(message!("{} is in the way; choose another {}", shown(path), setting("out")));
+    }
+    match Lock::try_acquire(path).map_err(|error| unwritten(path, error))? {
+        Some(lock) => Ok(lock),
+        None => refuse!(message!(
+            "another training is writing {}; wait for it, or choose another {}",
+            shown(weights),
+            setting("out")
+        )),
+    }
+}
