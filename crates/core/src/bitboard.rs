@@ -5,8 +5,8 @@ use crate::{Board, Cells, Move, MoveSet, Push, Rules, SPAWN_CHANCES, Size};
 
 /// A 4x4 board under the 2048 rules: four bits a cell, the top left lowest.
 ///
-/// It cannot hold 65536, so two 32768 tiles must not meet on it. [`Position`](crate::Position) sees
-/// to that.
+/// It cannot hold 65536, so two 32768 tiles must not meet on it. [`Position`](crate::Position) switches
+/// to a wide board before they can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bitboard(u64);
 
@@ -21,21 +21,30 @@ pub struct RowPush {
     pub points: u32,
 }
 
+/// The lowest bit of each cell.
 const LOWEST_BITS: u64 = 0x1111_1111_1111_1111;
 
 static ROWS: LazyLock<Box<[RowPush; 1 << 16]>> = LazyLock::new(|| {
-    let pack = |line: [u8; 4]| line.iter().rev().fold(0, |row, &code| row << 4 | u16::from(code.min(15)));
     let mut table = vec![RowPush { left: 0, right: 0, points: 0 }; 1 << 16];
     for row in 0..=u16::MAX {
         let mut line = RowPush::codes(row);
-        let reversed = |[a, b, c, d]: [u8; 4]| pack([d, c, b, a]);
-        let mirror = reversed(line);
+        let mirror = pack_reversed(line);
         table[usize::from(row)].points = Rules::Doubling.push_line(&mut line) as u32;
         table[usize::from(row)].left = pack(line);
-        table[usize::from(mirror)].right = reversed(line);
+        // A push to the right is the mirror image of a push to the left.
+        table[usize::from(mirror)].right = pack_reversed(line);
     }
     table.try_into().expect("one entry for each row")
 });
+
+/// Packs a row's codes. 65536 does not fit, and is stored as 32768.
+fn pack(line: [u8; 4]) -> u16 {
+    line.iter().rev().fold(0, |row, &code| row << 4 | u16::from(code.min(15)))
+}
+
+fn pack_reversed([a, b, c, d]: [u8; 4]) -> u16 {
+    pack([d, c, b, a])
+}
 
 impl RowPush {
     /// The pushes of every row, derived from [`Rules::push_line`].
@@ -73,25 +82,15 @@ impl Bitboard {
     /// Packs sixteen codes, if all are under 16.
     #[inline]
     pub fn from_codes(codes: [u8; 16]) -> Option<Self> {
-        let squeeze = |bytes: u64| {
-            let pairs = (bytes | bytes >> 4) & 0x00ff_00ff_00ff_00ff;
-            let rows = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
-            (rows | rows >> 16) & 0xffff_ffff
-        };
         let bytes = u128::from_le_bytes(codes);
         let fits = bytes & u128::from_le_bytes([0xf0; 16]) == 0;
-        fits.then(|| Self(squeeze(bytes as u64) | squeeze((bytes >> 64) as u64) << 32))
+        fits.then(|| Self(bytes_to_nibbles(bytes as u64) | bytes_to_nibbles((bytes >> 64) as u64) << 32))
     }
 
     /// The codes in reading order.
     #[inline]
     pub fn to_codes(self) -> [u8; 16] {
-        let spread = |half: u64| {
-            let rows = (half | half << 16) & 0x0000_ffff_0000_ffff;
-            let pairs = (rows | rows << 8) & 0x00ff_00ff_00ff_00ff;
-            u128::from((pairs | pairs << 4) & 0x0f0f_0f0f_0f0f_0f0f)
-        };
-        (spread(self.0 & 0xffff_ffff) | spread(self.0 >> 32) << 64).to_le_bytes()
+        (nibbles_to_bytes(self.0 & 0xffff_ffff) | nibbles_to_bytes(self.0 >> 32) << 64).to_le_bytes()
     }
 
     /// The packed rows, from the top.
@@ -110,6 +109,7 @@ impl Bitboard {
     /// Whether two 32768 tiles are on the board, so that the next push might not fit.
     #[inline]
     pub(crate) fn may_overflow(self) -> bool {
+        // 32768 has all four bits set, so its cells are the empty ones of the complement.
         let largest = Self(!self.0).empty_nibbles();
         largest & largest.wrapping_sub(1) != 0
     }
@@ -118,7 +118,9 @@ impl Bitboard {
     #[inline(always)]
     fn sideways(self) -> [Push<Self>; 2] {
         let table = RowPush::table();
-        let (mut left, mut right, mut points) = (0, 0, 0);
+        let mut left = 0;
+        let mut right = 0;
+        let mut points = 0;
         for (row, shift) in self.rows().into_iter().zip([0, 16, 32, 48]) {
             let push = &table[usize::from(row)];
             left |= u64::from(push.left) << shift;
@@ -127,6 +129,22 @@ impl Bitboard {
         }
         [Push { after: Self(left), points }, Push { after: Self(right), points }]
     }
+}
+
+/// Packs eight bytes, each under 16, into the low 32 bits.
+#[inline]
+fn bytes_to_nibbles(bytes: u64) -> u64 {
+    let pairs = (bytes | bytes >> 4) & 0x00ff_00ff_00ff_00ff;
+    let rows = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
+    (rows | rows >> 16) & 0xffff_ffff
+}
+
+/// Spreads the eight nibbles of a 32-bit number over the low eight bytes.
+#[inline]
+fn nibbles_to_bytes(nibbles: u64) -> u128 {
+    let rows = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
+    let pairs = (rows | rows << 8) & 0x00ff_00ff_00ff_00ff;
+    u128::from((pairs | pairs << 4) & 0x0f0f_0f0f_0f0f_0f0f)
 }
 
 /// Swaps the bits under `mask` with those `distance` above them.
@@ -187,37 +205,44 @@ impl Board for Bitboard {
 
     #[inline(always)]
     fn pushes(&self) -> [Push<Self>; 4] {
-        let ([left, right], [up, down]) = (self.sideways(), self.transposed().sideways());
+        let [left, right] = self.sideways();
+        let [up, down] = self.transposed().sideways();
         [transposed(up), right, transposed(down), left]
     }
 
     #[inline(always)]
     fn legal_moves(&self) -> MoveSet {
         let columns = self.transposed();
-        let ([left, right], [up, down]) = (self.sideways(), columns.sideways());
+        let [left, right] = self.sideways();
+        let [up, down] = columns.sideways();
         let changes = [up.after != columns, right.after != *self, down.after != columns, left.after != *self];
         MoveSet::matching(|direction| changes[direction as usize])
     }
 
-    /// Without a branch: a multiplication counts the empty cells before each cell, all at once.
+    /// Finds the spawn's cell without a branch.
     #[inline]
     fn spawned(&self, word: u32) -> Self {
         let empty = self.empty_nibbles();
-        let before = empty.wrapping_mul(LOWEST_BITS << 4);
-        let (code, chosen) = SPAWN_CHANCES.draw(word, ((before >> 60) + (empty >> 60)) as usize);
-        Self(
-            self.0
-                | ((Self(before ^ (chosen as u64 * LOWEST_BITS)).empty_nibbles() & empty) * u64::from(code)),
-        )
+        // One multiplication leaves in each cell the number of empty cells before it.
+        let empties_before = empty.wrapping_mul(LOWEST_BITS << 4);
+        let empty_count = (empties_before >> 60) + (empty >> 60);
+        let (code, place) = SPAWN_CHANCES.draw(word, empty_count as usize);
+        // The spawn lands in the one empty cell that has `place` empty cells before it.
+        let has_place = Self(empties_before ^ (place as u64 * LOWEST_BITS)).empty_nibbles();
+        Self(self.0 | ((has_place & empty) * u64::from(code)))
     }
 
     #[inline(always)]
     fn transposed(&self) -> Self {
-        Self(swap_bits(swap_bits(self.0, 0x0000_f0f0_0000_f0f0, 12), 0x0000_0000_ff00_ff00, 24))
+        // Transposes each 2x2 block, and then swaps the two blocks off the diagonal.
+        let blocks = swap_bits(self.0, 0x0000_f0f0_0000_f0f0, 12);
+        Self(swap_bits(blocks, 0x0000_0000_ff00_ff00, 24))
     }
 
     #[inline]
     fn mirrored(&self) -> Self {
-        Self(swap_bits(swap_bits(self.0, 0x0f0f_0f0f_0f0f_0f0f, 4), 0x00ff_00ff_00ff_00ff, 8))
+        // Swaps the cells of each pair, and then the two pairs of each row.
+        let pairs = swap_bits(self.0, 0x0f0f_0f0f_0f0f_0f0f, 4);
+        Self(swap_bits(pairs, 0x00ff_00ff_00ff_00ff, 8))
     }
 }

@@ -6,7 +6,7 @@ use rand::Rng;
 use crate::rules::slide_line;
 use crate::{Cells, Move, MoveSet, Rules, SPAWN_CHANCES, Size};
 
-/// Keeps [`Board`] closed, so that it can gain methods.
+/// Keeps other crates from implementing [`Board`], so that it can gain methods without breaking them.
 pub trait Sealed {}
 
 /// What a push does, before the spawn.
@@ -14,7 +14,7 @@ pub trait Sealed {}
 pub struct Push<B> {
     /// The board after the push.
     pub after: B,
-    /// The sum of the tiles that it made.
+    /// The sum of the tiles that its merges made.
     pub points: u64,
 }
 
@@ -126,7 +126,9 @@ pub trait Board: Copy + Eq + Hash + Debug + Sealed {
     /// ```
     #[doc(alias = "merge_left")]
     fn merged_left(&self) -> Self {
-        map_rows(self, |row| _ = self.rules().merge_line(row))
+        map_rows(self, |row| {
+            self.rules().merge_line(row);
+        })
     }
 
     /// The pushes that change the board.
@@ -218,8 +220,8 @@ pub trait Board: Copy + Eq + Hash + Debug + Sealed {
     #[inline]
     fn spawn_for(&self, word: u32) -> Option<Spawn> {
         let mut empty = self.empty_cells();
-        let (code, chosen) = SPAWN_CHANCES.draw(word, empty.len());
-        Some(Spawn { cell: empty.nth(chosen)?, code })
+        let (code, place) = SPAWN_CHANCES.draw(word, empty.len());
+        Some(Spawn { cell: empty.nth(place)?, code })
     }
 
     /// This board with the spawn that a random word stands for. A full board stays as it is.
@@ -244,8 +246,15 @@ pub trait Board: Copy + Eq + Hash + Debug + Sealed {
     }
 }
 
+/// The board after `change` has been applied to the codes of each row.
 fn map_rows<B: Board>(board: &B, mut change: impl FnMut(&mut [u8])) -> B {
     let mut codes: Vec<u8> = board.codes().collect();
-    codes.chunks_mut(board.size().columns()).for_each(&mut change);
-    codes.into_iter().enumerate().fold(*board, |board, (cell, code)| board.with_code(cell, code))
+    for row in codes.chunks_mut(board.size().columns()) {
+        change(row);
+    }
+    let mut changed = *board;
+    for (cell, code) in codes.into_iter().enumerate() {
+        changed = changed.with_code(cell, code);
+    }
+    changed
 }

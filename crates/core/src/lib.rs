@@ -10,6 +10,7 @@ mod game;
 mod moves;
 pub mod notation;
 mod position;
+mod position_text;
 mod rules;
 mod setup;
 mod size;

@@ -51,8 +51,9 @@ impl FromStr for Move {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let spells = |name: &str| text.eq_ignore_ascii_case(name) || text.eq_ignore_ascii_case(&name[..1]);
-        Move::ALL.into_iter().find(|direction| spells(direction.name())).ok_or_else(|| {
+        let is_spelled =
+            |name: &str| text.eq_ignore_ascii_case(name) || text.eq_ignore_ascii_case(&name[..1]);
+        Move::ALL.into_iter().find(|direction| is_spelled(direction.name())).ok_or_else(|| {
             Error::input(format!("{} is not a move (up, right, down, left, or a first letter)", quoted(text)))
         })
     }

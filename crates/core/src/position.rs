@@ -1,17 +1,12 @@
-use std::fmt;
-use std::str::FromStr;
-
 use rand::Rng;
-use serde::{Serialize, Serializer};
 
 use crate::board::Sealed;
-use crate::notation::{self, Notation};
-use crate::{Bitboard, Board, Cells, Error, Move, MoveSet, Push, Result, Rules, Size, WideBoard, refuse};
+use crate::{Bitboard, Board, Cells, Move, MoveSet, Push, Result, Rules, Size, WideBoard, refuse};
 
 /// A board of any size and rules, with any tiles. Its operations are those of [`Board`].
 ///
-/// It prints and parses as `2 2 0 0/4 0 2 2/2 2 0 0/0 2 0 4`. It is a bitboard whenever every push
-/// fits one, and a byte a cell otherwise.
+/// It prints and parses as `2 2 0 0/4 0 2 2/2 2 0 0/0 2 0 4`. It is stored as a [`Bitboard`]
+/// whenever the result of every push fits one, and as a [`WideBoard`] otherwise.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Position(Form);
 
@@ -21,6 +16,7 @@ enum Form {
     Wide(WideBoard),
 }
 
+/// Evaluates `$result` with `$board` bound to the position's board, whichever form that has.
 macro_rules! either {
     ($position:expr, $board:ident => $result:expr) => {
         match &$position.0 {
@@ -68,12 +64,8 @@ impl Position {
         Ok(WideBoard::new(rules, size, codes).into())
     }
 
-    /// Reads one board of tile values, in any of the ways that people write one.
-    pub fn parse(text: &str, rules: Rules) -> Result<Self> {
-        notation::read_one(text, Notation::Values, rules)
-    }
-
-    /// Pushes and spawns in place, and returns the points. It spares a bitboard the large copies.
+    /// Pushes and spawns in place, and returns the points. A bitboard is updated directly, since
+    /// `pushed` and `spawned` would each copy a whole `Position`.
     #[inline]
     pub(crate) fn advance(&mut self, direction: Move, word: u32) -> u64 {
         if let Form::Packed(board) = &mut self.0 {
@@ -87,49 +79,6 @@ impl Position {
         *self = push.after.spawned(word);
         push.points
     }
-
-    /// The `o----o` picture. Cells widen for tiles over four digits.
-    ///
-    /// ```
-    /// # use arena2048_core::Position;
-    /// let board: Position = "2 0 4 8/16 32 0 4/128 1024 0 16/2 2 2048 2".parse()?;
-    /// assert_eq!(board.grid(), "\
-    /// o----o----o----o----o
-    /// |    |    |    |    |
-    /// |  2 |    |  4 |  8 |
-    /// |    |    |    |    |
-    /// o----o----o----o----o
-    /// |    |    |    |    |
-    /// | 16 | 32 |    |  4 |
-    /// |    |    |    |    |
-    /// o----o----o----o----o
-    /// |    |    |    |    |
-    /// |128 |1024|    | 16 |
-    /// |    |    |    |    |
-    /// o----o----o----o----o
-    /// |    |    |    |    |
-    /// |  2 |  2 |2048|  2 |
-    /// |    |    |    |    |
-    /// o----o----o----o----o");
-    /// # Ok::<(), arena2048_core::Error>(())
-    /// ```
-    #[doc(alias = "toString")]
-    pub fn grid(&self) -> String {
-        notation::grid(self)
-    }
-
-    /// The picture and the score line.
-    ///
-    /// ```
-    /// # use arena2048_core::Position;
-    /// let board: Position = "0 2 2 4/0 0 4 2/4 0 2 2/8 2 4 8".parse()?;
-    /// assert!(board.grid_with_score(32).ends_with("o----o\nYour score is 32"));
-    /// # Ok::<(), arena2048_core::Error>(())
-    /// ```
-    #[doc(alias = "display")]
-    pub fn grid_with_score(&self, score: u64) -> String {
-        format!("{}\nYour score is {score}", self.grid())
-    }
 }
 
 impl Bitboard {
@@ -142,7 +91,8 @@ impl Bitboard {
         }
     }
 
-    /// The position as a bitboard, if no line of play of this many moves can make 65536.
+    /// The position as a bitboard, if no line of play of this many moves can make 65536. Only
+    /// spawns add to the sum of the tiles, and each adds at most 4.
     pub fn with_room(position: &Position, moves: u32) -> Option<Self> {
         Self::of(position).filter(|board| board.tiles().sum::<u64>() + 4 * u64::from(moves) < 65536)
     }
@@ -158,9 +108,12 @@ impl From<Bitboard> for Position {
 impl From<WideBoard> for Position {
     #[inline]
     fn from(board: WideBoard) -> Self {
-        let usual = Bitboard::suits(board.rules(), board.size());
-        let codes = board.as_codes().try_into().ok().filter(|_| usual);
-        codes.and_then(Bitboard::from_codes).map_or(Self(Form::Wide(board)), Self::from)
+        let is_usual = Bitboard::suits(board.rules(), board.size());
+        let codes = board.as_codes().try_into().ok().filter(|_| is_usual);
+        match codes.and_then(Bitboard::from_codes) {
+            Some(packed) => Self::from(packed),
+            None => Self(Form::Wide(board)),
+        }
     }
 }
 
@@ -230,32 +183,5 @@ impl Board for Position {
 
     fn mirrored(&self) -> Self {
         either!(self, board => board.mirrored().into())
-    }
-}
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&notation::rows(self.tiles(), self.size()))
-    }
-}
-
-impl fmt::Debug for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl Serialize for Position {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&notation::rows(self.tiles(), self.size()))
-    }
-}
-
-/// Reads a board under the 2048 rules.
-impl FromStr for Position {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Self::parse(text, Rules::Doubling)
     }
 }

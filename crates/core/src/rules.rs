@@ -51,6 +51,7 @@ impl Rules {
         match self {
             _ if code == 0 => 0,
             Rules::Doubling => 1u64.checked_shl(code).unwrap_or(u64::MAX),
+            // The tiles are 3, 6, 9, 18, …: a power of 3 for an odd code, and twice that for the next.
             Rules::Tripling => 3u64.saturating_pow(code.div_ceil(2)).saturating_mul(2 - u64::from(code % 2)),
         }
     }
@@ -87,17 +88,19 @@ impl Rules {
         points
     }
 
-    /// Merges equal neighbours, the pair nearest the start first, and leaves the gaps open.
+    /// Merges equal neighbours, the pair nearest the start first, and returns the points. The gaps
+    /// that merges leave stay open.
     #[inline]
     pub(crate) fn merge_line(self, line: &mut [u8]) -> u64 {
-        let step = match self {
+        // Under the 6561 rules a merge skips a code: 3 and 3 make 9, and 6 lies between.
+        let code_step = match self {
             Rules::Doubling => 1,
             Rules::Tripling => 2,
         };
         let mut points = 0u64;
         for i in 1..line.len() {
             if line[i] != 0 && line[i] == line[i - 1] {
-                line[i - 1] = line[i].saturating_add(step);
+                line[i - 1] = line[i].saturating_add(code_step);
                 line[i] = 0;
                 points = points.saturating_add(self.tile(line[i - 1]));
             }
@@ -112,6 +115,7 @@ pub(crate) fn slide_line(line: &mut [u8]) {
     let mut placed = 0;
     for i in 0..line.len() {
         let code = std::mem::take(&mut line[i]);
+        // An empty cell is written too, and the next code overwrites it. That saves a branch.
         line[placed] = code;
         placed += usize::from(code != 0);
     }

@@ -27,7 +27,7 @@ impl Stop {
         if self.is_requested() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
-    /// A stop for a part of the work: it follows this one, and can also be requested alone.
+    /// A stop for a part of the work. Requesting this stop also stops the child, but not the reverse.
     pub fn child(&self) -> Self {
         Self { requested: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }

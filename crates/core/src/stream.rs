@@ -1,7 +1,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// What a stream's words are used for. Training has streams of its own, so that nothing is judged
+/// What a stream's words are used for. Training has streams of its own, so that no agent is judged
 /// on games that it learned from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {

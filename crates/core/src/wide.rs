@@ -13,7 +13,9 @@ impl WideBoard {
     /// A board with these codes in reading order. Cells past the last code are empty.
     pub fn new(rules: Rules, size: Size, codes: impl IntoIterator<Item = u8>) -> Self {
         let mut board = Self { codes: [0; _], size, rules };
-        board.codes[..size.cells()].iter_mut().zip(codes).for_each(|(cell, code)| *cell = code);
+        for (cell, code) in board.codes[..size.cells()].iter_mut().zip(codes) {
+            *cell = code;
+        }
         board
     }
 
@@ -60,27 +62,37 @@ impl Board for WideBoard {
     }
 
     fn pushed(&self, direction: Move) -> Push<Self> {
-        let (rows, columns) = (self.size.rows() as isize, self.size.columns() as isize);
-        // The first cell of the first line, and the steps along a line and to the next one.
-        let (origin, along, length, across, lines) = match direction {
-            Move::Up => (0, columns, rows, 1, columns),
-            Move::Right => (columns - 1, -1, columns, columns, rows),
-            Move::Down => ((rows - 1) * columns, -columns, rows, 1, columns),
-            Move::Left => (0, 1, columns, columns, rows),
+        let rows = self.size.rows() as isize;
+        let columns = self.size.columns() as isize;
+        // Each line starts at the wall that it is pushed to. `origin` is the first cell of the first line.
+        let (origin, cell_step) = match direction {
+            Move::Up => (0, columns),
+            Move::Right => (columns - 1, -1),
+            Move::Down => ((rows - 1) * columns, -columns),
+            Move::Left => (0, 1),
+        };
+        let (line_count, length, line_step) = match direction {
+            Move::Up | Move::Down => (columns, rows, 1),
+            Move::Right | Move::Left => (rows, columns, columns),
         };
         let mut push = Push { after: *self, points: 0 };
         let line = &mut [0; Size::MAX_SIDE][..length as usize];
-        for index in 0..lines {
-            let cell = |i: usize| (origin + index * across + i as isize * along) as usize;
-            line.iter_mut().enumerate().for_each(|(i, code)| *code = self.codes[cell(i)]);
+        for index in 0..line_count {
+            let cell = |i: usize| (origin + index * line_step + i as isize * cell_step) as usize;
+            for (i, code) in line.iter_mut().enumerate() {
+                *code = self.codes[cell(i)];
+            }
             push.points = push.points.saturating_add(self.rules.push_line(line));
-            line.iter().enumerate().for_each(|(i, &code)| push.after.codes[cell(i)] = code);
+            for (i, &code) in line.iter().enumerate() {
+                push.after.codes[cell(i)] = code;
+            }
         }
         push
     }
 
     fn transposed(&self) -> Self {
-        let (rows, columns) = (self.size.rows(), self.size.columns());
+        let rows = self.size.rows();
+        let columns = self.size.columns();
         let codes =
             (0..columns).flat_map(|column| (0..rows).map(move |row| self.codes[row * columns + column]));
         Self::new(self.rules, self.size.transposed(), codes)
@@ -88,7 +100,9 @@ impl Board for WideBoard {
 
     fn mirrored(&self) -> Self {
         let mut board = *self;
-        board.codes[..self.size.cells()].chunks_mut(self.size.columns()).for_each(<[u8]>::reverse);
+        for row in board.codes[..self.size.cells()].chunks_mut(self.size.columns()) {
+            row.reverse();
+        }
         board
     }
 }

@@ -12,7 +12,8 @@ fn board(text: &str) -> Position {
 /// A push to the left, written independently of `Rules::push_line`, on tile values.
 fn plain_push(row: &[u64]) -> (Vec<u64>, u64) {
     let mut tiles = row.iter().copied().filter(|&tile| tile != 0).peekable();
-    let (mut after, mut points) = (Vec::new(), 0);
+    let mut after = Vec::new();
+    let mut points = 0;
     while let Some(tile) = tiles.next() {
         let merged = tiles.next_if_eq(&tile).is_some();
         after.push(if merged { 2 * tile } else { tile });
@@ -27,7 +28,9 @@ fn every_row_follows_the_plain_rule_in_every_direction() {
     for row in 0..=u16::MAX {
         let left = Position::from(Bitboard::from_bits(row.into()));
         let (tiles, points) = plain_push(&left.tiles().take(4).collect::<Vec<_>>());
-        let (right, up, down) = (left.mirrored(), left.transposed(), left.mirrored().transposed());
+        let right = left.mirrored();
+        let up = left.transposed();
+        let down = right.transposed();
         for (after, scored) in [
             (left.pushed(Move::Left).after, left.pushed(Move::Left).points),
             (right.pushed(Move::Right).after.mirrored(), right.pushed(Move::Right).points),
@@ -91,7 +94,8 @@ fn a_merged_tile_does_not_merge_again() {
 
 #[test]
 fn an_illegal_push_spawns_nothing_and_uses_no_word() {
-    let (mut tried, mut untouched) = (Game::new(&Setup::default(), 0), Game::new(&Setup::default(), 0));
+    let mut tried = Game::new(&Setup::default(), 0);
+    let mut untouched = Game::new(&Setup::default(), 0);
     assert_eq!(tried.play(Move::Right), None);
     assert_eq!((tried.turn().board(), tried.turn().number()), (untouched.turn().board(), 0));
     tried.play(Move::Up);
@@ -137,8 +141,8 @@ fn outside_cases(file: &str) -> Vec<Value> {
 #[ignore = "needs outside data in ARENA2048_TEST_DATA"]
 fn outside_data_agrees_on_moves() {
     for case in outside_cases("outside-moves.jsonl") {
-        let (before, after) =
-            (board(case["board"].as_str().unwrap()), board(case["after"].as_str().unwrap()));
+        let before = board(case["board"].as_str().unwrap());
+        let after = board(case["after"].as_str().unwrap());
         let direction = case["move"].as_str().unwrap().parse().unwrap();
         let push = before.pushed(direction);
         assert_eq!(
