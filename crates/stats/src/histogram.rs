@@ -13,7 +13,7 @@ impl Histogram {
         *self.counts.entry(value).or_default() += 1;
     }
 
-    /// Counts all that another histogram has.
+    /// Adds the counts of another histogram.
     pub fn merge(&mut self, other: &Histogram) {
         for (&value, &count) in &other.counts {
             *self.counts.entry(value).or_default() += count;
@@ -55,24 +55,34 @@ impl Histogram {
     /// The sample variance, or 0 under two values.
     pub fn variance(&self) -> f64 {
         let mean = self.mean();
-        let square =
-            |(value, count): (u64, u64)| (value as f64 - mean) * (value as f64 - mean) * count as f64;
-        self.sorted().into_iter().map(square).sum::<f64>() / (self.count().max(2) - 1) as f64
+        // Sorted, so that the last digits of the sum do not depend on the hash map's order.
+        let squared_deviations = self.sorted().into_iter().map(|(value, count)| {
+            let deviation = value as f64 - mean;
+            deviation * deviation * count as f64
+        });
+        squared_deviations.sum::<f64>() / (self.count().max(2) - 1) as f64
     }
 
     /// The middle value, or the mean of the two in the middle. 0 when there is none.
     pub fn median(&self) -> f64 {
-        let (sorted, count) = (self.sorted(), self.count());
-        let at = |rank: u64| {
-            let mut passed = 0;
-            let found = sorted.iter().find(|(_, count)| {
-                passed += count;
-                passed > rank
-            });
-            found.map_or(0.0, |&(value, _)| value as f64)
-        };
-        (at(count.saturating_sub(1) / 2) + at(count / 2)) / 2.0
+        let sorted = self.sorted();
+        let count = self.count();
+        let lower = value_at_rank(&sorted, count.saturating_sub(1) / 2);
+        let upper = value_at_rank(&sorted, count / 2);
+        (lower + upper) / 2.0
     }
+}
+
+/// The value that has `rank` values before it in rising order, or 0 if there are too few.
+fn value_at_rank(sorted: &[(u64, u64)], rank: u64) -> f64 {
+    let mut passed = 0;
+    for &(value, count) in sorted {
+        passed += count;
+        if passed > rank {
+            return value as f64;
+        }
+    }
+    0.0
 }
 
 #[cfg(test)]
@@ -81,9 +91,14 @@ mod tests {
 
     #[test]
     fn merged_halves_give_the_textbook_figures() {
-        let (mut low, mut high) = (Histogram::default(), Histogram::default());
-        [2, 4, 4, 4].into_iter().for_each(|value| low.add(value));
-        [5, 5, 7, 9].into_iter().for_each(|value| high.add(value));
+        let mut low = Histogram::default();
+        for value in [2, 4, 4, 4] {
+            low.add(value);
+        }
+        let mut high = Histogram::default();
+        for value in [5, 5, 7, 9] {
+            high.add(value);
+        }
         high.merge(&low);
         assert_eq!((high.mean(), high.median(), high.variance(), high.max()), (5.0, 4.5, 32.0 / 7.0, 9));
     }

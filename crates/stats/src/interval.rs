@@ -2,31 +2,36 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+/// The 97.5% quantile of the standard normal distribution.
 const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
+/// Beyond this many degrees of freedom, the first term of the expansion of Student's quantile around
+/// the normal one is exact to the digits kept.
+const MANY_DEGREES_OF_FREEDOM: f64 = 10_000.0;
 
 /// Student's interval for a mean. `None` under two values, which show no spread.
 pub fn mean_interval(mean: f64, variance: f64, count: u64) -> Option<[f64; 2]> {
     let freedom = count.checked_sub(1)? as f64;
-    let quantile = if freedom > 10_000.0 {
-        // The first term of the quantile's expansion is exact to the digits kept.
+    let quantile = if freedom > MANY_DEGREES_OF_FREEDOM {
         NORMAL_QUANTILE * (1.0 + (NORMAL_QUANTILE * NORMAL_QUANTILE + 1.0) / (4.0 * freedom))
     } else {
         StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975)
     };
-    // Rounded, because the last digits depend on the platform's logarithm.
-    let radius = (quantile * 1e6).round() / 1e6 * (variance / count as f64).sqrt();
+    // The quantile is rounded, because its last digits depend on the platform's logarithm.
+    let quantile = (quantile * 1e6).round() / 1e6;
+    let radius = quantile * (variance / count as f64).sqrt();
     Some([mean - radius, mean + radius])
 }
 
 /// Wilson's interval for a proportion.
 pub fn proportion_interval(successes: u64, count: u64) -> [f64; 2] {
-    let (hits, n, z) = (successes as f64, count as f64, NORMAL_QUANTILE);
+    let hits = successes as f64;
+    let n = count as f64;
+    let z = NORMAL_QUANTILE;
     let centre = (hits + z * z / 2.0) / (n + z * z);
     let radius = z / (n + z * z) * (hits * (n - hits) / n.max(1.0) + z * z / 4.0).sqrt();
-    [
-        if successes == 0 { 0.0 } else { centre - radius },
-        if successes == count { 1.0 } else { centre + radius },
-    ]
+    let low = if successes == 0 { 0.0 } else { centre - radius };
+    let high = if successes == count { 1.0 } else { centre + radius };
+    [low, high]
 }
 
 #[cfg(test)]

@@ -5,16 +5,17 @@ use crate::mean_interval;
 pub struct Moments {
     count: u64,
     sum: f64,
-    squares: f64,
+    /// The sum of the squared deviations from the mean.
+    squared_deviations: f64,
 }
 
 impl Moments {
-    /// Takes one value.
+    /// Adds one value.
     pub fn add(&mut self, value: f64) {
-        let before = self.mean();
+        let old_mean = self.mean();
         self.count += 1;
         self.sum += value;
-        self.squares += (value - before) * (value - self.mean());
+        self.squared_deviations += (value - old_mean) * (value - self.mean());
     }
 
     /// The number of values.
@@ -29,7 +30,7 @@ impl Moments {
 
     /// The sample variance, or 0 under two values.
     pub fn variance(&self) -> f64 {
-        self.squares.max(0.0) / (self.count.max(2) - 1) as f64
+        self.squared_deviations.max(0.0) / (self.count.max(2) - 1) as f64
     }
 
     /// The 95% interval of the mean.

@@ -6,13 +6,13 @@
 
 use crate::Moments;
 
-/// No verdict comes sooner: the guarantee is asymptotic.
+/// The fewest pairs that can give a verdict, since the interval's guarantee is only asymptotic.
 const MIN_PAIRS: u64 = 32;
 /// The interval is tightest near this many pairs, and valid at every number.
 const TIGHTEST_AT: f64 = 500.0;
-/// Pairs that are taken to have differed by a typical value. Without them, sides that differ only
-/// rarely would show no variance, and be called equivalent at the first look.
-const IMAGINED_DIFFERENCES: f64 = 2.0;
+/// The variance is padded as if this many more pairs had differed by a typical value. Otherwise, sides
+/// that differ only rarely would show no variance, and be called equivalent at the first look.
+const PSEUDO_DIFFERENCES: f64 = 2.0;
 
 /// What a comparison has shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,10 +29,12 @@ pub enum Verdict {
 #[derive(Clone, Debug)]
 pub struct SequentialTest {
     alpha: f64,
+    /// The largest difference that counts as equivalent, as a multiple of the scale.
     margin: f64,
     /// The unit of the margin, or `None` for the average of all values.
     scale: Option<f64>,
     differences: Moments,
+    /// The sum of each side's values.
     sums: [f64; 2],
 }
 
@@ -47,10 +49,11 @@ impl SequentialTest {
         Self { scale: Some(1.0), ..Self::of_means(alpha, margin) }
     }
 
-    /// Takes one pair.
+    /// Adds one pair.
     pub fn add(&mut self, first: f64, second: f64) {
         self.differences.add(first - second);
-        self.sums = [self.sums[0] + first, self.sums[1] + second];
+        self.sums[0] += first;
+        self.sums[1] += second;
     }
 
     /// The number of pairs.
@@ -85,22 +88,30 @@ impl SequentialTest {
 
     /// About how many more pairs a verdict takes, if the estimates stay as they are.
     pub fn pairs_to_go(&self) -> Option<u64> {
-        let mut counts = std::iter::successors(Some(self.pairs()), |pairs| pairs.checked_add(pairs / 50 + 1));
-        counts.find(|&pairs| self.verdict_at(pairs).is_some()).map(|pairs| pairs - self.pairs())
+        let mut pairs = self.pairs();
+        while self.verdict_at(pairs).is_none() {
+            // The count grows by 2% a step, which is precise enough for a forecast.
+            pairs = pairs.checked_add(pairs / 50 + 1)?;
+        }
+        Some(pairs - self.pairs())
     }
 
+    /// The size of a typical value.
     fn scale(&self) -> f64 {
         self.scale.unwrap_or_else(|| (self.means()[0] + self.means()[1]) / 2.0)
     }
 
+    /// The interval after this many pairs, with the present estimates.
     fn interval_at(&self, pairs: u64) -> [f64; 2] {
         let n = pairs as f64;
-        let variance = self.differences.variance() + IMAGINED_DIFFERENCES * self.scale() * self.scale() / n;
+        let variance = self.differences.variance() + PSEUDO_DIFFERENCES * self.scale() * self.scale() / n;
         // `libm` gives the same digits on every platform, and so the same number of pairs.
-        let surprise = -2.0 * libm::log(self.alpha);
-        let mixing = (surprise + libm::log(surprise + 1.0)) / TIGHTEST_AT;
-        let spread = n * mixing + 1.0;
-        let radius = (variance * spread / (n * n * mixing) * (libm::log(spread) + surprise)).sqrt();
+        let log_term = -2.0 * libm::log(self.alpha);
+        // The mixture's parameter, tuned for `TIGHTEST_AT` pairs.
+        let rho_squared = (log_term + libm::log(log_term + 1.0)) / TIGHTEST_AT;
+        let mixture_term = n * rho_squared + 1.0;
+        let radius =
+            (variance * mixture_term / (n * n * rho_squared) * (libm::log(mixture_term) + log_term)).sqrt();
         [self.difference() - radius, self.difference() + radius]
     }
 
@@ -156,7 +167,9 @@ mod tests {
     #[test]
     fn the_forecast_is_met_when_nothing_changes() {
         let mut test = SequentialTest::of_means(0.05, 0.02);
-        (0..40).for_each(|_| test.add(7.0, 7.0));
+        for _ in 0..40 {
+            test.add(7.0, 7.0);
+        }
         let forecast = 40 + test.pairs_to_go().unwrap();
         let (verdict, pairs) = decide(test, || (7.0, 7.0));
         assert_eq!(verdict, Verdict::Equivalent);
