@@ -1,4 +1,4 @@
-//! 32 lanes.
+//! The AVX2 back end, with 32 lanes.
 
 use std::arch::x86_64::*;
 
@@ -20,6 +20,7 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
 struct Avx2(__m256i);
 
 impl Vector for Avx2 {
+    /// A true byte is all ones, which is -1, so subtracting a mask increments.
     type Mask = __m256i;
 
     intrinsics! {

@@ -1,4 +1,4 @@
-//! 64 lanes.
+//! The AVX-512 back end, with 64 lanes.
 
 use std::arch::x86_64::*;
 

@@ -6,7 +6,7 @@ use arena2048_core::{Result, refuse};
 use crate::portable::Portable;
 use crate::vector::Kernel;
 
-/// An instruction set that this CPU has. It never changes a result.
+/// An instruction set that this CPU has. Every back end gives the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Backend(Instructions);
 
@@ -34,7 +34,8 @@ impl Backend {
         ];
         candidates
             .into_iter()
-            .filter_map(|(instructions, has)| has.then_some(Backend(instructions)))
+            .filter(|&(_, is_supported)| is_supported)
+            .map(|(instructions, _)| Backend(instructions))
             .collect()
     }
 
@@ -46,11 +47,12 @@ impl Backend {
     /// The back end that `ARENA2048_BACKEND` asks for, or else the fastest.
     pub fn from_environment() -> Result<Backend> {
         let name = std::env::var_os("ARENA2048_BACKEND").unwrap_or_default();
-        Self::among(&Self::available(), &name.to_string_lossy())
+        Self::by_name(&Self::available(), &name.to_string_lossy())
             .map_err(|error| error.at("ARENA2048_BACKEND"))
     }
 
-    fn among(available: &[Backend], name: &str) -> Result<Backend> {
+    /// The available back end with this name. `auto` and an empty name mean the fastest.
+    fn by_name(available: &[Backend], name: &str) -> Result<Backend> {
         let name = name.trim().to_lowercase();
         let wanted = |backend: &&Backend| matches!(&*name, "" | "auto") || backend.to_string() == name;
         if let Some(&backend) = available.iter().rfind(wanted) {
@@ -89,8 +91,8 @@ mod tests {
 
     #[test]
     fn a_back_end_that_the_cpu_lacks_is_refused() {
-        let among = |name| Backend::among(&[Backend::SCALAR], name).map_err(|error| error.to_string());
-        assert_eq!(among("auto"), Ok(Backend::SCALAR));
-        assert_eq!(among("avx512"), Err("this CPU lacks avx512; use one of auto, scalar".into()));
+        let by_name = |name| Backend::by_name(&[Backend::SCALAR], name).map_err(|error| error.to_string());
+        assert_eq!(by_name("auto"), Ok(Backend::SCALAR));
+        assert_eq!(by_name("avx512"), Err("this CPU lacks avx512; use one of auto, scalar".into()));
     }
 }

@@ -5,8 +5,16 @@ use crate::vector::{Vector, Words};
 /// The words in one block of a stream.
 pub const BLOCK_WORDS: usize = 16;
 
-/// Where each lane is: ChaCha's 64-bit block counter and its 64-bit stream number.
+const DOUBLE_ROUNDS: usize = 4;
+
+/// Where each lane is in its stream. These are the last four words of ChaCha's input: the 64-bit block
+/// counter, and the 64-bit stream number.
 pub struct Cursors<V>([Words<V>; 4]);
+
+// Indexes into `Cursors`. The counter's upper word, at 1, stays zero.
+const COUNTER_LOW: usize = 0;
+const STREAM_LOW: usize = 2;
+const STREAM_HIGH: usize = 3;
 
 impl<V: Vector> Cursors<V> {
     #[inline(always)]
@@ -17,15 +25,15 @@ impl<V: Vector> Cursors<V> {
     /// Puts a lane at the start of a stream.
     #[inline(always)]
     pub fn restart(&mut self, lane: usize, stream: u64) {
-        self.0[0].set(lane, 0);
-        self.0[2].set(lane, stream as u32);
-        self.0[3].set(lane, (stream >> 32) as u32);
+        self.0[COUNTER_LOW].set(lane, 0);
+        self.0[STREAM_LOW].set(lane, stream as u32);
+        self.0[STREAM_HIGH].set(lane, (stream >> 32) as u32);
     }
 
     /// Moves every lane to its next block. No 4x4 game is long enough to carry into the upper word.
     #[inline(always)]
     pub fn advance(&mut self) {
-        for counters in &mut self.0[0].0 {
+        for counters in &mut self.0[COUNTER_LOW].0 {
             *counters = counters.add_words(V::splat_words(1));
         }
     }
@@ -34,6 +42,7 @@ impl<V: Vector> Cursors<V> {
     #[inline(always)]
     pub fn fill(&self, key: &[u32; 8], block: &mut [Words<V>]) {
         const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
+        // A vector holds the words of a quarter of the lanes.
         for part in 0..4 {
             let mut input = [V::zero(); BLOCK_WORDS];
             for i in 0..4 {
@@ -43,7 +52,7 @@ impl<V: Vector> Cursors<V> {
                 input[12 + i] = self.0[i].0[part];
             }
             let mut state = input;
-            for _ in 0..4 {
+            for _ in 0..DOUBLE_ROUNDS {
                 double_round(&mut state);
             }
             for i in 0..BLOCK_WORDS {

@@ -1,7 +1,7 @@
 //! Vector kernels and their run-time dispatch. The only crate with `unsafe`.
 //!
 //! Each kernel is written once, over a small vector trait. A thin file implements that trait for
-//! each instruction set, and `portable` is the safe twin of them all.
+//! each instruction set, and `portable` implements it in safe Rust for any CPU.
 
 #![allow(unsafe_code)]
 
@@ -15,6 +15,7 @@ mod chacha;
 #[cfg_attr(target_family = "wasm", path = "mapped_wasm.rs")]
 mod mapped;
 mod playouts;
+mod points;
 mod policy;
 mod portable;
 mod prefetch;

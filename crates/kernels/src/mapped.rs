@@ -18,7 +18,7 @@ impl<W: Zeroable> Mapped<W> {
         let bytes = count.saturating_mul(size_of::<W>());
         let map = MmapMut::map_anon(bytes)
             .map_err(|error| Error::failed(format!("cannot allocate {} MiB: {error}", bytes >> 20)))?;
-        // Only a hint: without huge pages the table is slower, and no less right.
+        // A failure is ignored: without huge pages the table still works, only more slowly.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self(map.into(), PhantomData))

@@ -1,14 +1,15 @@
 //! Whole 4x4 games, one in each lane.
 //!
 //! Lanes run in blocks of sixteen steps, which is one ChaCha block of each game's streams. Between
-//! blocks, a lane whose game has ended hands it over and takes the next.
+//! blocks, a lane whose game has ended reports it and starts the next game.
 
 use arena2048_core::{Bitboard, Board, Key, Move, Position};
 
 use crate::backend::Backend;
 use crate::boards::{Boards, NO_MOVE};
 use crate::chacha::{BLOCK_WORDS, Cursors};
-use crate::policy::{Chooser, MAX_COUNTED_CODE, Policy};
+use crate::points::MAX_COUNTED_CODE;
+use crate::policy::{Policy, PolicyTables};
 use crate::vector::{Kernel, MAX_LANES, Vector, Words};
 
 const STEPS: usize = BLOCK_WORDS;
@@ -60,7 +61,7 @@ impl Playouts {
     pub const MAX_START_CODE: u8 = MAX_COUNTED_CODE - 4;
 
     /// A board's codes, if the lanes can play from it and are faster than playing move by move.
-    /// The portable lanes are not: they are the twin that the tests hold the others to.
+    /// The portable back end is not faster: it is the reference that the tests hold the others to.
     pub fn codes_of(board: &Position, backend: Backend) -> Option<[u8; 16]> {
         let is_usual = Bitboard::suits(board.rules(), board.size());
         let fits =
@@ -68,7 +69,7 @@ impl Playouts {
         fits.then(|| std::array::from_fn(|cell| board.code(cell)))
     }
 
-    /// Plays every game, and hands each over when it ends: not in the order of `starts`.
+    /// Plays every game, and calls `finish` as each one ends, which is not in the order of `starts`.
     pub fn play(
         &self,
         backend: Backend,
@@ -92,7 +93,10 @@ impl<I: Iterator<Item = Start>, F: FnMut(Finished<'_>)> Kernel for Batch<'_, I, 
     #[inline(always)]
     fn run<V: Vector>(mut self) {
         let mut lanes = Lanes::<V>::new(self.settings);
-        let (mut busy, mut free) = (0u64, u64::MAX >> (64 - V::LANES));
+        // Sets of lanes, one bit each. A busy lane holds a game that has not been reported. A free lane can
+        // take a new game, so a lane whose game has just ended is both.
+        let mut busy = 0u64;
+        let mut free = u64::MAX >> (64 - V::LANES);
         loop {
             while free != 0 {
                 let lane = free.trailing_zeros() as usize;
@@ -114,9 +118,10 @@ impl<I: Iterator<Item = Start>, F: FnMut(Finished<'_>)> Kernel for Batch<'_, I, 
     }
 }
 
+/// The games in play, one in each lane.
 struct Lanes<'a, V> {
     settings: &'a Playouts,
-    chooser: Chooser,
+    policy: PolicyTables,
     boards: Boards<V>,
     cursors: Cursors<V>,
     spawn_words: [Words<V>; STEPS],
@@ -125,11 +130,12 @@ struct Lanes<'a, V> {
     agent_words: [Words<V>; MAX_OPENING_SPAWNS + STEPS],
     last_moves: V,
     /// 1 in a lane whose game starts with the next block.
-    fresh: V,
+    is_new: V,
     games: [u64; MAX_LANES],
-    start_worths: [u64; MAX_LANES],
-    moves: [u32; MAX_LANES],
-    fours: [u32; MAX_LANES],
+    /// The [`implied_score`] of each game's first board.
+    start_scores: [u64; MAX_LANES],
+    move_counts: [u32; MAX_LANES],
+    spawned_fours: [u32; MAX_LANES],
     actions: Vec<Vec<Move>>,
 }
 
@@ -138,17 +144,17 @@ impl<'a, V: Vector> Lanes<'a, V> {
     fn new(settings: &'a Playouts) -> Self {
         Self {
             settings,
-            chooser: Chooser::new(settings.policy),
+            policy: PolicyTables::new(settings.policy),
             boards: Boards::empty(),
             cursors: Cursors::new(),
             spawn_words: [Words::zero(); _],
             agent_words: [Words::zero(); _],
             last_moves: V::zero(),
-            fresh: V::zero(),
+            is_new: V::zero(),
             games: [0; _],
-            start_worths: [0; _],
-            moves: [0; _],
-            fours: [0; _],
+            start_scores: [0; _],
+            move_counts: [0; _],
+            spawned_fours: [0; _],
             actions: vec![Vec::new(); V::LANES],
         }
     }
@@ -157,20 +163,21 @@ impl<'a, V: Vector> Lanes<'a, V> {
     fn start(&mut self, lane: usize, start: &Start) {
         self.boards.set(lane, &start.codes);
         self.cursors.restart(lane, start.game);
-        self.last_moves.bytes_mut()[lane] = self.chooser.move_before_start();
-        self.fresh.bytes_mut()[lane] = 1;
+        self.last_moves.bytes_mut()[lane] = self.policy.move_before_start();
+        self.is_new.bytes_mut()[lane] = 1;
         self.games[lane] = start.game;
-        self.start_worths[lane] = worth(&start.codes);
-        (self.moves[lane], self.fours[lane]) = (0, 0);
+        self.start_scores[lane] = implied_score(&start.codes);
+        self.move_counts[lane] = 0;
+        self.spawned_fours[lane] = 0;
         self.actions[lane].clear();
     }
 
     #[inline(always)]
     fn finished(&self, lane: usize) -> Finished<'_> {
         let codes = self.boards.get(lane);
-        // A spawned 4 is the one tile whose worth was never scored.
-        let score = worth(&codes) - self.start_worths[lane] - 4 * u64::from(self.fours[lane]);
-        let moves = self.moves[lane].into();
+        // The implied score counts 4 points for every 4, but a spawned 4 scored none.
+        let score = implied_score(&codes) - self.start_scores[lane] - 4 * u64::from(self.spawned_fours[lane]);
+        let moves = self.move_counts[lane].into();
         Finished { game: self.games[lane], codes, score, moves, actions: &self.actions[lane] }
     }
 
@@ -178,6 +185,8 @@ impl<'a, V: Vector> Lanes<'a, V> {
     #[inline(always)]
     fn play_block(&mut self) -> u64 {
         let Playouts { opening_spawns, max_moves, keep_moves, .. } = *self.settings;
+
+        // 1. Draw the block's random words.
         self.cursors.fill(&self.settings.spawn_key.words(), &mut self.spawn_words);
         if self.settings.policy == Policy::Random {
             self.agent_words.copy_within(STEPS.., 0);
@@ -185,68 +194,76 @@ impl<'a, V: Vector> Lanes<'a, V> {
         }
         self.cursors.advance();
 
+        // 2. Find how many moves each lane may make in this block.
         let mut allowed = V::zero();
         let limit = u32::try_from(max_moves).unwrap_or(u32::MAX);
-        for (allowed, moves) in allowed.bytes_mut().iter_mut().zip(&self.moves) {
+        for (allowed, moves) in allowed.bytes_mut().iter_mut().zip(&self.move_counts) {
             *allowed = (limit - moves).min(STEPS as u32) as u8;
         }
-        let limited = V::bits(allowed.equals(V::splat(STEPS as u8))).count_ones() as usize != V::LANES;
+        let is_near_limit = V::bits(allowed.equals(V::splat(STEPS as u8))).count_ones() as usize != V::LANES;
 
+        // 3. Play. A new game spends its first steps on the opening spawns, and makes no move in them.
         let mut boards = self.boards;
-        let (mut played, mut fours, mut stopped) = (V::zero(), V::zero(), V::zero().is_zero());
+        let mut played = V::zero();
+        let mut fours = V::zero();
+        let mut stopped = V::zero().is_zero();
         let mut history = [V::zero(); STEPS];
         for (step, recorded) in history.iter_mut().enumerate() {
-            let opening = V::splat(u8::from(step < opening_spawns)).and(self.fresh).equals(V::splat(1));
-            let legal = boards.legal_moves().clear(opening).clear(played.equals(allowed));
+            let is_opening = V::splat(u8::from(step < opening_spawns)).and(self.is_new).equals(V::splat(1));
+            let legal = boards.legal_moves().clear(is_opening).clear(played.equals(allowed));
             let words = &self.agent_words[MAX_OPENING_SPAWNS + step - opening_spawns];
-            let moves = self.chooser.choose(&boards, legal, self.last_moves, words);
+            let moves = self.policy.choose(&boards, legal, self.last_moves, words);
             stopped = moves.equals(V::splat(NO_MOVE));
-            // A stuck board survives a push. One that waits, for a spawn or at the limit, may not.
-            if limited || step < opening_spawns {
+            // A stopped lane is pushed left all the same. That leaves a dead board as it is, but a board that
+            // waits for an opening spawn or is at the move limit has to be restored.
+            if is_near_limit || step < opening_spawns {
                 let before = boards;
                 boards.push(moves);
                 boards.restore(stopped, &before);
             } else {
                 boards.push(moves);
             }
-            let codes = boards.spawn(&self.spawn_words[step], V::except(stopped, opening));
+            let codes = boards.spawn(&self.spawn_words[step], V::except(stopped, is_opening));
             fours = fours.increment(codes.equals(V::splat(2)));
             played = played.add(V::splat(1).clear(stopped));
             self.last_moves = moves.replace(stopped, self.last_moves);
             *recorded = moves;
         }
         self.boards = boards;
-        self.fresh = V::zero();
+        self.is_new = V::zero();
 
+        // 4. Add the block to each game's totals.
         for lane in 0..V::LANES {
-            self.moves[lane] += u32::from(played.bytes()[lane]);
-            self.fours[lane] += u32::from(fours.bytes()[lane]);
+            self.move_counts[lane] += u32::from(played.bytes()[lane]);
+            self.spawned_fours[lane] += u32::from(fours.bytes()[lane]);
         }
         if keep_moves {
             for (lane, actions) in self.actions.iter_mut().enumerate() {
-                actions.extend(
-                    history.iter().filter_map(|moves| Move::ALL.get(usize::from(moves.bytes()[lane]))),
-                );
+                // `NO_MOVE` lies past the end of `Move::ALL`, so steps without a move drop out.
+                let numbers = history.iter().map(|moves| usize::from(moves.bytes()[lane]));
+                actions.extend(numbers.filter_map(|number| Move::ALL.get(number)));
             }
         }
         V::bits(stopped)
     }
 }
 
-/// The points that building these tiles out of 2s scores. So a game needs no running score.
+/// The points that building these tiles out of 2s would score. A game's score follows from this for its
+/// first and last board, so the lanes keep no running score.
 #[inline(always)]
-fn worth(codes: &[u8; 16]) -> u64 {
-    const WORTHS: [u32; 256] = {
-        let (mut worths, mut code) = ([0; 256], 1);
+fn implied_score(codes: &[u8; 16]) -> u64 {
+    const TILE_SCORES: [u32; 256] = {
+        let mut scores = [0; 256];
+        let mut code = 1;
         while code <= MAX_COUNTED_CODE as usize + 1 {
-            worths[code] = (code as u32 - 1) << code;
+            scores[code] = (code as u32 - 1) << code;
             code += 1;
         }
-        worths
+        scores
     };
     let mut sum = 0;
     for &code in codes {
-        sum += WORTHS[usize::from(code)];
+        sum += TILE_SCORES[usize::from(code)];
     }
     sum.into()
 }

@@ -22,7 +22,8 @@ impl Portable {
 
     #[inline(always)]
     fn zip_words(self, other: Self, operation: impl Fn(u32, u32) -> u32) -> Self {
-        let (mut a, b): ([u32; 4], [u32; 4]) = (bytemuck::cast(self), bytemuck::cast(other));
+        let mut a: [u32; 4] = bytemuck::cast(self);
+        let b: [u32; 4] = bytemuck::cast(other);
         for i in 0..4 {
             a[i] = operation(u32::from_le(a[i]), u32::from_le(b[i])).to_le();
         }
@@ -35,6 +36,7 @@ macro_rules! inlined {
 }
 
 impl Vector for Portable {
+    /// A true byte is all ones, which is -1, so subtracting a mask increments.
     type Mask = Self;
 
     inlined! {

@@ -2,7 +2,7 @@
 
 use crate::backend::Backend;
 use crate::boards::{Boards, NO_MOVE};
-use crate::policy::{MAX_COUNTED_CODE, quarter_points};
+use crate::points::{DIGIT_BITS, MAX_COUNTED_CODE, quarter_points};
 use crate::vector::{Kernel, Vector, Words};
 
 /// Slices with one entry for each board.
@@ -13,9 +13,9 @@ pub struct Steps<'a> {
     pub moves: &'a [u8],
     /// The word of each spawn, or `None` to push without spawning.
     pub words: Option<&'a [u32]>,
-    /// Takes the points of each push.
+    /// Receives the points of each push.
     pub points: &'a mut [u32],
-    /// Takes the legal moves of each new board: bit `m` for move `m`.
+    /// Receives the legal moves of each new board: bit `m` for move `m`.
     pub legal: &'a mut [u8],
 }
 
@@ -42,6 +42,7 @@ impl Kernel for Steps<'_> {
             moves.bytes_mut()[..range.len()].copy_from_slice(&self.moves[range.clone()]);
             let idle = moves.equals(V::splat(NO_MOVE));
 
+            // Push, spawn, and find the new legal moves.
             let before = load::<V>(&self.boards[range.clone()]);
             let mut boards = before;
             boards.push(moves);
@@ -56,20 +57,24 @@ impl Kernel for Steps<'_> {
             store(&boards, &mut self.boards[range.clone()]);
             self.legal[range.clone()].copy_from_slice(&boards.legal_moves().bytes()[..range.len()]);
 
+            // Count the points along the rows. Boards pushed up or down, the even moves, are transposed.
             let mut turned = before;
             turned.transpose(moves.and(V::splat(1)).is_zero());
             let [a, b, c, d] = quarter_points([turned.row(0), turned.row(1), turned.row(2), turned.row(3)]);
             let digits = [a.clear(idle), b.clear(idle), c.clear(idle), d.clear(idle)];
             for (lane, points) in self.points[range].iter_mut().enumerate() {
                 *points = 0;
-                for (place, digits) in digits.iter().enumerate() {
-                    *points += u32::from(digits.bytes()[lane]) << (5 * place + 2);
+                for (place, digit) in digits.iter().enumerate() {
+                    // The two extra bits undo the quartering.
+                    let shift = usize::from(DIGIT_BITS) * place + 2;
+                    *points += u32::from(digit.bytes()[lane]) << shift;
                 }
             }
         }
     }
 }
 
+/// Puts each board in a lane of its own.
 #[inline(always)]
 fn load<V: Vector>(boards: &[[u8; 16]]) -> Boards<V> {
     let mut vectors = [V::zero(); 16];
@@ -79,6 +84,7 @@ fn load<V: Vector>(boards: &[[u8; 16]]) -> Boards<V> {
     Boards(transposed(vectors))
 }
 
+/// The reverse of [`load`].
 #[inline(always)]
 fn store<V: Vector>(source: &Boards<V>, boards: &mut [[u8; 16]]) {
     let vectors = transposed(source.0);

@@ -5,6 +5,7 @@ use arena2048_core::Bitboard;
 use crate::backend::Backend;
 use crate::vector::{Kernel, MAX_LANES, Vector};
 
+/// A tuple's slot is a word, which takes four byte lanes.
 const TUPLES_PER_GROUP: usize = MAX_LANES / 4;
 
 /// The slot, within its table, of the weight whose cells' codes are the hexadecimal digits of `index`.
@@ -12,20 +13,25 @@ const TUPLES_PER_GROUP: usize = MAX_LANES / 4;
 /// The low two bits of every cell lie lowest, and the high two above them. From move to move it is
 /// mostly the small tiles that change, so a game stays on few cache lines and few pages.
 pub fn slot_of(index: u32, cells: usize) -> u32 {
-    let field = |cell: usize| {
-        (index >> (4 * cell) & 3) << (2 * cell) | (index >> (4 * cell + 2) & 3) << (2 * (cells + cell))
-    };
-    (0..cells).map(field).sum()
+    let mut slot = 0;
+    for cell in 0..cells {
+        let low = index >> (4 * cell) & 3;
+        let high = index >> (4 * cell + 2) & 3;
+        slot += low << (2 * cell) | high << (2 * (cells + cell));
+    }
+    slot
 }
 
-/// Sixteen tuples, with a word of two-bit fields for each.
+/// How to build the slots of sixteen tuples. Each slot is a word of two-bit fields, and each field is
+/// the low or the high half of one cell's code, as in [`slot_of`].
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 struct Group {
     /// For each of a byte's four fields, the cell that it comes from.
     cells: [[u8; MAX_LANES]; 4],
-    /// The fields that take a code's low half, and those that take its high half.
+    /// Masks of the fields that take a code's low half, and of those that take its high half.
     halves: [[u8; MAX_LANES]; 2],
+    /// The first slot of each tuple's table, as little-endian words.
     table_starts: [u8; MAX_LANES],
 }
 
@@ -40,15 +46,19 @@ impl Tuples {
     /// Adds a tuple whose table starts at this slot. Its first cell is the lowest digit of its index.
     pub fn add(&mut self, cells: &[u8], table_start: u32) {
         assert!(cells.len() <= 8 && cells.iter().all(|&cell| cell < 16));
-        let (group, word) = (self.count / TUPLES_PER_GROUP, self.count % TUPLES_PER_GROUP * 4);
+        let group_index = self.count / TUPLES_PER_GROUP;
+        let first_byte = self.count % TUPLES_PER_GROUP * 4;
         let zeros = [0; MAX_LANES];
-        self.groups.resize(group + 1, Group { cells: [zeros; 4], halves: [zeros; 2], table_starts: zeros });
-        let group = &mut self.groups[group];
+        self.groups
+            .resize(group_index + 1, Group { cells: [zeros; 4], halves: [zeros; 2], table_starts: zeros });
+        let group = &mut self.groups[group_index];
+        // Each cell fills two fields: all the low halves come first, and then all the high halves.
         for (field, &cell) in cells.iter().chain(cells).enumerate() {
-            group.cells[field % 4][word + field / 4] = cell;
-            group.halves[field / cells.len()][word + field / 4] |= 3 << (field % 4 * 2);
+            let byte = first_byte + field / 4;
+            group.cells[field % 4][byte] = cell;
+            group.halves[field / cells.len()][byte] |= 3 << (field % 4 * 2);
         }
-        group.table_starts[word..][..4].copy_from_slice(&table_start.to_le_bytes());
+        group.table_starts[first_byte..][..4].copy_from_slice(&table_start.to_le_bytes());
         self.count += 1;
     }
 
@@ -58,20 +68,22 @@ impl Tuples {
         self.count
     }
 
-    /// The room that a board takes in the output of [`Tuples::locate`]. Past `count`, it is padding.
+    /// The entries that a board takes in the output of [`Tuples::locate`]. Those past `count` are padding.
     #[inline]
     pub fn stride(&self) -> usize {
         self.groups.len() * TUPLES_PER_GROUP
     }
 
-    /// Writes the slot of each tuple of each board, and returns them.
+    /// Writes the slot of each tuple of each board to `buffer`, and returns them.
     #[inline]
-    pub fn locate<'a>(&self, backend: Backend, boards: &[Bitboard], room: &'a mut Vec<u32>) -> &'a [u32] {
+    pub fn locate<'a>(&self, backend: Backend, boards: &[Bitboard], buffer: &'a mut Vec<u32>) -> &'a [u32] {
         let needed = boards.len() * self.stride();
-        room.resize(needed.max(room.len()), 0);
-        let slots = &mut room[..needed];
+        buffer.resize(needed.max(buffer.len()), 0);
+        let slots = &mut buffer[..needed];
         backend.run(Locate { tuples: self, boards, slots });
-        slots.iter_mut().for_each(|slot| *slot = u32::from_le(*slot));
+        for slot in slots.iter_mut() {
+            *slot = u32::from_le(*slot);
+        }
         slots
     }
 }
@@ -93,17 +105,20 @@ impl Kernel for Locate<'_> {
             let low = in_each_field(codes.and(V::splat(3)));
             let high = in_each_field(codes.shift_words_right::<2>().and(V::splat(3)));
             for group in &self.tuples.groups {
-                for at in (0..MAX_LANES).step_by(V::LANES) {
-                    let (mut lows, mut highs) = (V::zero(), V::zero());
+                for offset in (0..MAX_LANES).step_by(V::LANES) {
+                    // Both halves are fetched for every field, and the masks then keep the right one.
+                    let mut lows = V::zero();
+                    let mut highs = V::zero();
                     for field in 0..4 {
-                        let cells = load(&group.cells[field], at);
-                        (lows, highs) =
-                            (lows.or(low[field].look_up(cells)), highs.or(high[field].look_up(cells)));
+                        let cells = load(&group.cells[field], offset);
+                        lows = lows.or(low[field].look_up(cells));
+                        highs = highs.or(high[field].look_up(cells));
                     }
-                    let slots =
-                        lows.and(load(&group.halves[0], at)).or(highs.and(load(&group.halves[1], at)));
+                    let lows = lows.and(load(&group.halves[0], offset));
+                    let highs = highs.and(load(&group.halves[1], offset));
+                    let slots = lows.or(highs);
                     if let Some(output) = output.next() {
-                        output.copy_from_slice(slots.add_words(load(&group.table_starts, at)).bytes());
+                        output.copy_from_slice(slots.add_words(load(&group.table_starts, offset)).bytes());
                     }
                 }
             }
@@ -112,10 +127,11 @@ impl Kernel for Locate<'_> {
 }
 
 #[inline(always)]
-fn load<V: Vector>(bytes: &[u8; MAX_LANES], at: usize) -> V {
-    bytemuck::pod_read_unaligned(&bytes[at..at + V::LANES])
+fn load<V: Vector>(bytes: &[u8; MAX_LANES], offset: usize) -> V {
+    bytemuck::pod_read_unaligned(&bytes[offset..offset + V::LANES])
 }
 
+/// Two-bit values, shifted to each of a byte's four fields.
 #[inline(always)]
 fn in_each_field<V: Vector>(bits: V) -> [V; 4] {
     [bits, bits.shift_words_left::<2>(), bits.shift_words_left::<4>(), bits.shift_words_left::<6>()]

@@ -35,7 +35,8 @@ pub trait Vector: bytemuck::Pod {
     fn min(self, other: Self) -> Self;
     /// The entries of a [`Vector::table`] at indexes under 16.
     fn look_up(self, indexes: Self) -> Self;
-    /// Within each sixteen bytes: the lower halves of both, byte about, and then the upper halves.
+    /// Within each sixteen bytes: alternates the bytes of both vectors. The first result takes their
+    /// lower eight bytes, and the second their upper eight.
     fn interleave(self, other: Self) -> [Self; 2];
 
     fn add_words(self, other: Self) -> Self;
@@ -45,7 +46,7 @@ pub trait Vector: bytemuck::Pod {
     fn mul_high_words(self, other: Self) -> Self;
     fn shift_words_left<const BITS: i32>(self) -> Self;
     fn shift_words_right<const BITS: i32>(self) -> Self;
-    /// Rotates left by `LEFT` bits. `RIGHT` is `32 - LEFT`.
+    /// Rotates left by `LEFT` bits. `RIGHT` must be `32 - LEFT`.
     fn rotate_words<const LEFT: i32, const RIGHT: i32>(self) -> Self;
 
     fn equals(self, other: Self) -> Self::Mask;
@@ -87,8 +88,28 @@ pub trait Vector: bytemuck::Pod {
     }
 }
 
-/// One word for each byte lane: lane `4 * i + k` has word `i` of vector `k`. So a result moves
-/// into its lane by a shift, and never crosses a word.
+/// A lookup table of sixteen bytes, which every lane can index at once.
+#[derive(Clone, Copy)]
+pub struct ByteTable(pub [u8; 16]);
+
+impl ByteTable {
+    /// A table that starts with these entries and goes on with zeros.
+    #[inline(always)]
+    pub fn padded(entries: &[u8]) -> Self {
+        let mut bytes = [0; 16];
+        bytes[..entries.len()].copy_from_slice(entries);
+        Self(bytes)
+    }
+
+    /// The entry at each lane's index, which must be under 16.
+    #[inline(always)]
+    pub fn look_up<V: Vector>(self, indexes: V) -> V {
+        V::table(self.0).look_up(indexes)
+    }
+}
+
+/// One 32-bit word for each byte lane: lane `4 * i + k` has word `i` of vector `k`. With this layout,
+/// a one-byte result reaches its lane by a shift within its word.
 #[derive(Clone, Copy)]
 pub struct Words<V>(pub [V; 4]);
 
@@ -106,11 +127,11 @@ impl<V: Vector> Words<V> {
     /// `(word * bound) >> 32` in each lane.
     #[inline(always)]
     pub fn below(&self, bounds: V) -> V {
-        let byte = V::splat_words(0xff);
+        let low_byte = V::splat_words(0xff);
         let [a, b, c, d] = self.0;
-        let a = a.mul_high_words(bounds.and(byte));
-        let b = b.mul_high_words(bounds.shift_words_right::<8>().and(byte));
-        let c = c.mul_high_words(bounds.shift_words_right::<16>().and(byte));
+        let a = a.mul_high_words(bounds.and(low_byte));
+        let b = b.mul_high_words(bounds.shift_words_right::<8>().and(low_byte));
+        let c = c.mul_high_words(bounds.shift_words_right::<16>().and(low_byte));
         let d = d.mul_high_words(bounds.shift_words_right::<24>());
         a.or(b.shift_words_left::<8>()).or(c.shift_words_left::<16>()).or(d.shift_words_left::<24>())
     }

@@ -10,7 +10,8 @@ fn plain_game(policy: Policy, setup: &Setup, index: u64, max_moves: u64) -> (Pos
     let mut game = Game::new(setup, index);
     let mut actions: Vec<Move> = Vec::new();
     while !game.is_over() && game.turn().number() < max_moves {
-        let (board, legal) = (*game.turn().board(), game.turn().legal());
+        let board = *game.turn().board();
+        let legal = game.turn().legal();
         let choice = match policy {
             Policy::Random => legal.iter().nth(game.turn_mut().stream().below(legal.len() as u32) as usize),
             Policy::Greedy(order) => order.into_iter().rev().max_by_key(|&m| board.push(m).map(|p| p.points)),

@@ -13,7 +13,8 @@ proptest! {
         cases in prop::collection::vec((prop::array::uniform16(prop_oneof![0..3u8, 19..=Steps::MAX_CODE, 0..=Steps::MAX_CODE]), 0..4usize, any::<u32>()), 0..150),
         spawns: bool,
     ) {
-        let (mut moves, mut expected) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        let mut expected = Vec::new();
         for &(codes, direction, word) in &cases {
             let board = WideBoard::new(Rules::Doubling, Size::FOUR_BY_FOUR, codes);
             let push = board.push(Move::ALL[direction]).filter(|_| word % 8 != 0);
@@ -24,7 +25,9 @@ proptest! {
         }
         for backend in Backend::available() {
             let (mut boards, words): (Vec<_>, Vec<_>) = cases.iter().map(|&(codes, _, word)| (codes, word)).unzip();
-            let (mut points, mut legal) = (vec![9; cases.len()], vec![9; cases.len()]);
+            // The outputs start as nonsense, to show that every entry is written.
+            let mut points = vec![9; cases.len()];
+            let mut legal = vec![9; cases.len()];
             Steps { boards: &mut boards, moves: &moves, words: spawns.then_some(&words), points: &mut points, legal: &mut legal }.take(backend);
             let found: Vec<_> = (0..cases.len()).map(|i| (boards[i].to_vec(), points[i], legal[i])).collect();
             prop_assert_eq!(&found, &expected, "{}", backend);

@@ -14,7 +14,9 @@ proptest! {
         boards in prop::collection::vec(any::<u64>().prop_map(Bitboard::from_bits), 0..5),
     ) {
         let mut tuples = Tuples::default();
-        lists.iter().for_each(|(cells, start)| tuples.add(cells, *start));
+        for (cells, start) in &lists {
+            tuples.add(cells, *start);
+        }
         for backend in Backend::available() {
             let slots = tuples.locate(backend, &boards, &mut Vec::new()).to_vec();
             prop_assert_eq!(slots.len(), boards.len() * tuples.stride());
