@@ -1,72 +1,114 @@
-//! Small boards as integers, each standing for all its symmetric images.
+//! Small boards as integers, with their pushes and spawns. The *canonical* key of a board is the least
+//! of its symmetric images, and stands for them all.
 
 use arena2048_core::{Board, Position, Result, Rules, SPAWN_CHANCES, Size, WideBoard, refuse};
 
 const MAX_CELLS: usize = 9;
-const CELLS_PER_PART: usize = 3;
+/// [`Permutations`] looks a key up in this many parts.
+const PARTS: usize = 3;
+const CELLS_PER_PART: usize = MAX_CELLS / PARTS;
+/// Play from a board under this mass makes no tile too large for a key.
+const MASS_LIMIT: usize = 1 << 14;
+/// The mass of the heaviest board that a game can start with: two rare tiles.
+pub const MAX_START_MASS: usize = 4;
+
+/// Each spawn's code, which is also its mass, and its probability.
+pub const SPAWNS: [(Key, f64); 2] = {
+    let [common, rare] = SPAWN_CHANCES.probabilities();
+    [(1, common), (2, rare)]
+};
 
 /// A board: a few bits a cell in reading order, with no more rows than columns.
 pub type Key = u64;
 
-/// Moves a key's cells about in `N` ways at once, by tables of three cells.
-struct Shuffle<const N: usize> {
+/// Rearranges a key's cells in `N` ways at once, by looking up three cells at a time.
+struct Permutations<const N: usize> {
+    /// At `part << part_bits | contents`: the keys that those three cells alone become.
     parts: Vec<[Key; N]>,
     part_bits: usize,
 }
 
-impl<const N: usize> Shuffle<N> {
-    /// `destination(way, cell)` says where a cell goes.
-    fn new(bits: usize, cells: usize, destination: impl Fn(usize, usize) -> usize) -> Self {
-        let part_bits = CELLS_PER_PART * bits;
-        let entry = |entry: usize| {
-            let key = (entry as Key % (1 << part_bits)) << (part_bits * (entry >> part_bits));
-            let moved =
-                |way, cell| (key >> (bits * cell) & ((1 << bits) - 1)) << (bits * destination(way, cell));
-            std::array::from_fn(|way| (0..cells).map(|cell| moved(way, cell)).sum())
-        };
-        Self { parts: (0..3 << part_bits).map(entry).collect(), part_bits }
+impl<const N: usize> Permutations<N> {
+    /// `destination(permutation, cell)` says where a cell goes.
+    fn new(cell_bits: usize, cells: usize, destination: impl Fn(usize, usize) -> usize) -> Self {
+        let part_bits = CELLS_PER_PART * cell_bits;
+        let mut parts = vec![[0; N]; PARTS << part_bits];
+        for (index, images) in parts.iter_mut().enumerate() {
+            let part = index >> part_bits;
+            let contents = index as Key % (1 << part_bits);
+            let key = contents << (part_bits * part);
+            for (permutation, image) in images.iter_mut().enumerate() {
+                for cell in 0..cells {
+                    let code = key >> (cell_bits * cell) & ((1 << cell_bits) - 1);
+                    *image += code << (cell_bits * destination(permutation, cell));
+                }
+            }
+        }
+        Self { parts, part_bits }
     }
 
     #[inline(always)]
     fn apply(&self, key: Key) -> [Key; N] {
-        let part = |i: usize| {
-            &self.parts
-                [(i << self.part_bits) + (key as usize >> (i * self.part_bits)) % (1 << self.part_bits)]
+        let images_of = |part: usize| {
+            let contents = (key as usize >> (part * self.part_bits)) % (1 << self.part_bits);
+            &self.parts[(part << self.part_bits) + contents]
         };
-        let (a, b, c) = (part(0), part(1), part(2));
-        std::array::from_fn(|way| a[way] | b[way] | c[way])
+        let low = images_of(0);
+        let middle = images_of(1);
+        let high = images_of(2);
+        std::array::from_fn(|i| low[i] | middle[i] | high[i])
+    }
+}
+
+/// What the two pushes along a packed line do to it.
+#[derive(Clone, Copy)]
+struct LinePush {
+    to_start: u32,
+    to_end: u32,
+    points: u32,
+}
+
+impl LinePush {
+    fn new(rules: Rules, cell_bits: usize, length: usize, line: usize) -> Self {
+        let code_at = |i: usize| ((line >> (cell_bits * i)) % (1 << cell_bits)) as u8;
+        let mut forwards: Vec<u8> = (0..length).map(code_at).collect();
+        let mut backwards: Vec<u8> = forwards.iter().rev().copied().collect();
+        let points = rules.push_line(&mut forwards).max(rules.push_line(&mut backwards));
+        let append = |line: u32, &code: &u8| line << cell_bits | u32::from(code) & ((1 << cell_bits) - 1);
+        Self {
+            to_start: forwards.iter().rev().fold(0, append),
+            to_end: backwards.iter().fold(0, append),
+            points: points as u32,
+        }
     }
 }
 
 /// The board seen as rows, or transposed and seen as columns.
 struct Lines {
     count: usize,
-    bits: usize,
-    /// For each line: pushed to its start, pushed to its end, and the points.
-    pushes: Vec<[u32; 3]>,
-    images: Shuffle<8>,
+    line_bits: usize,
+    /// Indexed by the packed line.
+    pushes: Vec<LinePush>,
+    /// From a key in this view to the board's symmetric images, which are not transposed.
+    images: Permutations<8>,
 }
 
 impl Lines {
-    fn new(rules: Rules, bits: usize, size: Size, is_transposed: bool) -> Self {
-        let (rows, columns) = (size.rows(), size.columns());
+    fn new(rules: Rules, cell_bits: usize, size: Size, is_transposed: bool) -> Self {
+        let rows = size.rows();
+        let columns = size.columns();
         let (count, length) = if is_transposed { (columns, rows) } else { (rows, columns) };
-        let push = |line: usize| {
-            let mut start: Vec<u8> =
-                (0..length).map(|i| ((line >> (bits * i)) % (1 << bits)) as u8).collect();
-            let mut end: Vec<u8> = start.iter().rev().copied().collect();
-            let points = rules.push_line(&mut start).max(rules.push_line(&mut end));
-            let pack = |line: u32, &code: &u8| line << bits | u32::from(code) & ((1 << bits) - 1);
-            [start.iter().rev().fold(0, pack), end.iter().fold(0, pack), points as u32]
-        };
-        let images = Shuffle::new(bits, size.cells(), |way, cell| {
+        let line_bits = cell_bits * length;
+        let pushes = (0..1 << line_bits).map(|line| LinePush::new(rules, cell_bits, length, line)).collect();
+        // The three bits of a symmetry say whether to flip, to mirror and, on a square board, to transpose.
+        let images = Permutations::new(cell_bits, size.cells(), |symmetry, cell| {
             let (row, column) =
                 if is_transposed { (cell % rows, cell / rows) } else { (cell / columns, cell % columns) };
-            let row = if way & 1 == 0 { row } else { rows - 1 - row };
-            let column = if way & 2 == 0 { column } else { columns - 1 - column };
-            if way & 4 != 0 && rows == columns { column * columns + row } else { row * columns + column }
+            let row = if symmetry & 1 == 0 { row } else { rows - 1 - row };
+            let column = if symmetry & 2 == 0 { column } else { columns - 1 - column };
+            if symmetry & 4 != 0 && rows == columns { column * columns + row } else { row * columns + column }
         });
-        Self { count, bits: bits * length, pushes: (0..1 << (bits * length)).map(push).collect(), images }
+        Self { count, line_bits, pushes, images }
     }
 
     #[inline(always)]
@@ -76,13 +118,16 @@ impl Lines {
 
     #[inline(always)]
     fn pushes(&self, key: Key, visit: &mut impl FnMut(Key, u32)) {
-        let (mut start, mut end, mut points) = (0, 0, 0);
-        for shift in (0..self.count).map(|line| line * self.bits) {
-            let push = self.pushes[(key >> shift) as usize % (1 << self.bits)];
-            (start, end, points) =
-                (start | Key::from(push[0]) << shift, end | Key::from(push[1]) << shift, points + push[2]);
+        let mut to_start = 0;
+        let mut to_end = 0;
+        let mut points = 0;
+        for shift in (0..self.count).map(|line| line * self.line_bits) {
+            let push = self.pushes[(key >> shift) as usize % (1 << self.line_bits)];
+            to_start |= Key::from(push.to_start) << shift;
+            to_end |= Key::from(push.to_end) << shift;
+            points += push.points;
         }
-        for after in [start, end] {
+        for after in [to_start, to_end] {
             if after != key {
                 visit(self.canonical(after), points);
             }
@@ -90,20 +135,20 @@ impl Lines {
     }
 }
 
-/// The rules, for keys.
+/// The rules of one game, applied to keys.
 pub struct Packing {
     pub rules: Rules,
     pub size: Size,
-    bits: usize,
+    cell_bits: usize,
     /// The lowest bit of each cell.
     lowest_bits: Key,
     rows: Lines,
     columns: Lines,
-    transpose: Shuffle<1>,
+    transpose: Permutations<1>,
 }
 
-/// A size with no more rows than columns, if it can be solved at all.
-pub fn solvable(size: Size) -> Result<Size> {
+/// This size or its transpose, whichever has no more rows than columns. Refuses one that is too large.
+pub fn solvable_size(size: Size) -> Result<Size> {
     if size.cells() > MAX_CELLS {
         refuse!("{size} has over 10^12 boards, too many to solve; the limit is {MAX_CELLS} cells");
     }
@@ -112,25 +157,27 @@ pub fn solvable(size: Size) -> Result<Size> {
 
 impl Packing {
     pub fn new(rules: Rules, size: Size) -> Result<Self> {
-        let (size, bits) = (solvable(size)?, if rules == Rules::Doubling { 4 } else { 5 });
-        let [rows, columns] = [false, true].map(|is_transposed| Lines::new(rules, bits, size, is_transposed));
-        let transpose = Shuffle::new(bits, size.cells(), |_, cell| {
+        let size = solvable_size(size)?;
+        let cell_bits = if rules == Rules::Doubling { 4 } else { 5 };
+        let rows = Lines::new(rules, cell_bits, size, false);
+        let columns = Lines::new(rules, cell_bits, size, true);
+        let transpose = Permutations::new(cell_bits, size.cells(), |_, cell| {
             cell % size.columns() * size.rows() + cell / size.columns()
         });
-        let lowest_bits = (0..size.cells()).map(|cell| 1 << (bits * cell)).sum();
-        Ok(Self { rules, size, bits, lowest_bits, rows, columns, transpose })
+        let lowest_bits = (0..size.cells()).map(|cell| 1 << (cell_bits * cell)).sum();
+        Ok(Self { rules, size, cell_bits, lowest_bits, rows, columns, transpose })
     }
 
-    /// A board's canonical key, if no tile that it can come to is too large for one.
+    /// A board's canonical key, or `None` if play from it could make a tile too large for a key.
     pub fn key(&self, board: &Position) -> Option<Key> {
         let board = if board.size() == self.size {
             WideBoard::copy_of(board)
         } else {
             WideBoard::copy_of(board).transposed()
         };
-        let fits = board.codes().map(|code| self.mass_of(code)).fold(0, usize::saturating_add) < 1 << 14;
-        let key = board.as_codes().iter().rev().fold(0, |key, &code| key << self.bits | Key::from(code));
-        fits.then(|| self.canonical(key))
+        let mass = board.codes().map(|code| self.mass_of(code)).fold(0, usize::saturating_add);
+        let key = board.as_codes().iter().rev().fold(0, |key, &code| key << self.cell_bits | Key::from(code));
+        (mass < MASS_LIMIT).then(|| self.canonical(key))
     }
 
     #[inline(always)]
@@ -140,7 +187,8 @@ impl Packing {
 
     #[inline]
     fn codes(&self, key: Key) -> impl Iterator<Item = u8> {
-        (0..self.size.cells()).map(move |cell| ((key >> (self.bits * cell)) % (1 << self.bits)) as u8)
+        (0..self.size.cells())
+            .map(move |cell| ((key >> (self.cell_bits * cell)) % (1 << self.cell_bits)) as u8)
     }
 
     #[inline]
@@ -151,17 +199,19 @@ impl Packing {
     /// A common spawn weighs 1, a rare one 2, and a merged tile as much as its parts.
     fn mass_of(&self, code: u8) -> usize {
         let Some(rank) = code.checked_sub(1) else { return 0 };
-        1usize << if self.rules == Rules::Doubling { rank } else { rank.div_ceil(2) }.min(30)
+        let exponent = if self.rules == Rules::Doubling { rank } else { rank.div_ceil(2) };
+        // The cap keeps the shift within a 32-bit `usize`. Such a tile is far over `MASS_LIMIT` anyway.
+        1usize << exponent.min(30)
     }
 
     pub fn mass(&self, key: Key) -> usize {
         self.codes(key).map(|code| self.mass_of(code)).sum()
     }
 
-    /// The lowest bit of each empty cell: times a code, that is a spawn.
+    /// The lowest bit of each empty cell. `key | (cell * code)` is the board with a spawn there.
     #[inline(always)]
     pub fn empty_cells(&self, key: Key) -> impl Iterator<Item = Key> + use<> {
-        let filled = key | key >> 1 | key >> 2 | key >> 3 | if self.bits == 5 { key >> 4 } else { 0 };
+        let filled = key | key >> 1 | key >> 2 | key >> 3 | if self.cell_bits == 5 { key >> 4 } else { 0 };
         let mut empty = !filled & self.lowest_bits;
         std::iter::from_fn(move || {
             let cell = empty & empty.wrapping_neg();
@@ -170,7 +220,7 @@ impl Packing {
         })
     }
 
-    /// Shows `visit` the canonical board and the points of each legal push.
+    /// Calls `visit` with the canonical afterstate and the points of each legal push.
     #[inline(always)]
     pub fn pushes(&self, key: Key, mut visit: impl FnMut(Key, u32)) {
         self.rows.pushes(key, &mut visit);
@@ -179,21 +229,20 @@ impl Packing {
 
     /// Each board that a game can start with, and its probability.
     pub fn starts(&self) -> Vec<(Key, f64)> {
-        let spawns = |(key, probability): (Key, f64)| {
-            let cells = self.empty_cells(key).count() as f64;
-            self.empty_cells(key).flat_map(move |cell| {
-                SPAWNS.map(|(code, share)| (key | (cell * code), probability * share / cells))
-            })
-        };
-        spawns((0, 1.0))
-            .flat_map(spawns)
-            .map(|(key, probability)| (self.canonical(key), probability))
-            .collect()
+        let mut starts = Vec::new();
+        for (first, probability) in self.spawns(0, 1.0) {
+            for (second, probability) in self.spawns(first, probability) {
+                starts.push((self.canonical(second), probability));
+            }
+        }
+        starts
+    }
+
+    /// The boards that one spawn makes of `key`, each with its part of `probability`.
+    fn spawns(&self, key: Key, probability: f64) -> impl Iterator<Item = (Key, f64)> {
+        let empty_count = self.empty_cells(key).count() as f64;
+        self.empty_cells(key).flat_map(move |cell| {
+            SPAWNS.map(|(code, chance)| (key | (cell * code), probability * chance / empty_count))
+        })
     }
 }
-
-/// Each spawn's code, which is also its mass, and its share.
-pub const SPAWNS: [(Key, f64); 2] = {
-    let [common, rare] = SPAWN_CHANCES.probabilities();
-    [(1, common), (2, rare)]
-};

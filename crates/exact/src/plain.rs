@@ -3,7 +3,7 @@
 
 use arena2048_core::Result;
 
-use crate::packing::{Key, Packing, SPAWNS};
+use crate::packing::{Key, MAX_START_MASS, Packing, SPAWNS};
 use crate::{Problem, Solution};
 
 /// Solves for the score and for each goal tile.
@@ -20,8 +20,10 @@ pub fn solve(problem: Problem, goals: &[u64]) -> Result<Solution> {
 
 /// The sorted states of each mass.
 fn states(packing: &Packing) -> Vec<Vec<Key>> {
-    let mut layers = vec![Vec::new(); 5];
-    packing.starts().into_iter().for_each(|(start, _)| layers[packing.mass(start)].push(start));
+    let mut layers = vec![Vec::new(); MAX_START_MASS + 1];
+    for (start, _) in packing.starts() {
+        layers[packing.mass(start)].push(start);
+    }
     let mut mass = 0;
     while mass < layers.len() {
         let mut layer = std::mem::take(&mut layers[mass]);
@@ -30,6 +32,7 @@ fn states(packing: &Packing) -> Vec<Vec<Key>> {
         layer.shrink_to_fit();
         for &board in &layer {
             packing.pushes(board, |after, _| {
+                // A spawn adds up to 2 to the mass.
                 layers.resize(layers.len().max(mass + 3), Vec::new());
                 for (code, _) in SPAWNS {
                     let spawned =
@@ -44,35 +47,52 @@ fn states(packing: &Packing) -> Vec<Vec<Key>> {
     layers
 }
 
+/// The value of a fresh game: the probability of a tile with the code `goal`, or with `None` the score.
 fn value(packing: &Packing, layers: &[Vec<Key>], goal: Option<u8>) -> f64 {
-    let mut values = vec![Vec::new(); layers.len()];
-    let look_up = |values: &[Vec<f64>], mass: usize, board: Key| {
-        values[mass]
-            [layers[mass].binary_search(&packing.canonical(board)).expect("every successor was listed")]
-    };
+    let mut values = Values { packing, layers, goal, by_mass: vec![Vec::new(); layers.len()] };
     for mass in (0..layers.len()).rev() {
-        let of_board = |&board: &Key| {
-            if goal.is_some_and(|goal| packing.largest_code(board) >= goal) {
-                return 1.0;
-            }
-            let mut best = 0.0f64;
-            packing.pushes(board, |after, points| {
-                let of_cell = |cell| {
-                    SPAWNS.map(|(code, share)| {
-                        share * look_up(&values, mass + code as usize, after | (cell * code))
-                    })
-                };
-                let mean = packing.empty_cells(after).flat_map(of_cell).sum::<f64>()
-                    / packing.empty_cells(after).count() as f64;
-                best = best.max(mean + if goal.is_none() { points.into() } else { 0.0 });
-            });
-            best
-        };
-        values[mass] = layers[mass].iter().map(of_board).collect();
+        values.by_mass[mass] = layers[mass].iter().map(|&state| values.state_value(mass, state)).collect();
     }
-    packing
-        .starts()
-        .into_iter()
-        .map(|(start, probability)| probability * look_up(&values, packing.mass(start), start))
-        .sum()
+    let starts = packing.starts().into_iter();
+    starts.map(|(start, probability)| probability * values.look_up(packing.mass(start), start)).sum()
+}
+
+/// The values of the states for one objective, which are found from the heaviest layer back.
+struct Values<'a> {
+    packing: &'a Packing,
+    layers: &'a [Vec<Key>],
+    goal: Option<u8>,
+    /// Laid out as `layers`.
+    by_mass: Vec<Vec<f64>>,
+}
+
+impl Values<'_> {
+    fn look_up(&self, mass: usize, state: Key) -> f64 {
+        let place = self.layers[mass].binary_search(&self.packing.canonical(state));
+        self.by_mass[mass][place.expect("every successor was listed")]
+    }
+
+    /// The value of the best push.
+    fn state_value(&self, mass: usize, state: Key) -> f64 {
+        if self.goal.is_some_and(|goal| self.packing.largest_code(state) >= goal) {
+            return 1.0;
+        }
+        let mut best = 0.0f64;
+        self.packing.pushes(state, |after, points| {
+            let reward = if self.goal.is_none() { points.into() } else { 0.0 };
+            best = best.max(self.afterstate_value(mass, after) + reward);
+        });
+        best
+    }
+
+    /// The mean over the spawns.
+    fn afterstate_value(&self, mass: usize, after: Key) -> f64 {
+        let mut sum = 0.0;
+        for cell in self.packing.empty_cells(after) {
+            for (code, chance) in SPAWNS {
+                sum += chance * self.look_up(mass + code as usize, after | (cell * code));
+            }
+        }
+        sum / self.packing.empty_cells(after).count() as f64
+    }
 }

@@ -1,5 +1,7 @@
 use arena2048_core::{Result, Rules, Size};
 
+use crate::packing::solvable_size;
+
 /// A game to solve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -12,6 +14,6 @@ pub struct Problem {
 impl Problem {
     /// The same game with no more rows than columns. Refuses a board over nine cells.
     pub fn normalized(self) -> Result<Self> {
-        Ok(Self { size: crate::packing::solvable(self.size)?, ..self })
+        Ok(Self { size: solvable_size(self.size)?, ..self })
     }
 }

@@ -8,6 +8,7 @@ use crate::packing::Key;
 pub const CHUNK: usize = 4096;
 const BUCKETS: usize = 32;
 
+/// Fibonacci hashing: the factor is 2^64 over the golden ratio.
 fn hash(key: Key) -> u64 {
     key.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
@@ -18,41 +19,51 @@ pub struct Buckets([Vec<Key>; BUCKETS]);
 impl Buckets {
     #[inline(always)]
     pub fn add(&mut self, key: Key) {
+        // `KeySet` uses the hash's upper half, so the bucket comes from bits below that.
         self.0[(hash(key) >> 20) as usize % BUCKETS].push(key);
     }
 
-    /// What `successors` adds for each key.
+    /// Collects what `successors` adds for each key, on all threads. Each chunk of keys gives one part.
     pub fn of(keys: &[Key], successors: impl Fn(Key, &mut Self) + Sync) -> Vec<Self> {
         let of_chunk = |chunk: &[Key]| {
             let mut buckets = Self(std::array::from_fn(|_| Vec::with_capacity(4 * chunk.len() / BUCKETS)));
-            chunk.iter().for_each(|&key| successors(key, &mut buckets));
+            for &key in chunk {
+                successors(key, &mut buckets);
+            }
             buckets
         };
         keys.par_chunks(CHUNK).map(of_chunk).collect()
     }
 
-    /// Each key once.
+    /// The keys of all the parts, without duplicates.
     pub fn distinct(parts: &[Self]) -> Vec<Key> {
-        let of_bucket = |bucket: usize| {
-            let count = parts.iter().map(|part| part.0[bucket].len()).sum();
-            let (mut seen, mut keys, mut kept) = (Index::with_room(count), vec![0; count], 0);
-            for &key in parts.iter().flat_map(|part| &part.0[bucket]) {
-                let slot = seen.slot(key);
-                keys[kept] = key;
-                kept += usize::from(std::mem::replace(&mut seen.0[slot], key) == 0);
-            }
-            keys.truncate(kept);
-            keys
-        };
-        (0..BUCKETS).into_par_iter().map(of_bucket).collect::<Vec<_>>().concat()
+        let buckets: Vec<_> =
+            (0..BUCKETS).into_par_iter().map(|bucket| Self::distinct_in(parts, bucket)).collect();
+        buckets.concat()
+    }
+
+    fn distinct_in(parts: &[Self], bucket: usize) -> Vec<Key> {
+        let count = parts.iter().map(|part| part.0[bucket].len()).sum();
+        let mut seen = KeySet::with_capacity(count);
+        let mut keys = vec![0; count];
+        let mut kept = 0;
+        for &key in parts.iter().flat_map(|part| &part.0[bucket]) {
+            let slot = seen.slot(key);
+            // A duplicate is written too, and the next key overwrites it. That saves a branch.
+            keys[kept] = key;
+            let is_new = std::mem::replace(&mut seen.0[slot], key) == 0;
+            kept += usize::from(is_new);
+        }
+        keys.truncate(kept);
+        keys
     }
 }
 
 /// A hash table with linear probing. The empty board is no key, so 0 marks a free slot.
-struct Index(Vec<Key>);
+struct KeySet(Vec<Key>);
 
-impl Index {
-    fn with_room(keys: usize) -> Self {
+impl KeySet {
+    fn with_capacity(keys: usize) -> Self {
         Self(vec![0; 2 * keys + 1])
     }
 
@@ -60,6 +71,7 @@ impl Index {
     #[inline(always)]
     fn slot(&self, key: Key) -> usize {
         let mut slot = (((hash(key) >> 32) * self.0.len() as u64) >> 32) as usize;
+        // One comparison tests that the slot is neither free nor holds the key.
         while self.0[slot].min(self.0[slot] ^ key) != 0 {
             slot = if slot + 1 == self.0.len() { 0 } else { slot + 1 };
         }
@@ -67,32 +79,37 @@ impl Index {
     }
 }
 
-/// A row of values for each of some keys.
-pub struct Known {
-    index: Index,
+/// A hash map from a key to a row of `width` values, one for each objective.
+pub struct ValueMap {
+    index: KeySet,
     values: Vec<f64>,
     width: usize,
 }
 
-impl Known {
+impl ValueMap {
     pub fn new(keys: &[Key], rows: &[f64], width: usize) -> Self {
-        let mut index = Index::with_room(keys.len());
+        let mut index = KeySet::with_capacity(keys.len());
         let mut values = vec![0.0; index.0.len() * width];
         for (&key, row) in keys.iter().zip(rows.chunks(width)) {
             let slot = index.slot(key);
             index.0[slot] = key;
-            values[slot * width..].iter_mut().zip(row).for_each(|(value, known)| *value = *known);
+            for (stored, &value) in values[slot * width..].iter_mut().zip(row) {
+                *stored = value;
+            }
         }
         Self { index, values, width }
     }
 
-    /// The rows of many keys, one after another. In a loop of their own, the waits on memory overlap.
+    /// The rows of many keys, one after another. The lookups run in a loop of their own, so that their
+    /// cache misses overlap.
     pub fn rows(&self, keys: &[Key]) -> Vec<f64> {
         let slots: Vec<usize> = keys.iter().map(|&key| self.index.slot(key)).collect();
         let mut rows = vec![0.0; keys.len() * self.width];
         for column in 0..self.width {
-            let cells = rows.iter_mut().skip(column).step_by(self.width);
-            cells.zip(&slots).for_each(|(cell, slot)| *cell = self.values[slot * self.width + column]);
+            let entries = rows.iter_mut().skip(column).step_by(self.width);
+            for (entry, slot) in entries.zip(&slots) {
+                *entry = self.values[slot * self.width + column];
+            }
         }
         rows
     }

@@ -5,12 +5,19 @@
 use arena2048_core::{Error, Result, Stop, refuse};
 use rayon::prelude::*;
 
-use crate::packing::{Key, Packing, SPAWNS};
+use crate::objective::Objective;
+use crate::packing::{Key, MAX_START_MASS, Packing, SPAWNS};
 use crate::problem::Problem;
-use crate::sets::{Buckets, CHUNK, Known};
-use crate::table::{Layer, Objective, ValueTable};
+use crate::sets::{Buckets, CHUNK, ValueMap};
+use crate::table::{Layer, ValueTable};
 
 const MAX_GOALS: usize = 32;
+/// An estimate of a layer's working memory, for each afterstate in the two layers before it.
+const WORKING_BYTES: usize = 160;
+/// What each objective adds to [`WORKING_BYTES`].
+const WORKING_BYTES_PER_OBJECTIVE: usize = 64;
+/// The starts' probabilities add up to 1 only to within rounding, so a probability this near 1 is 1.
+const ROUNDING_ERROR: f64 = 1e-14;
 
 /// How far the work has come.
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +28,13 @@ pub enum Progress {
     Valued(u64, u64),
 }
 
-/// What bounds and follows the work, which runs on the current rayon pool.
+/// The limits and the progress callback of the work, which runs on the current rayon pool.
 pub struct SolveContext<'a> {
     /// The bytes that the tables may take.
     pub memory_limit: u64,
     /// Ends the work.
     pub stop: &'a Stop,
-    /// Hears of each layer.
+    /// Called after each layer.
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -48,8 +55,10 @@ impl Problem {
         if goals.len() > MAX_GOALS {
             refuse!("there are {} goals; give at most {MAX_GOALS}", goals.len());
         }
-        let objectives = goals.iter().map(|&goal| Objective::reaching(goal, self.rules));
-        let objectives = [Ok(Objective::Score)].into_iter().chain(objectives).collect::<Result<Vec<_>>>()?;
+        let mut objectives = vec![Objective::Score];
+        for &goal in goals {
+            objectives.push(Objective::reaching(goal, self.rules)?);
+        }
         let packing = Packing::new(self.rules, self.size)?;
         let (layers, states) = reachable(&packing, objectives.len(), context)?;
         let values = value_layers(&packing, &objectives, layers, context, |_, _| ())?;
@@ -78,41 +87,59 @@ struct Boards {
 
 /// The boards of each mass, and the number of states.
 fn reachable(packing: &Packing, objectives: usize, context: &SolveContext<'_>) -> Result<(Vec<Boards>, u64)> {
-    let (starts, mut layers) = (packing.starts(), vec![Boards::default(), Boards::default()]);
-    let (mut found, mut kept) = (0, 0);
-    while layers.len() <= 4 || layers.iter().rev().take(2).any(|layer| !layer.afterstates.is_empty()) {
-        context.stop.check()?;
+    let starts = packing.starts();
+    // No state has a mass of 0 or 1.
+    let mut layers = vec![Boards::default(), Boards::default()];
+    let mut state_count = 0;
+    let mut key_count = 0;
+    loop {
+        // 1. A layer's states are starts, or spawns on the afterstates of the two layers before it.
         let mass = layers.len();
-        // Room for the work on this layer, now or on the way back. A table's values then take the
-        // place of the states.
-        let working = (layers[mass - 1].afterstates.len() + layers[mass - 2].afterstates.len())
-            * (160 + 64 * objectives);
-        if (kept * size_of::<Key>() + working) as u64 > context.memory_limit {
-            let (rules, size, limit) = (packing.rules, packing.size, context.memory_limit >> 20);
-            let cause = format!(
-                "{rules} on {size} needs more than the memory limit of {limit} MiB, after {found} states"
-            );
-            return Err(Error::failed(cause).advise("try a smaller board"));
+        let parent_count = layers[mass - 1].afterstates.len() + layers[mass - 2].afterstates.len();
+        if mass > MAX_START_MASS && parent_count == 0 {
+            return Ok((layers, state_count));
         }
+        context.stop.check()?;
+
+        // 2. Check that there is room to work on this layer, now and on the way back. A table's values need
+        // no more, since they take the place of the states.
+        let working_bytes = parent_count * (WORKING_BYTES + WORKING_BYTES_PER_OBJECTIVE * objectives);
+        if (key_count * size_of::<Key>() + working_bytes) as u64 > context.memory_limit {
+            return Err(over_memory_limit(packing, context.memory_limit, state_count));
+        }
+
+        // 3. List the states.
         let starts: Vec<Key> =
             starts.iter().map(|&(key, _)| key).filter(|&key| packing.mass(key) == mass).collect();
         let mut spawned = Buckets::of(&starts, |start, found| found.add(start));
         for (code, _) in SPAWNS {
             spawned.extend(Buckets::of(&layers[mass - code as usize].afterstates, |after, found| {
-                packing
-                    .empty_cells(after)
-                    .for_each(|cell| found.add(packing.canonical(after | (cell * code))));
+                for cell in packing.empty_cells(after) {
+                    found.add(packing.canonical(after | (cell * code)));
+                }
             }));
         }
         let states = Buckets::distinct(&spawned);
+
+        // 4. List the afterstates.
         let afterstates = Buckets::distinct(&Buckets::of(&states, |state, found| {
             packing.pushes(state, |after, _| found.add(after))
         }));
-        (found, kept) = (found + states.len() as u64, kept + states.len() + afterstates.len());
+
+        state_count += states.len() as u64;
+        key_count += states.len() + afterstates.len();
         layers.push(Boards { states, afterstates });
-        (context.progress)(Progress::Found(found));
+        (context.progress)(Progress::Found(state_count));
     }
-    Ok((layers, found))
+}
+
+fn over_memory_limit(packing: &Packing, memory_limit: u64, state_count: u64) -> Error {
+    let Packing { rules, size, .. } = packing;
+    let limit = memory_limit >> 20;
+    let cause = format!(
+        "{rules} on {size} needs more than the memory limit of {limit} MiB, after {state_count} states"
+    );
+    Error::failed(cause).advise("try a smaller board")
 }
 
 /// Hands each layer's afterstates and their values to `keep`, the heaviest first, and returns the
@@ -124,42 +151,46 @@ fn value_layers(
     context: &SolveContext<'_>,
     mut keep: impl FnMut(&[Key], &[f64]),
 ) -> Result<Vec<f64>> {
-    let (total, mut done) = (layers.iter().map(|layer| layer.afterstates.len() as u64).sum(), 0);
-    let (starts, width) = (packing.starts(), objectives.len());
-    let mut fresh = vec![0.0; width];
-    let mut heavier = [(); 2].map(|()| Known::new(&[], &[], width));
+    let total = layers.iter().map(|layer| layer.afterstates.len() as u64).sum();
+    let mut done = 0;
+    let starts = packing.starts();
+    let width = objectives.len();
+    let mut fresh_game = vec![0.0; width];
+    // The values of the states whose mass is one more, and two more, than the current layer's.
+    let mut heavier = [ValueMap::new(&[], &[], width), ValueMap::new(&[], &[], width)];
     while let Some(Boards { states, afterstates }) = layers.pop() {
         context.stop.check()?;
+        let mass = layers.len();
+
+        // 1. An afterstate is worth the mean over its spawns.
         let values = in_chunks(&afterstates, width, |afterstates, values| {
             average_spawns(packing, &heavier, afterstates, values)
         });
         keep(&afterstates, &values);
-        let known = Known::new(&afterstates, &values, width);
+        let afterstate_values = ValueMap::new(&afterstates, &values, width);
+
+        // 2. A state is worth its best push.
         let values = in_chunks(&states, width, |states, values| {
-            best_pushes(packing, objectives, &known, states, values)
+            best_pushes(packing, objectives, &afterstate_values, states, values)
         });
         heavier.swap(0, 1);
-        heavier[0] = Known::new(&states, &values, width);
-        for &(start, probability) in starts.iter().filter(|&&(start, _)| packing.mass(start) == layers.len())
-        {
-            fresh
-                .iter_mut()
-                .zip(heavier[0].rows(&[start]))
-                .for_each(|(sum, value)| *sum += probability * value);
+        heavier[0] = ValueMap::new(&states, &values, width);
+
+        // 3. The starts in this layer add to the value of a fresh game.
+        for &(start, probability) in starts.iter().filter(|&&(start, _)| packing.mass(start) == mass) {
+            for (sum, value) in fresh_game.iter_mut().zip(heavier[0].rows(&[start])) {
+                *sum += probability * value;
+            }
         }
         done += afterstates.len() as u64;
         (context.progress)(Progress::Valued(done, total));
     }
-    // The starts' probabilities add up to 1 only to within rounding.
-    Ok(objectives
-        .iter()
-        .zip(fresh)
-        .map(
-            |(&objective, value)| {
-                if objective != Objective::Score && value > 1.0 - 1e-14 { 1.0 } else { value }
-            },
-        )
-        .collect())
+    for (&objective, value) in objectives.iter().zip(&mut fresh_game) {
+        if objective != Objective::Score && *value > 1.0 - ROUNDING_ERROR {
+            *value = 1.0;
+        }
+    }
+    Ok(fresh_game)
 }
 
 /// A row of values for each key, filled in on all threads.
@@ -171,53 +202,66 @@ fn in_chunks(keys: &[Key], width: usize, fill: impl Fn(&[Key], &mut [f64]) + Syn
     values
 }
 
-/// `heavier` holds the states that the common and the rare spawn lead to.
-fn average_spawns(packing: &Packing, heavier: &[Known; 2], afterstates: &[Key], values: &mut [f64]) {
-    let (mut owners, mut spawned, mut cells) =
-        (Vec::new(), [Vec::new(), Vec::new()], vec![0.0; afterstates.len()]);
-    for (owner, &after) in afterstates.iter().enumerate() {
+/// Fills each afterstate's row of `values` with the mean over its spawns. `heavier` holds the states
+/// that the common and the rare spawn lead to.
+fn average_spawns(packing: &Packing, heavier: &[ValueMap; 2], afterstates: &[Key], values: &mut [f64]) {
+    // The states are listed first and looked up together. A state's parent is the index of its afterstate.
+    let mut parents = Vec::new();
+    let mut spawned = [Vec::new(), Vec::new()];
+    let mut empty_counts = vec![0.0; afterstates.len()];
+    for (parent, &after) in afterstates.iter().enumerate() {
         for cell in packing.empty_cells(after) {
-            owners.push(owner);
-            cells[owner] += 1.0;
-            spawned
-                .iter_mut()
-                .zip(SPAWNS)
-                .for_each(|(states, (code, _))| states.push(packing.canonical(after | (cell * code))));
+            parents.push(parent);
+            empty_counts[parent] += 1.0;
+            for (states, (code, _)) in spawned.iter_mut().zip(SPAWNS) {
+                states.push(packing.canonical(after | (cell * code)));
+            }
         }
     }
-    let (width, [common, rare]) =
-        (values.len() / afterstates.len(), [0, 1].map(|spawn| heavier[spawn].rows(&spawned[spawn])));
+    let common = heavier[0].rows(&spawned[0]);
+    let rare = heavier[1].rows(&spawned[1]);
+
+    let [(_, common_chance), (_, rare_chance)] = SPAWNS;
+    let width = values.len() / afterstates.len();
     for column in 0..width {
-        for (row, owner) in owners.iter().enumerate() {
-            let (sum, place) = (&mut values[owner * width + column], row * width + column);
-            *sum = *sum + SPAWNS[0].1 * common[place] + SPAWNS[1].1 * rare[place];
+        for (row, parent) in parents.iter().enumerate() {
+            let place = row * width + column;
+            let sum = &mut values[parent * width + column];
+            *sum += common_chance * common[place];
+            *sum += rare_chance * rare[place];
         }
-        cells.iter().enumerate().for_each(|(owner, cells)| values[owner * width + column] /= cells);
+        for (parent, empty_count) in empty_counts.iter().enumerate() {
+            values[parent * width + column] /= empty_count;
+        }
     }
 }
 
+/// Fills each state's row of `values` with the value of its best push.
 fn best_pushes(
     packing: &Packing,
     objectives: &[Objective],
-    known: &Known,
+    afterstate_values: &ValueMap,
     states: &[Key],
     values: &mut [f64],
 ) {
-    let (mut pushes, mut afterstates) = (Vec::new(), Vec::new());
-    for (owner, &state) in states.iter().enumerate() {
+    // The afterstates are listed first and looked up together. A push's parent is the index of its state.
+    let mut pushes = Vec::new();
+    let mut afterstates = Vec::new();
+    for (parent, &state) in states.iter().enumerate() {
         packing.pushes(state, |after, points| {
-            pushes.push((owner, points));
+            pushes.push((parent, points));
             afterstates.push(after);
         });
     }
-    let (width, rows) = (objectives.len(), known.rows(&afterstates));
+    let rows = afterstate_values.rows(&afterstates);
+
+    let width = objectives.len();
     for (column, objective) in objectives.iter().enumerate() {
-        states
-            .iter()
-            .enumerate()
-            .for_each(|(owner, &state)| values[owner * width + column] = objective.standing(packing, state));
-        for (row, &(owner, points)) in pushes.iter().enumerate() {
-            let best = &mut values[owner * width + column];
+        for (parent, &state) in states.iter().enumerate() {
+            values[parent * width + column] = objective.terminal_value(packing, state);
+        }
+        for (row, &(parent, points)) in pushes.iter().enumerate() {
+            let best = &mut values[parent * width + column];
             *best = best.max(objective.reward(points) + rows[row * width + column]);
         }
     }

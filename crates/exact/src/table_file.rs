@@ -1,0 +1,94 @@
+//! The file that holds a [`ValueTable`]. `docs/formats.md` gives its layout.
+
+use std::io::{self, Read, Write};
+
+use crate::objective::Objective;
+use crate::packing::Packing;
+use crate::problem::Problem;
+use crate::table::{Layer, ValueTable};
+
+/// The digit at the end is the format's version.
+const MAGIC: &[u8; 8] = b"A2048OP1";
+const HEADER_WORDS: u64 = 2;
+/// Far more than any table has. It bounds the work that a damaged count can cause.
+const MAX_LAYERS: u64 = 1 << 16;
+
+impl ValueTable {
+    /// Writes the table. `docs/formats.md` gives the layout.
+    pub fn write(&self, output: &mut dyn Write) -> io::Result<()> {
+        let mut hasher = blake3::Hasher::new();
+        let mut write_hashed = |bytes: &[u8]| {
+            hasher.update(bytes);
+            output.write_all(bytes)
+        };
+        write_hashed(&header(&self.packing, self.objective))?;
+        write_hashed(&(self.layers.len() as u64).to_le_bytes())?;
+        for Layer { keys, values } in &self.layers {
+            let mut bytes = Vec::with_capacity(8 * (1 + keys.len() + values.len()));
+            bytes.extend((keys.len() as u64).to_le_bytes());
+            bytes.extend(keys.iter().flat_map(|key| key.to_le_bytes()));
+            bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+            write_hashed(&bytes)?;
+        }
+        output.write_all(hasher.finalize().as_bytes())
+    }
+
+    /// Reads a table back. `None` if it is damaged, of another version, or for another game or objective.
+    pub fn read(problem: Problem, objective: Objective, input: impl Read) -> Option<Self> {
+        let packing = Packing::new(problem.rules, problem.size).ok()?;
+        let mut reader = HashingReader { input, hasher: blake3::Hasher::new() };
+        let header_bytes = reader.words(HEADER_WORDS)?.into_iter().flat_map(u64::to_le_bytes);
+        if header_bytes.ne(header(&packing, objective)) {
+            return None;
+        }
+        let layer_count = reader.word()?.min(MAX_LAYERS);
+        let mut layers = Vec::new();
+        for _ in 0..layer_count {
+            let count = reader.word()?;
+            let keys = reader.words(count)?;
+            let values = reader.words(count)?.into_iter().map(f64::from_bits).collect();
+            layers.push(Layer { keys, values });
+        }
+        reader.ends_with_checksum().then(|| Self::new(packing, objective, layers))
+    }
+}
+
+fn header(packing: &Packing, objective: Objective) -> Vec<u8> {
+    let goal = if let Objective::Reach(code) = objective { code } else { 0 };
+    let game = [packing.size.rows() as u8, packing.size.columns() as u8, goal, 0];
+    [&MAGIC[..], &(packing.rules.goal() as u32).to_le_bytes(), &game].concat()
+}
+
+/// Reads little-endian 64-bit words, and hashes them.
+struct HashingReader<R> {
+    input: R,
+    hasher: blake3::Hasher,
+}
+
+impl<R: Read> HashingReader<R> {
+    fn word(&mut self) -> Option<u64> {
+        Some(self.words(1)?[0])
+    }
+
+    /// The next `count` words, or `None` if the input has fewer.
+    fn words(&mut self, count: u64) -> Option<Vec<u64>> {
+        let length = count.checked_mul(8)?;
+        // The buffer grows only by what the input holds, whatever a damaged count claims.
+        let mut bytes = Vec::new();
+        self.input.by_ref().take(length).read_to_end(&mut bytes).ok()?;
+        if bytes.len() as u64 != length {
+            return None;
+        }
+        self.hasher.update(&bytes);
+        let (words, _) = bytes.as_chunks();
+        Some(words.iter().map(|&word| u64::from_le_bytes(word)).collect())
+    }
+
+    /// Whether all that is left is the hash of what has been read.
+    fn ends_with_checksum(self) -> bool {
+        let mut rest = Vec::new();
+        // One byte more than a hash shows whether anything follows it.
+        let is_read = self.input.take(blake3::OUT_LEN as u64 + 1).read_to_end(&mut rest).is_ok();
+        is_read && rest == self.hasher.finalize().as_bytes()
+    }
+}
