@@ -6,14 +6,15 @@
 //! up and down are the sideways pushes of the transposed board.
 //!
 //! Each step is one loop over a whole batch of boards: its branches are then easy to predict, and
-//! its waits for the tables overlap.
+//! its waits for the tables overlap. An index that is taken modulo a power of two is already in
+//! range: the modulo only spares a bounds check.
 
 use arena2048_core::{Bitboard, Board, SPAWN_CHANCES};
 use arena2048_kernels::prefetch;
 use bytemuck::{Zeroable, cast};
 use wide::{f32x4, u64x2};
 
-use super::tables::{Cases, EACH_LINE, FIRST_CELLS, RUNS, Tables, split, sum_of};
+use crate::tables::{Cases, EACH_LINE, FIRST_CELLS, RUNS, Tables, split, sum_of};
 
 /// The boards that are evaluated together.
 pub const BATCH: usize = 16;
@@ -21,21 +22,24 @@ pub const BATCH: usize = 16;
 const ROWS: usize = 8 * BATCH;
 /// Added to every board's value, so that an illegal push can be 0.
 const BIAS: i32 = 1 << 30;
+/// For each of the [`Cases`], the mask of its digit in `moves`, for a spawn in a run's first cell.
 const DIGIT_OF_CASE: Cases = Cases::from_array([0xf, 0xf0, 0xf00, 0xf000]);
 
 /// A board after its pushes to the left and to the right, without a spawn.
 #[derive(Clone, Copy, Zeroable)]
 struct Sideways {
+    /// The four columns as split lines: after the left push, and after the right.
     columns: u64x2,
+    /// [`BIAS`] plus the values of the four rows.
     row_values: Cases,
-    /// The number of rows that move, laid out as in [`Run::moves`](super::tables::Run::moves).
+    /// The number of rows that move, laid out as in [`Run::moves`](crate::tables::Run::moves).
     moves: u32,
 }
 
-/// The same with a spawn in one run.
+/// Like [`Sideways`], with a spawn in one run.
 #[derive(Clone, Copy, Zeroable)]
 struct Spawned {
-    /// For each of the [`Cases`].
+    /// The four columns as split lines, for each of the [`Cases`].
     columns: [[u16; 4]; 4],
     row_values: Cases,
     moves: u32,
@@ -46,67 +50,79 @@ struct Spawned {
 /// What each step hands to the next. Nothing needs clearing between batches.
 #[derive(Clone, Zeroable)]
 pub struct LastLayer {
+    /// Each board, followed by its transpose.
     sideways: [Sideways; 2 * BATCH],
     /// Each run of empty cells: its place in [`Tables::runs`], and its row.
     runs: [[u16; 2]; 2 * ROWS + 1],
+    /// One for each of `runs`.
     spawned: [Spawned; 2 * ROWS],
     /// At `4 * row + column`: the values of the sideways pushes after a spawn there.
     by_cell: [Cases; 4 * ROWS + 2],
 }
 
 impl LastLayer {
+    /// `bounds` are the value of a dead board and the least value of a living one.
     #[inline(always)]
     pub fn look_ahead(&mut self, tables: &Tables, boards: &[Bitboard], values: &mut [i64], bounds: [i64; 2]) {
         for (boards, values) in boards.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
-            let runs = self.push(tables, boards);
-            self.spawn(tables, runs);
-            self.evaluate(tables, runs);
+            let run_count = self.push(tables, boards);
+            self.spawn(tables, run_count);
+            self.evaluate(tables, run_count);
             for ((after, value), by_cell) in boards.iter().zip(values).zip(self.by_cell.as_chunks().0) {
                 *value = mean_of_best(*after, by_cell, bounds);
             }
         }
     }
 
-    /// Pushes the boards, and lists and counts their runs.
+    /// Step 1: pushes the boards without a spawn, and lists their runs. Returns the number of runs.
     #[inline(always)]
     fn push(&mut self, tables: &Tables, boards: &[Bitboard]) -> usize {
-        let (pushed, runs) = (&*tables.pushed, &*tables.runs);
+        let pushed = &*tables.pushed;
+        let runs = &*tables.runs;
         let mut split_rows = [[0; 4]; 2 * BATCH];
         for (after, pair) in boards.iter().zip(split_rows.as_chunks_mut().0) {
             *pair = [split(*after), split(after.transposed())];
-            pair.as_flattened().iter().for_each(|&row| prefetch(pushed, row.into()));
+            for &row in pair.as_flattened() {
+                prefetch(pushed, row.into());
+            }
         }
         let mut count = 0;
         for ((first_row, rows), sideways) in
             (0..).step_by(4).zip(&split_rows[..2 * boards.len()]).zip(&mut self.sideways)
         {
             let rows = rows.map(|row| &pushed[usize::from(row)]);
-            let (mut row_values, mut moves) = (Cases::splat(BIAS), 0);
+            let mut row_values = Cases::splat(BIAS);
+            let mut moves = 0;
             for (y, row) in (0..4).zip(rows) {
                 let is_inner = y == 1 || y == 2;
                 row_values += cast::<_, Cases>([row.values[usize::from(is_inner)]; 2]);
                 moves += row.moves;
                 // A row has up to two runs. Listing both and counting after saves a branch.
-                let (run, at) = (row.first_run + u16::from(is_inner) * RUNS as u16, count % (2 * ROWS));
-                (self.runs[at], self.runs[at + 1]) = ([run, first_row + y], [run + 1, first_row + y]);
+                let run = row.first_run + u16::from(is_inner) * RUNS as u16;
+                let at = count % (2 * ROWS);
+                self.runs[at] = [run, first_row + y];
+                self.runs[at + 1] = [run + 1, first_row + y];
                 count += usize::from(row.run_count);
                 prefetch(runs, run.into());
             }
-            // Each half holds two cells of the columns after the left push, then two after the right.
+            // `upper` and `lower` each hold two cells of every column after the left push, then two after the
+            // right. Exchanging the middle pairs gives whole columns for each push.
             let [upper, lower] = [0, 2].map(|y| rows[y].columns + 4 * rows[y + 1].columns);
             let exchanged = (upper >> 4 ^ lower) & (0x0f0f * EACH_LINE);
-            *sideways =
-                Sideways { columns: [upper ^ exchanged << 4, lower ^ exchanged].into(), row_values, moves };
+            let columns = [upper ^ exchanged << 4, lower ^ exchanged].into();
+            *sideways = Sideways { columns, row_values, moves };
         }
         count
     }
 
+    /// Step 2: applies each run's changes to its pushed board.
     #[inline(always)]
     fn spawn(&mut self, tables: &Tables, count: usize) {
         let runs = &*tables.runs;
         for (&[run, row], spawned) in self.runs[..count].iter().zip(&mut self.spawned) {
-            let (run, board) =
-                (&runs[usize::from(run) % (2 * RUNS)], &self.sideways[usize::from(row) % ROWS / 4]);
+            let run = &runs[usize::from(run) % (2 * RUNS)];
+            let board = &self.sideways[usize::from(row) % ROWS / 4];
+            // The bits that a 2 flips after each push, in the first cells. Those of a 4 lie one cell higher.
             let twos = u64x2::from_array([run.columns, run.columns >> 4]);
             let columns = |changes: u64x2| {
                 board.columns ^ (changes & u64x2::splat(FIRST_CELLS)) << u32::from(row % 4 * 2)
@@ -120,6 +136,8 @@ impl LastLayer {
         }
     }
 
+    /// Step 3: adds the values of the columns, and writes each run's values to its cells. An illegal push
+    /// gets 0, which can happen only at a run's ends.
     #[inline(always)]
     fn evaluate(&mut self, tables: &Tables, count: usize) {
         let values = &*tables.values;
@@ -131,36 +149,45 @@ impl LastLayer {
                 |digits: Cases| cases & !(Cases::splat(spawned.moves as i32) & digits).simd_eq(Cases::ZERO);
             let [first, last] = spawned.ends.map(|cell| usize::from(cell) % (4 * ROWS));
             // Past a short run, this writes to cells that are occupied or belong to later runs.
-            (self.by_cell[first + 1], self.by_cell[first + 2]) = (cases, cases);
-            (self.by_cell[first], self.by_cell[last]) =
-                (if_legal(DIGIT_OF_CASE), if_legal(DIGIT_OF_CASE << 16u32));
+            self.by_cell[first + 1] = cases;
+            self.by_cell[first + 2] = cases;
+            // The ends come last, since the writes above may have covered `last`.
+            self.by_cell[first] = if_legal(DIGIT_OF_CASE);
+            self.by_cell[last] = if_legal(DIGIT_OF_CASE << 16u32);
         }
     }
 }
 
-/// `bounds` are the value of a dead board and the least value of a living one.
+/// Step 4: the mean, over the spawns on `after`, of the best push's value. `by_cell` holds the board's
+/// sixteen cells, and then those of its transpose.
 #[inline(always)]
 fn mean_of_best(after: Bitboard, by_cell: &[Cases; 32], bounds: [i64; 2]) -> i64 {
     // Positive floats are ordered as their bits are, and unlike integers they have a maximum in SSE2.
     let bests = after.empty_cells().map(|cell| {
-        let (y, x) = (cell / 4 % 4, cell % 4);
+        let y = cell / 4 % 4;
+        let x = cell % 4;
+        // The better of left and up, and of right and down, for each tile.
         let cases = cast::<_, f32x4>(by_cell[4 * y + x]).fast_max(cast(by_cell[16 + 4 * x + y]));
+        // The best of all four, after a 2 and after a 4.
         cast::<_, u64x2>(cases.fast_max(cast(cast::<_, u64x2>(cases) << 32u32))) >> 32u32
     });
-    let (mut sums, mut weight, mut least) = (u64x2::ZERO, 0, f32x4::splat(f32::MAX));
+    let mut sums = u64x2::ZERO;
+    let mut weight = 0;
+    let mut least = f32x4::splat(f32::MAX);
     for best in bests.clone() {
-        (sums, weight, least) =
-            (sums + best, weight + i64::from(SPAWN_CHANCES.total()), least.fast_min(cast(best)));
+        sums += best;
+        weight += i64::from(SPAWN_CHANCES.total());
+        least = least.fast_min(cast(best));
     }
     let weighted = |[common, rare]: [i64; 2]| {
         i64::from(SPAWN_CHANCES.common()) * common + i64::from(SPAWN_CHANCES.rare()) * rare
     };
     let mut sum = weighted(cast(sums));
-    // Death and the floor are rare, so the loop above leaves them out.
+    // Death and the floor are rare, so the loop above ignores them, and the sum is redone if either applies.
     let [dead, floor] = bounds.map(|value| value + i64::from(BIAS));
     if cast::<_, [i64; 2]>(least).into_iter().any(|least| least < floor.max(1)) {
-        let settle = |best: i64| if best == 0 { dead } else { floor.max(best) };
-        sum = bests.map(|best| weighted(cast::<_, [i64; 2]>(best).map(settle))).sum();
+        let bounded = |best: i64| if best == 0 { dead } else { floor.max(best) };
+        sum = bests.map(|best| weighted(cast::<_, [i64; 2]>(best).map(bounded))).sum();
     }
     (sum - weight * i64::from(BIAS)) / weight.max(1)
 }

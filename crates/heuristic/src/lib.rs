@@ -10,15 +10,17 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use arena2048_core::{Bitboard, Board, Position, Rules, WideBoard};
 use arena2048_search::{Evaluator, SearchBoard, Unit, plain_look_ahead};
-pub use formula::Weights;
-use formula::{Formula, UNIT};
-use last_layer::{BATCH, LastLayer};
-use tables::Tables;
+
+pub use crate::formula::Weights;
+use crate::formula::{FLOOR_DIVISOR, Formula, UNIT};
+use crate::last_layer::{BATCH, LastLayer};
+use crate::tables::Tables;
 
 /// What all threads share.
 struct Shared {
     /// For the 2048 and the 6561 rules.
     formulas: [Formula; 2],
+    /// For the bitboard. They are built on first use.
     tables: OnceLock<Tables>,
 }
 
@@ -33,8 +35,9 @@ impl Shared {
 #[derive(Clone)]
 pub struct Heuristic {
     shared: Arc<Shared>,
+    /// The value of a dead board, under the current root.
     dead: i64,
-    /// No living board is worth less, however untidy: it must stay clear of `dead`.
+    /// The least value of a living board. It lies above `dead`, so that no board is worse than dying.
     floor: i64,
     last_layer: Box<LastLayer>,
 }
@@ -54,9 +57,9 @@ impl Heuristic {
     /// The heuristic with the weights that the example `tune_heuristic` found.
     pub fn tuned() -> Self {
         static TUNED: LazyLock<Heuristic> = LazyLock::new(|| {
-            Heuristic::new(
-                &serde_json::from_str(include_str!("weights.json")).expect("the tuned weights parse"),
-            )
+            let weights =
+                serde_json::from_str(include_str!("weights.json")).expect("the tuned weights parse");
+            Heuristic::new(&weights)
         });
         TUNED.clone()
     }
@@ -89,16 +92,17 @@ impl Evaluator for Heuristic {
         (value - self.dead) as f64 / UNIT
     }
 
-    /// Death is judged against the root, so that it costs as dearly among large tiles as among small.
+    /// Sets the value of a dead board to the root's value less a penalty. Values fall as tiles grow, so a
+    /// fixed value would make dying cheaper among large tiles than among small ones.
     fn set_root(&mut self, root: &Position) -> Position {
         let formula = self.formula(root.rules());
         let (root_value, largest_code) = match Bitboard::of(root) {
             Some(board) => (self.shared.tables().board(board).into(), board.codes().fold(0, u8::max)),
             None => (formula.board(&WideBoard::copy_of(root)), root.codes().fold(0, u8::max)),
         };
-        let penalty = formula.doom(largest_code);
+        let penalty = formula.death_penalty(largest_code);
         self.dead = root_value - penalty;
-        self.floor = self.dead + penalty / 8;
+        self.floor = self.dead + penalty / FLOOR_DIVISOR;
         *root
     }
 
