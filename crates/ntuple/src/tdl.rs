@@ -204,3 +204,22 @@ fn cut_short(error: io::Error) -> Error {
     };
     Error::input(cause).advise("copy it again")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_large_presets_keep_their_symmetries() {
+        for preset in [
+            "01234 45678 01245 45689",
+            "012345 456789 89abcd 012456 45689a",
+            "012456 456789 012345 234569 01259a 345678 134567 01489a",
+            "0123456 456789a 89abcde",
+        ] {
+            let cells = |word: &str| word.chars().map(|digit| digit.to_digit(16).unwrap() as u8).collect();
+            let patterns: Vec<Vec<u8>> = preset.split(' ').map(cells).collect();
+            assert_eq!(symmetries_of(&patterns), Ok(Symmetries::All), "{preset}");
+        }
+    }
+}
