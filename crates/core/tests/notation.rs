@@ -66,6 +66,50 @@ fn every_spelling_gives_the_same_board() {
 }
 
 #[test]
+fn boards_read_as_games_draw_them() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/drawn-boards");
+    let texts: Vec<String> = std::fs::read_dir(folder)
+        .unwrap()
+        .flatten()
+        .map(|file| std::fs::read_to_string(file.path()).unwrap())
+        .collect();
+    assert_eq!(texts.len(), 7);
+    let board = "512 64 8 0/128 16 0 0/4 0 0 2/2 0 0 0";
+    for text in &texts {
+        assert_eq!(read(text).unwrap(), [board], "{text}");
+        assert_eq!(
+            read(&format!("Move 16 of 100\r\n{}", text.replace('\n', "\r\n"))).unwrap(),
+            [board],
+            "{text}"
+        );
+    }
+    assert_eq!(read(&texts.join("\n\n")).unwrap(), [board; 7]);
+}
+
+#[test]
+fn a_caption_as_wide_as_the_board_is_no_row() {
+    for text in ["Your score is 8\n2 0 0 0\n0 0 0 0\n0 0 0 4", "2 0 0 0\n0 0 0 0\n0 0 0 4\nPress q to quit: "]
+    {
+        assert_eq!(read(text).unwrap(), ["2 0 0 0/0 0 0 0/0 0 0 4"], "{text}");
+    }
+}
+
+#[test]
+fn a_line_that_could_be_part_of_the_board_is_never_dropped_or_reordered() {
+    for (text, complaint) in [
+        ("two four 8 16\n2 0 0 0\n0 0 0 0\n0 0 0 4", "line 1: cell 1: `two`"),
+        ("two four eight none\n2 0 0 0\n0 0 0 0\n0 0 0 4", "line 1: cell 1: `two`"),
+        ("2 0 0 0\n0 0 0 0\n0 0 0 4\ntwo four 8 16", "line 4: cell 1: `two`"),
+        ("a,b,c,d\n-,-,-,-\n2,0,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,4", "row of units"),
+        ("c1,c0,c2\n2,0,0\n0,0,0\n0,0,4", "another order"),
+        ("r0c0,r1c0,r0c1,r1c1\n2,4,0,8", "another order"),
+    ] {
+        let error = read(text).map_or_else(|error| error.to_string(), |boards| boards.concat());
+        assert!(error.contains(complaint), "{text}: {error}");
+    }
+}
+
+#[test]
 fn boards_end_at_a_blank_line_a_bracket_or_a_border() {
     let grid = "2 0/0 4".parse::<Position>().unwrap().grid();
     for text in [

@@ -2,7 +2,7 @@
 
 use arena2048_text::{Error, Message, Result, counted, message, quoted, refuse, setting};
 
-use crate::line::{fields, is_empty_mark, whole_number};
+use crate::fields::{ColumnNumbers, fields, is_empty_mark, whole_number};
 use crate::{Rules, Spelling};
 
 /// A cell's code, or `None` for a field with nothing in it.
@@ -13,23 +13,34 @@ pub type Rows = Vec<Vec<Cell>>;
 pub struct CellReader<R> {
     pub spelling: Spelling,
     pub rules: R,
+    /// The header of the current paragraph, if it numbers the columns.
+    pub column_numbers: Option<ColumnNumbers>,
 }
 
 impl<R: Rules> CellReader<R> {
-    /// Reads the fields of a row. An error counts the cells from `first_number`.
-    pub fn row(self, fields: &[&str], first_number: usize) -> Result<Vec<Cell>> {
-        let numbered = fields.iter().zip(first_number..);
-        numbered.map(|(field, number)| self.cell(field).map_err(|e| e.at(format!("cell {number}")))).collect()
-    }
-
-    /// Reads a whole board whose rows are split by `/`.
-    pub fn slashed_rows(self, text: &str) -> Result<Rows> {
+    /// Reads one row, or a whole board: rows split by `/`, or sixteen cells. Between bars there is no
+    /// padding, so there an empty field is an empty cell.
+    pub fn rows(self, text: &str, has_bars: bool) -> Result<Rows> {
         let mut rows = Rows::new();
+        let mut number = 0;
         for row in text.strip_suffix('/').unwrap_or(text).split('/') {
-            let cells_before: usize = rows.iter().map(Vec::len).sum();
-            rows.push(self.row(&fields(row), cells_before + 1)?);
+            let fields = fields(row);
+            let has_index =
+                self.column_numbers.is_some_and(|header| header.has_index && fields.len() > header.columns);
+            let mut cells = Vec::new();
+            for field in &fields[usize::from(has_index)..] {
+                number += 1;
+                let cell = self.cell(field).map_err(|error| error.at(format!("cell {number}")))?;
+                cells.push(cell.or(has_bars.then_some(0)));
+            }
+            rows.push(cells);
         }
-        Ok(rows)
+        Ok(match &rows[..] {
+            [row] if row.len() >= 16 && is_filled(row) && !is_filled(&row[16..]) => {
+                row[..16].chunks(4).map(<[Cell]>::to_vec).collect()
+            }
+            _ => rows,
+        })
     }
 
     pub fn cell(self, field: &str) -> Result<Cell> {
@@ -42,7 +53,7 @@ impl<R: Rules> CellReader<R> {
         let number = whole_number(field);
         let code = match number {
             None => Err(Error::input(format!("{} is not a tile", quoted(field)))),
-            Some(code) if self.spelling == Spelling::Exponents => {
+            Some(code) if self.spelling != Spelling::Values => {
                 self.rules.code(self.rules.tile(code.try_into().unwrap_or(u8::MAX)))
             }
             Some(tile) => self.rules.code(tile),
@@ -78,12 +89,6 @@ impl<R: Rules> CellReader<R> {
         let board = self.rules.board(rows.len(), columns, codes);
         board.map_err(|error| error.advise("split rows with / or line ends, and boards with a blank line"))
     }
-}
-
-/// The rows of a line that holds a whole 4x4 board, perhaps with a separator after its last cell.
-pub fn sixteen(cells: &[Cell]) -> Option<Rows> {
-    let (board, rest) = cells.split_at_checked(16)?;
-    (is_filled(board) && !is_filled(rest)).then(|| board.chunks(4).map(<[Cell]>::to_vec).collect())
 }
 
 pub fn is_filled(row: &[Cell]) -> bool {

@@ -1,97 +1,123 @@
-//! The parts of one line, and what is only decoration.
+//! What one line is. The rule for decoration: a line without a digit is a border or a caption, unless
+//! it is a row of empty cells.
 
-/// A line without its comment and its quotes, and with `|` for every kind of bar.
-pub fn cleaned(line: &str) -> String {
-    const SPREADSHEET_ERRORS: [&str; 7] = ["REF!", "N/A", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"];
-    let content = match line.split_once('#') {
-        Some((content, rest)) if !SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error)) => content,
-        _ => line,
-    };
-    let plain = |character| match character {
-        '"' | '\'' | '`' | '“' | '”' | '‘' | '’' | '\u{feff}' | '\u{200b}' | '\u{1a}' => None,
-        '│' | '┃' | '║' | '┆' | '┊' | '¦' => Some('|'),
-        other => Some(other),
-    };
-    let text: String = content.chars().filter_map(plain).collect();
-    // Tabs stay, since they may hold empty fields.
-    text.trim_matches(|c: char| c.is_whitespace() && c != '\t').into()
+use arena2048_text::{Error, Result};
+
+use crate::Rules;
+use crate::cells::{CellReader, Rows};
+use crate::fields::{between_bars, fields, has_digit, is_border, is_wordy};
+
+/// Words that make a line a caption, however much it looks like a row.
+const CAPTION_WORDS: [&str; 8] = ["score", "points", "best", "move", "moves", "turn", "game", "board"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Cells with numbers among them.
+    Tiles,
+    /// Only marks of empty cells, which may also be padding or a border.
+    Marks,
+    Border,
+    Caption,
 }
 
-pub fn has_digit(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub number: u64,
+    pub kind: Kind,
+    /// What lies inside any outer bars.
+    pub text: String,
+    pub has_bars: bool,
+    /// One row or a whole board, or else why it is neither.
+    pub rows: Result<Rows>,
+    /// For each field of a caption, whether it would be a good cell.
+    good_cells: Vec<bool>,
 }
 
-/// Whether a field stands for an empty cell: `.`, `__`, `None` and the like.
-pub fn is_empty_mark(field: &str) -> bool {
-    matches!(field, "null" | "None") || ".·-_–—".chars().any(|mark| field.chars().all(|c| c == mark))
-}
-
-/// Whether a line is drawn and not written: `o----o----o`, `├───┼───┤` or `:-|-:`.
-pub fn is_border(text: &str) -> bool {
-    let is_written = |c: char| c.is_alphanumeric() && c != 'o';
-    let strokes = || text.split([' ', '\t', ',', ';', '|', '/']);
-    let is_stroke = |part: &str| part.chars().count() > 1 && !part.chars().all(char::is_alphabetic);
-    !text.contains(is_written) && strokes().any(is_stroke)
-}
-
-/// Whether a line opens a list. Brackets around one number, or around words, open none.
-pub fn opens_list(text: &str) -> bool {
-    let Some(inner) = text.strip_prefix('(').or_else(|| Some(text.split_once('[')?.1)) else { return false };
-    let first_word = inner.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    let has_several = |(first, _): (&str, &str)| first.contains(['[', '(']) || fields(first).len() > 1;
-    is_empty_mark(first_word) && inner.split_once([']', ')']).is_none_or(has_several)
-}
-
-/// What lies inside the outer bars of a drawn row: `| 2 | 4 |`, or `[ 2][ 4]`.
-pub fn between_bars(text: &str) -> Option<String> {
-    let inside = |first: char, last: char| text.trim().strip_prefix(first)?.strip_suffix(last);
-    let bracketed = || Some(inside('[', ']')?.replace("] [", "|").replace("][", "|"));
-    inside('|', '|').map(String::from).or_else(bracketed)
-}
-
-/// Splits a row. Only a separator other than the space can leave a field empty.
-pub fn fields(row: &str) -> Vec<&str> {
-    let separators: &[char] = match (row.contains(','), row.contains(';')) {
-        // `2,0;4,0` has decimal commas, unless it is sixteen cells with `;` between their rows.
-        (true, true) if row.split(';').all(|field| field.matches(',').count() <= 1) => &[';'],
-        (true, false) if row.contains('\t') && row.split('\t').all(is_one_number) => &['\t'],
-        (false, false) => &['|', '\t'],
-        _ => &[',', ';'],
-    };
-    if !row.contains(separators) {
-        return row.split_whitespace().map(unmarked).collect();
+impl Line {
+    /// A line that is mostly numbers and has a bad cell is an error, and no caption.
+    pub fn read(whole: &str, number: u64, cells: CellReader<impl Rules>) -> Result<Self> {
+        let inner = between_bars(whole);
+        let has_bars = inner.is_some();
+        let text = inner.unwrap_or_else(|| whole.into());
+        let rows = cells.rows(&text, has_bars).map_err(|error| error.at(format!("line {number}")));
+        let kind = match &rows {
+            Ok(_) if has_digit(&text) => Kind::Tiles,
+            Ok(rows) if rows.len() > 1 || rows[0].len() > 1 => Kind::Marks,
+            _ if is_border(whole) => Kind::Border,
+            Err(_) if is_wordy(&text) => Kind::Caption,
+            Err(error) => return Err(error.clone()),
+            Ok(_) => Kind::Marks,
+        };
+        let mut line = Self { number, kind, text, has_bars, rows, good_cells: Vec::new() };
+        if kind == Kind::Caption {
+            line.good_cells = line.words().iter().map(|field| cells.cell(field).is_ok()).collect();
+        }
+        Ok(line)
     }
-    let mut fields = Vec::new();
-    for part in row.split(separators) {
-        let mut words = unmarked(part).split_whitespace().map(unmarked);
-        fields.push(words.next().unwrap_or_default());
-        fields.extend(words);
-    }
-    fields
-}
 
-/// A number without the padding and the marks that games put around it: `__64`, `> 2 <`, `*2*`.
-fn unmarked(field: &str) -> &str {
-    let number = field.trim_matches(|c: char| c.is_whitespace() || "_*<>()[]{}!^~".contains(c));
-    // In `2 4 __`, the last mark is an empty cell.
-    if has_digit(number) && !number.contains(' ') { number } else { field }
-}
-
-/// Whether a field's comma, if it has one, is a decimal comma.
-fn is_one_number(field: &str) -> bool {
-    let is_decimal =
-        |(whole, fraction): (&str, &str)| !whole.is_empty() && fraction.trim().parse::<u64>().is_ok();
-    field.split_once(',').is_none_or(is_decimal)
-}
-
-/// Digits, also as a float whose fraction is zero: `4.`, `4.0`, `4,0`, `2.048e+03`.
-pub fn whole_number(field: &str) -> Option<u64> {
-    if !field.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
+    /// A row or a board that was written in brackets.
+    pub fn of_list(rows: Rows, number: u64) -> Self {
+        Self {
+            number,
+            kind: Kind::Tiles,
+            text: String::new(),
+            has_bars: false,
+            rows: Ok(rows),
+            good_cells: Vec::new(),
+        }
     }
-    if field.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Some(field.parse().unwrap_or(u64::MAX));
+
+    pub fn words(&self) -> Vec<&str> {
+        fields(&self.text).into_iter().filter(|field| !field.is_empty()).collect()
     }
-    let number: f64 = field.replace(',', ".").parse().ok()?;
-    (number.fract() == 0.0).then_some(number as u64)
+
+    /// Whether its fields are split as a table's are.
+    pub fn is_delimited(&self) -> bool {
+        self.text.contains([',', ';', '\t', '|'])
+    }
+
+    /// Whether it has only spaces between its bars.
+    pub fn is_blank(&self) -> bool {
+        self.has_bars && self.words().is_empty()
+    }
+
+    /// Whether it is the `|---|:-:|` under the header of a Markdown table.
+    pub fn is_markdown_rule(&self) -> bool {
+        let is_dashes = |field: &str| field.contains('-') && field.chars().all(|c| " :-".contains(c));
+        self.text.contains('|') && self.text.split('|').all(is_dashes)
+    }
+
+    /// Whether it is a row of a board whose other rows are these. `|---|---|` and `|____|____|` are
+    /// rows only where other rows have such cells too.
+    pub fn is_row_among(&self, others: &[&Line]) -> bool {
+        let mark = self.words().first().copied().unwrap_or_default();
+        let stroke = if mark.starts_with('_') { "_" } else { mark };
+        let is_in_use = others.iter().any(|row| row.text.contains(stroke));
+        let has_no_bars = !self.text.contains('|') && others.iter().all(|row| !row.has_bars);
+        let is_loose = has_no_bars && (stroke.len() <= 2 || stroke.starts_with('.'));
+        self.kind == Kind::Tiles
+            || (self.kind == Kind::Marks && (!is_border(&self.text) || is_in_use || is_loose))
+    }
+
+    /// Refuses to drop a caption that could be one more row of a board of this size. One that
+    /// `is_set_apart`, by a border or as a table's header, is trusted further.
+    pub fn check_is_no_row(&self, rows: usize, columns: usize, is_set_apart: bool) -> Result<()> {
+        let words = self.words();
+        let is_label = |word: &&str| {
+            word.ends_with([':', '=']) || CAPTION_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
+        };
+        if words.len() != columns || words.iter().any(is_label) {
+            return Ok(());
+        }
+        let repeats_one_mark = words.iter().all(|word| *word == words[0]);
+        let has_cells_side_by_side = self.good_cells.windows(2).any(|pair| pair[0] && pair[1]);
+        let has_a_cell =
+            self.good_cells.contains(&true) && rows != columns && (self.has_bars || !is_set_apart);
+        let completes_a_square = rows + 1 == columns && !is_set_apart;
+        if repeats_one_mark || has_cells_side_by_side || has_a_cell || completes_a_square {
+            let advice = |fault: Error| fault.advise("if the line is no part of the board, start it with #");
+            self.rows.clone().map_err(advice)?;
+        }
+        Ok(())
+    }
 }

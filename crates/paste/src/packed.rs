@@ -2,10 +2,7 @@
 
 use arena2048_text::{Result, quoted, refuse};
 
-use crate::Rules;
-
-/// Hex goes on past `f`: `g` is 65536.
-const HEX_RADIX: u32 = 36;
+use crate::Spelling;
 
 /// The digits of a line, without the decoration of a source code literal.
 fn digits(line: &str) -> String {
@@ -23,43 +20,36 @@ pub fn resembles(line: &str) -> bool {
     (prefixed || unbroken) && digits.chars().all(|c| c.is_digit(18))
 }
 
-fn codes(digits: &str, radix: u32) -> Result<Vec<u8>> {
-    let code = |(digit, number): (char, usize)| match digit.to_digit(radix) {
-        Some(code) => Ok(code as u8),
-        None => refuse!("cell {number}: {} is not a digit of this notation", quoted(&digit.to_string())),
-    };
-    digits.chars().zip(1..).map(code).collect()
-}
-
-/// Whether a line is digits of these notations, and no caption.
+/// Whether a line is one run of digits, however much it looks like a word.
 pub fn is_digits(line: &str) -> bool {
     let is_one_word = !line.contains(' ') && line.contains(char::is_numeric);
     resembles(line) || is_one_word || line.chars().all(|c| c.is_ascii_hexdigit() || c == '/')
 }
 
-/// The codes of a line that is short enough to be one row. So a 2x2 board on one line needs its `/`.
-pub fn read_hex_row(line: &str) -> Option<Result<Vec<u8>>> {
-    let digits = digits(line);
-    (!line.contains('/') && digits.len() <= 8).then(|| codes(&digits, HEX_RADIX))
-}
-
-pub fn read_hex<R: Rules>(line: &str, rules: R) -> Result<R::Board> {
-    let digits = digits(line);
-    let codes = codes(&digits.replace('/', ""), HEX_RADIX)?;
-    let rows = if digits.contains('/') { digits.split('/').count() } else { codes.len().isqrt().max(1) };
-    let columns = if digits.contains('/') { codes.len() / rows } else { rows };
-    if rows * columns != codes.len() || digits.split('/').any(|row| row.len() % columns.max(1) != 0) {
-        refuse!("{} digits make no board here; write 16 for 4x4, or equal rows split by /", codes.len());
+/// The line as exponents, with a `/` between any rows. Up to eight digits of hex are one row.
+pub fn as_exponents(line: &str, spelling: Spelling) -> Result<String> {
+    let mut digits = digits(line);
+    let count = digits.chars().count();
+    if spelling == Spelling::Bitboard {
+        if !(1..=16).contains(&count) {
+            refuse!("a bitboard has 1 to 16 hexadecimal digits, and this has {count}");
+        }
+        digits = format!("{digits:0>16}").chars().rev().collect();
     }
-    rules.board(rows, columns, codes)
-}
-
-pub fn read_bitboard<R: Rules>(line: &str, rules: R) -> Result<R::Board> {
-    let mut codes = codes(&digits(line), 16)?;
-    if !(1..=16).contains(&codes.len()) {
-        refuse!("a bitboard has 1 to 16 hexadecimal digits, and this has {}", codes.len());
+    let count = digits.chars().count();
+    let side = if count <= 8 || digits.contains('/') { count } else { count.isqrt() };
+    if side != count && side * side != count {
+        refuse!("{count} digits make no board here; write 16 for 4x4, or equal rows split by /");
     }
-    codes.reverse();
-    codes.resize(16, 0);
-    rules.board(4, 4, codes)
+    // Hex goes on past `f`: `g` is 65536.
+    let radix = if spelling == Spelling::Hex { 36 } else { 16 };
+    let mut text = String::new();
+    for (digit, number) in digits.chars().zip(1..) {
+        match digit.to_digit(radix) {
+            Some(code) => text += &format!("{code}{}", if number % side == 0 { "/" } else { " " }),
+            None if digit == '/' && spelling == Spelling::Hex => text.push('/'),
+            None => refuse!("cell {number}: {} is not a digit of this notation", quoted(&digit.to_string())),
+        }
+    }
+    Ok(text)
 }

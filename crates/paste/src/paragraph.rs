@@ -1,177 +1,131 @@
 //! A board that takes several lines, with its borders, its padding and its captions.
 
-use arena2048_text::{Error, Result, message, refuse, setting};
+use arena2048_text::{Error, Result, refuse};
 
-use crate::caption::{Caption, ColumnNumbers};
-use crate::cells::{Cell, CellReader, Rows, is_filled, remove_padding, spells_out_empties};
-use crate::line::{has_digit, is_border};
-use crate::{Rules, Spelling};
-
-#[derive(Clone, Debug)]
-pub struct Row {
-    pub cells: Vec<Cell>,
-    /// What lies inside any outer bars.
-    pub text: String,
-    pub has_bars: bool,
-}
-
-impl Row {
-    /// A row that was not drawn: a list, or hexadecimal digits.
-    pub fn of_cells(cells: Vec<Cell>) -> Self {
-        Self { cells, text: String::new(), has_bars: false }
-    }
-
-    fn has_tiles(&self) -> bool {
-        self.text.is_empty() || has_digit(&self.text)
-    }
-
-    /// Whether a row of marks, such as `|---|---|` or `__ __`, is a border in a board with these rows.
-    fn is_border_among(&self, others: &[&Row]) -> bool {
-        let mark =
-            self.text.split([' ', '\t', ',', ';', '|']).find(|mark| !mark.is_empty()).unwrap_or_default();
-        let is_underscores = mark.starts_with('_');
-        let is_in_use = others.iter().any(|row| row.text.contains(if is_underscores { "_" } else { mark }));
-        let is_drawn = self.text.contains('|') || others.iter().any(|row| row.has_bars);
-        is_border(&self.text) && !is_in_use && (is_drawn || (mark.len() > 2 && !is_underscores))
-    }
-}
+use crate::Rules;
+use crate::cells::{CellReader, Rows, is_filled, remove_padding};
+use crate::header::{check_column_numbers, check_header};
+use crate::line::{Kind, Line};
 
 #[derive(Debug, Default)]
-pub struct Paragraph {
-    pub above: Vec<Caption>,
-    pub column_numbers: Option<ColumnNumbers>,
-    /// `None` is a border.
-    pub lines: Vec<Option<Row>>,
-    pub first_line: u64,
-    pub below: Option<Caption>,
-}
+pub struct Paragraph(pub Vec<Line>);
 
 impl Paragraph {
     pub fn has_cells(&self) -> bool {
-        self.lines.iter().flatten().any(|row| is_filled(&row.cells))
+        self.0
+            .iter()
+            .filter(|line| line.kind != Kind::Border)
+            .flat_map(|line| &line.rows)
+            .any(|rows| is_filled(&rows[0]))
     }
 
-    pub fn has_header(&self, columns: usize) -> bool {
-        self.column_numbers.is_some() || self.above.iter().any(|caption| caption.is_header(columns))
+    pub fn ends_in(&self, kind: Kind) -> bool {
+        self.0.last().is_some_and(|line| line.kind == kind)
     }
 
-    pub fn ends_in_border(&self) -> bool {
-        matches!(self.lines.last(), Some(None))
+    /// The rows so far, if those with something in them make a square.
+    pub fn square(&self) -> Option<Rows> {
+        let mut rows = self.rows().ok()?;
+        rows.retain(|row| is_filled(row));
+        (rows.last()?.iter().flatten().count() == rows.len()).then_some(rows)
     }
 
-    /// Whether the lines so far are a square board that writes its empty cells out, or a drawn one.
-    pub fn is_square(&self) -> bool {
-        let rows = self.rows().unwrap_or_default();
-        let filled: Vec<_> = rows.iter().filter(|row| is_filled(row)).collect();
-        filled.last().is_some_and(|row| row.iter().flatten().count() == filled.len())
-    }
-
-    pub fn spells_out_empties(&self) -> bool {
-        self.lines.iter().flatten().any(|row| row.cells.contains(&Some(0)))
+    /// The captions above, and the lines from the first row or border on.
+    pub fn parts(&self) -> (&[Line], &[Line]) {
+        let first_row = self.0.iter().position(|line| line.kind == Kind::Tiles).unwrap_or(self.0.len());
+        self.0.split_at(
+            self.0[..first_row]
+                .iter()
+                .rposition(|line| line.kind == Kind::Caption)
+                .map_or(0, |last| last + 1),
+        )
     }
 
     pub fn board<R: Rules>(&self, cells: CellReader<R>) -> Result<R::Board> {
-        let here = |error: Error| error.at(format!("the board at line {}", self.first_line));
-        let rows = self.rows().map_err(here)?;
-        self.check_column_numbers(&rows, cells.spelling).map_err(here)?;
+        let (above, body) = self.parts();
+        let first = body.iter().find(|line| line.kind != Kind::Border).unwrap_or(&self.0[0]);
+        let here = |error: Error| error.at(format!("the board at line {}", first.number));
+        let mut rows = self.rows().map_err(here)?;
+        check_column_numbers(&rows, cells).map_err(here)?;
+        remove_padding(&mut rows);
 
-        let mut unpadded = rows.clone();
-        remove_padding(&mut unpadded);
-        let height = unpadded.len();
-        let width = unpadded.first().map_or(0, Vec::len);
-        let is_fenced = self.lines[0].as_ref().is_none_or(|row| row.has_bars && !row.has_tiles());
-        for caption in &self.above {
-            caption.check_above(height, width, is_fenced)?;
+        let width = rows.first().map_or(0, Vec::len);
+        let is_fence = |line: &Line| line.kind == Kind::Border || (line.kind == Kind::Marks && line.has_bars);
+        for caption in above.iter().filter(|line| line.kind == Kind::Caption) {
+            check_header(caption, rows.len(), width, body.first().is_some_and(is_fence))?;
         }
-        if let Some(caption) = &self.below {
-            caption.check_is_no_row(height, width, self.ends_in_border() && !caption.has_bars)?;
+        if let Some(below) = body.iter().position(|line| line.kind == Kind::Caption) {
+            body[below].check_is_no_row(
+                rows.len(),
+                width,
+                is_fence(&body[below - 1]) && !body[below].has_bars,
+            )?;
         }
         cells.board(rows).map_err(here)
     }
 
     /// The rows, without the lines that only decorate them.
     fn rows(&self) -> Result<Rows> {
-        let with_tiles: Vec<&Row> = self.lines.iter().flatten().filter(|row| row.has_tiles()).collect();
-        let is_row = |row: &&Row| row.has_tiles() || !row.is_border_among(&with_tiles);
-        let mut lines: Vec<Option<&Row>> =
-            self.lines.iter().map(|line| line.as_ref().filter(is_row)).collect();
-        self.drop_markdown_head(&mut lines);
+        let (above, body) = self.parts();
+        let tiles: Vec<&Line> = body.iter().filter(|line| line.kind == Kind::Tiles).collect();
+        let width = tiles.iter().flat_map(|line| &line.rows).next().map_or(0, |rows| rows[0].len());
+        let bands: Vec<&[Line]> =
+            body.split(|line| !line.is_row_among(&tiles)).filter(|band| !band.is_empty()).collect();
+        let mut lines: Vec<&Line> = bands.iter().copied().flatten().collect();
 
-        // In a picture with a border between all its rows, blank lines only make the cells taller.
-        let bands: Vec<_> = lines.split(Option::is_none).filter(|band| !band.is_empty()).collect();
-        let is_one_row = |band: &&[Option<&Row>]| {
-            band.len() == bands[0].len() && band.iter().flatten().filter(|row| row.has_tiles()).count() <= 1
-        };
-        let mut rows: Vec<&Row> = if bands.len() > 1 && bands.iter().all(is_one_row) {
-            bands
+        // 1. Between borders that surround every row, the lines without tiles only make the cells taller.
+        let tile_lines = |band: &[Line]| band.iter().filter(|line| line.kind == Kind::Tiles).count();
+        if bands.len() > 1 && bands.iter().all(|band| band.len() == bands[0].len() && tile_lines(band) <= 1) {
+            lines = bands
                 .iter()
-                .filter_map(|band| band.iter().flatten().max_by_key(|row| row.has_tiles()))
-                .copied()
-                .collect()
-        } else {
-            lines.iter().flatten().copied().collect()
-        };
+                .map(|band| band.iter().find(|line| line.kind == Kind::Tiles).unwrap_or(&band[0]))
+                .collect();
+        }
 
-        // Inside a bare frame, only the board's shape tells a blank line from an empty row.
-        let width = with_tiles.first().map_or(0, |row| row.cells.len());
-        let is_gap = |row: &&Row| row.has_bars && row.text.chars().all(|c| matches!(c, ' ' | '|'));
+        // 2. A Markdown table starts with a header and a rule. An empty header is a row only if a square
+        // needs it, and under a row of tiles `|-|-|` is the rule only if it would be a row too many.
+        let header = above.last().filter(|header| header.is_delimited());
+        let has_one_rule = body.iter().skip(2).all(|line| line.kind != Kind::Border) && bands.len() <= 2;
+        match body {
+            [rule, ..]
+                if header.is_some_and(|it| it.number + 1 == rule.number) && rule.is_markdown_rule() =>
+            {
+                lines.retain(|line| line.number != rule.number);
+            }
+            [head, rule, ..] if head.is_blank() && rule.is_markdown_rule() && has_one_rule => {
+                lines.retain(|line| line.number != rule.number);
+                if lines.len() != width {
+                    lines.retain(|line| line.number != head.number);
+                }
+            }
+            [head, rule, ..]
+                if head.kind != Kind::Border && rule.is_markdown_rule() && lines.len() == width + 1 =>
+            {
+                lines.retain(|line| line.number != rule.number);
+            }
+            _ => {}
+        }
+
+        // 3. Inside a bare frame, only the board's shape tells a blank line from an empty row.
         let is_framed =
-            self.above.iter().all(|caption| !caption.has_bars) && lines.first().is_some_and(Option::is_none);
-        if is_framed && bands.len() == 1 && rows.len() != width && rows.iter().any(is_gap) {
-            rows.retain(|row| !is_gap(row));
-            if rows.len() != width {
+            bands.len() == 1 && body[0].kind == Kind::Border && !header.is_some_and(|it| it.has_bars);
+        if is_framed && lines.len() != width && lines.iter().any(|line| line.is_blank()) {
+            lines.retain(|line| !line.is_blank());
+            if lines.len() != width {
                 refuse!("a blank line may be a gap or an empty row; remove it, or fill it with 0");
             }
         }
 
-        // A table may give its columns' units under their names, with `-` for none.
-        let may_be_units = |row: &&Row| !row.has_tiles() && !row.text.contains('|') && is_filled(&row.cells);
-        let writes_zeros =
-            with_tiles.iter().any(|row| row.text.split(|c: char| !c.is_ascii_digit()).any(|n| n == "0"));
-        if self.has_header(width)
-            && rows.first().is_some_and(may_be_units)
-            && (writes_zeros || rows.len() == width + 1)
+        // 4. A table may give its columns' units under their names, with `-` for none.
+        let may_be_units =
+            |line: &&Line| line.kind == Kind::Marks && !line.text.contains('|') && !line.words().is_empty();
+        let is_odd_row = lines.len() == width + 1 || tiles.iter().any(|line| line.words().contains(&"0"));
+        if header.is_some_and(|header| header.words().len() == width)
+            && lines.first().is_some_and(may_be_units)
+            && is_odd_row
         {
             refuse!("its first line may be a row of units or an empty row; remove it, or fill it with 0");
         }
-        Ok(rows.into_iter().map(|row| row.cells.clone()).collect())
-    }
-
-    /// A Markdown table starts with a header, which may be empty, and a rule, which may be `|-|-|`.
-    fn drop_markdown_head(&self, lines: &mut Vec<Option<&Row>>) {
-        let is_short_rule =
-            |row: &Row| row.text.contains('|') && row.text.split('|').all(|field| field.trim() == "-");
-        let is_empty = |row: &Row| row.cells.iter().all(|cell| cell.unwrap_or(0) == 0);
-        let is_under_header =
-            self.above.last().is_some_and(|caption| caption.is_markdown_header(self.first_line));
-        let has_spare_row = |row: &Row| lines.iter().flatten().count() == row.cells.len() + 1;
-        match lines[..] {
-            [Some(rule), ..] if is_under_header && is_short_rule(rule) => _ = lines.remove(0),
-            [Some(_), Some(rule), ..] if is_short_rule(rule) && has_spare_row(rule) => _ = lines.remove(1),
-            [Some(header), None, ..] if header.has_bars && is_empty(header) && has_spare_row(header) => {
-                lines.drain(..2);
-            }
-            _ => {}
-        }
-    }
-
-    /// `0,1,2,3` is a header above tile values, and a row among exponents.
-    fn check_column_numbers(&self, rows: &Rows, spelling: Spelling) -> Result<()> {
-        let is_padding = |row: &&Vec<Cell>| spells_out_empties(rows) && !is_filled(row);
-        let height = rows.iter().skip_while(is_padding).count();
-        if self.column_numbers.is_some_and(|header| header.columns != height) {
-            refuse!(message!(
-                "the line above it may be a header, or a row of exponents; remove it, or add {}",
-                setting("notation").to("exponents")
-            ));
-        }
-        let counts_up = rows.len() > 1 && rows[0].iter().flatten().copied().eq(0..rows.len() as u8 - 1);
-        if spelling == Spelling::Exponents && counts_up {
-            refuse!(
-                "its first line may be a row, or a header that numbers the columns; \
-                 remove the header, or split the rows with /"
-            );
-        }
-        Ok(())
+        Ok(lines.into_iter().flat_map(|line| &line.rows).map(|rows| rows[0].clone()).collect())
     }
 }
