@@ -2,7 +2,7 @@ use serde_json::Value;
 
 use crate::support::*;
 
-fn bot(behaviour: &str) -> String {
+pub fn bot(behaviour: &str) -> String {
     format!("\"bot=exec:sh '{ROOT}/crates/cli/tests/bots/misbehave.sh' {behaviour}\"")
 }
 

@@ -147,3 +147,19 @@ fn wrong_questions_are_refused() {
         Sandbox::new().refuses(&format!("compare greedy random {flag}"), complaint);
     }
 }
+
+#[test]
+fn a_stored_side_with_regret_verifies_and_the_flags_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run greedy --size 2x2 --regret --games 100 --out with");
+    sandbox.ok("run greedy --size 2x2 --games 100 --out without");
+    let flags = "--regret --keep-moves --max-games 100";
+    sandbox.ok(&format!("compare random greedy --size 2x2 {flags} --out live"));
+    for stored in ["with", "without"] {
+        sandbox.ok(&format!("compare random stored:{stored} --out plain-{stored}"));
+        sandbox.ok(&format!("verify plain-{stored}"));
+        sandbox.ok(&format!("compare random greedy=stored:{stored} {flags} --out full-{stored}"));
+        sandbox.ok(&format!("verify full-{stored}"));
+        assert_eq!(sandbox.lines(&format!("full-{stored}/games.jsonl")), sandbox.lines("live/games.jsonl"));
+    }
+}

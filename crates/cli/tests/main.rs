@@ -6,6 +6,9 @@ mod bots;
 mod compare;
 mod docs;
 mod library;
+#[cfg(unix)]
+mod limits;
+mod merge;
 mod play;
 #[cfg(unix)]
 mod released;

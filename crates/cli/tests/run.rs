@@ -48,7 +48,7 @@ fn the_totals_and_the_stored_bytes_are_the_same_every_way() {
     }
 }
 
-/// A changed total means changed games: raise that agent's revision.
+/// A changed total means changed games, which a released agent must not have.
 #[test]
 fn searching_agents_keep_their_signatures_every_way_and_from_any_first_game() {
     let sandbox = Sandbox::new();

@@ -32,3 +32,24 @@ fn no_request_starts_a_bot_or_names_a_file() {
     }
     assert!(!sandbox.path("started").exists());
 }
+
+#[test]
+fn the_page_and_the_terminal_save_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    server.post("first", "");
+    for direction in ["left", "down", "right"] {
+        server.post("move", &format!(r#"{{"id":0,"move":"{direction}"}}"#));
+    }
+    sandbox.feed("play --save game", "left\ndown\nright\n");
+    assert!(sandbox.read("game").contains("ldr"));
+    assert_eq!(server.post("save", r#"{"id":0}"#).1, sandbox.read("game"));
+}
+
+#[test]
+fn the_pages_errors_name_no_flag() {
+    let sandbox = Sandbox::new();
+    let body = r#"{"rules":"2048","start":"3 3/0 0","seed":"1","game":"0"}"#;
+    let (status, answer) = Server::start(&sandbox).post("new", body);
+    assert!(status == 400 && answer.contains("the rules “6561”") && !answer.contains("--"), "{answer}");
+}

@@ -80,27 +80,6 @@ fn verify_names_the_first_game_that_differs() {
 }
 
 #[test]
-fn parts_merge_into_the_whole_and_nothing_else_does() {
-    let sandbox = Sandbox::new();
-    let whole = sandbox.json(&format!("{RUN} --out whole"));
-    for (name, flags) in
-        [("a", "--games 100"), ("b", "--first-game 100 --games 50"), ("c", "--first-game 150 --games 150")]
-    {
-        sandbox.ok(&format!("run random greedy {flags} --out {name}"));
-    }
-    assert_eq!(sandbox.json("merge c a b --out merged"), whole);
-    for file in ["games.jsonl", "manifest.json"] {
-        assert!(sandbox.read(&format!("merged/{file}")) == sandbox.read(&format!("whole/{file}")));
-    }
-    sandbox.ok("run random greedy --first-game 100 --seed 1 --out other");
-    sandbox.refuses("merge a c --out no", "a and c leave a gap of games 100 to 149");
-    sandbox.refuses("merge whole b --out no", "whole and b overlap in games 100 to 149");
-    sandbox.refuses("merge a other --out no", "a and other do not match: `seed`");
-    sandbox.refuses("merge a b --out whole", "already holds a run");
-    assert!(!sandbox.path("no").exists());
-}
-
-#[test]
 fn a_damaged_run_is_named_by_file_and_line_and_left_alone() {
     for (file, from, to, complaint) in [
         ("games.jsonl", "\"game\":2,", "\"game\":two,", "games.jsonl, line 3: "),
@@ -168,4 +147,47 @@ fn a_report_needs_no_network_and_its_command_reproduces_the_run() {
     assert_eq!(sandbox.json(command), summary);
     sandbox.ok("report run --out page.html");
     sandbox.refuses("report run --out run/games.jsonl", "no earlier report");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_reports_commands_carry_every_setting_and_the_folder() {
+    let sandbox = Sandbox::new();
+    let flags = "--games 2 --first-game 3 --seed 5 --max-moves 9 --move-timeout 50000 --start-timeout 60000";
+    sandbox.ok(&format!("run {} {flags} --out 'my run'", crate::bots::bot("well")));
+    sandbox.ok("report 'my run' --out page.html");
+    let page = sandbox.read("page.html").replace("&quot;", "\"").replace("&#39;", "'");
+    let mut commands = page.split(">arena2048 ").filter_map(|rest| Some(rest.split_once("</")?.0));
+    let run = commands.find(|command| command.starts_with("run ")).unwrap();
+    sandbox.ok(&format!("{run} --out again"));
+    assert_eq!(sandbox.read("again/manifest.json"), sandbox.read("my run/manifest.json"));
+    assert_eq!(commands.find(|command| command.starts_with("verify")), Some("verify 'my run'"));
+}
+
+#[test]
+fn a_run_saved_again_as_utf_16_reads_or_is_named() {
+    let sandbox = Sandbox::new();
+    let summary = sandbox.json(&format!("{RUN} --out run"));
+    let utf_16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    for file in ["run/games.jsonl", "run/manifest.json"] {
+        let text = sandbox.read(file);
+        sandbox.write(file, utf_16(&text));
+        sandbox.refuses("summary run", "UTF-16");
+        sandbox.write(file, utf_16(&format!("\u{feff}{text}")));
+        assert_eq!(sandbox.json("summary run"), summary);
+    }
+    assert_eq!(sandbox.json("run --resume --out run"), summary);
+    assert_eq!(sandbox.json("merge run --out merged"), summary);
+}
+
+#[test]
+fn a_message_names_its_line_once() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{RUN} --out run"));
+    sandbox.edit("run/games.jsonl", "\"board\":\"", "\"board\":\"5 ");
+    sandbox.write("boards", "2 5/0 0");
+    for command in ["summary run", "analyze --file boards"] {
+        let message = sandbox.run(command).stderr;
+        assert_eq!(message.matches("line 1").count(), 1, "{message}");
+    }
 }

@@ -95,13 +95,19 @@ impl Sandbox {
         ran
     }
 
+    /// Starts the program from a shell that first runs `prelude`, such as `ulimit -n 64`.
+    #[cfg(unix)]
+    pub fn spawn_after(&self, prelude: &str, line: &str) -> Child {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{prelude} && exec \"$0\" {line}"), env!("CARGO_BIN_EXE_arena2048")]);
+        shell.env("ARENA2048_CACHE", self.path("cache")).current_dir(self.0.path());
+        shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
     /// A limit on the size of files fails a write part of the way through, as a full disk does.
     #[cfg(unix)]
     pub fn fails_on_a_full_disk(&self, line: &str, complaint: &str) {
-        let script = format!("trap '' XFSZ; ulimit -f 20; exec \"$0\" {line}");
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_arena2048")]).current_dir(self.0.path());
-        let ran = finish(shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+        let ran = finish(self.spawn_after("ulimit -f 20", line));
         assert!(ran.status == Some(1) && ran.stderr.contains(complaint), "{line}: {ran:?}");
     }
 

@@ -76,6 +76,29 @@ fn both_forms_read_in_every_encoding() {
 }
 
 #[test]
+fn the_older_form_reads_with_every_prefix() {
+    for (size, heads) in
+        [("4x4", ["replay", "replay:", "replay:4x4"]), ("3x3", ["replay3x3", "replay:3x3", "replay_3x3"])]
+    {
+        let (records, last) = game(size);
+        for head in heads {
+            assert_eq!(
+                ending(&older(head, &records)),
+                (records.len() - 2, last.score, last.board.to_string())
+            );
+        }
+    }
+}
+
+#[test]
+fn any_other_file_is_refused_with_the_formats_that_are_read() {
+    for file in [&b""[..], b"2 2/0 0", b"replay of my best game", b"{\"moves\":[]}", b"\x89PNG\r\n"] {
+        let error = read_replay(file).unwrap_err().to_string();
+        assert!(["saved game", "2048verse", "2048next"].iter().all(|name| error.contains(name)), "{error}");
+    }
+}
+
+#[test]
 fn a_trailing_space_is_a_move_in_the_older_form() {
     assert_eq!(ending(b"replay_%& \r\n"), (1, 4, "2 4 0 0/0 0 0 0/0 0 0 0/0 0 0 0".into()));
 }

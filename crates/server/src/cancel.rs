@@ -60,3 +60,27 @@ pub fn too_slow() -> Error {
         SEARCH_TIME.as_secs()
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_client_that_goes_stops_its_search_and_gets_no_other() {
+        let (cancellation, stop) = (Cancellation::default(), Stop::default());
+        let was_stopped = cancellation.limit(&stop, || {
+            drop(CancelOnDrop(cancellation.clone()));
+            stop.is_requested()
+        });
+        assert_eq!(was_stopped, Ok(true));
+        assert!(cancellation.limit(&Stop::default(), || ()).is_err());
+    }
+
+    #[test]
+    fn a_finished_request_leaves_its_stop_to_the_next() {
+        let (cancellation, stop) = (Cancellation::default(), Stop::default());
+        cancellation.limit(&stop, || ()).unwrap();
+        drop(CancelOnDrop(cancellation));
+        assert!(!stop.is_requested());
+    }
+}
