@@ -60,7 +60,7 @@ pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
             counted(games, "stored game")
         )),
         Event::FewerWorkers { workers } => tell(format_args!(
-            "using {}, since the limit on open files has no room for more bots; `ulimit -n` raises it",
+            "using {}, since the limits on open files and processes have no room for more bots; see `ulimit -n` and `ulimit -u`",
             counted(workers, "thread")
         )),
         _ if BAR.is_hidden() => {}

@@ -45,9 +45,7 @@ fn no_limit_on_descriptors_is_ever_blamed_on_a_bot() {
             assert!(ran.stderr.contains("open files") && !ran.stderr.contains("panic"), "{limit}: {ran:?}");
             stopped += 1;
         }
-        let games =
-            std::fs::read_to_string(sandbox.path(&format!("{limit}/games.jsonl"))).unwrap_or_default();
-        assert!(json_lines(&games).iter().all(|game| game["end"] == "move_limit"), "{limit}: {games}");
+        assert_only_whole_games(&sandbox, limit);
     }
     assert!((1..24).contains(&stopped), "{stopped}");
 }
@@ -77,4 +75,43 @@ fn solving_and_training_start_no_more_threads_than_there_are_cores() {
         let ran = finish(Sandbox::new().spawn_after(prelude, &format!("{line} --threads 1024")));
         assert_eq!(ran.status, Some(0), "{line}: {ran:?}");
     }
+}
+
+#[test]
+fn a_signal_to_the_whole_job_is_no_crash_of_the_bot() {
+    let sandbox = Sandbox::new();
+    // The bot dies first, and the referee's signal comes a moment later.
+    sandbox.write("bot.sh", "read line; (sleep 0.1; kill $PPID) <&- >&- 2>&- & kill $$");
+    let ran = sandbox.run("run 'exec:sh bot.sh' --games 1 --out run");
+    assert_eq!((ran.status, sandbox.read("run/games.jsonl").as_str()), (Some(130), ""), "{ran:?}");
+}
+
+/// The limit on processes counts all of a user's, so the test takes a user of its own.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs root, setpriv and prlimit"]
+fn as_root_a_lack_of_processes_costs_workers_and_no_game() {
+    let sandbox = Sandbox::new();
+    std::fs::copy(env!("CARGO_BIN_EXE_arena2048"), sandbox.path("arena2048")).unwrap();
+    sandbox.write("bot.sh", include_str!("bots/misbehave.sh"));
+    sandbox.write("wrapper.sh", "cd \"$(dirname \"$0\")\" && sh bot.sh well");
+    let mut finished = 0;
+    for limit in [3, 5, 6, 7, 8, 12, 30, 50] {
+        let user = 54_000 + limit;
+        let script = format!(
+            "chmod 777 . && setpriv --reuid {user} --regid {user} --clear-groups prlimit --nproc={limit} \
+             ./arena2048 run 'exec:sh wrapper.sh' --games 60 --max-moves 5 --threads 16 --out {limit}"
+        );
+        let mut shell = std::process::Command::new("sh");
+        let ran = Ran::from(shell.args(["-c", &script]).current_dir(sandbox.path("")).output().unwrap());
+        assert!(ran.stderr.contains("processes") && !ran.stderr.contains("panic"), "{limit}: {ran:?}");
+        assert_only_whole_games(&sandbox, limit);
+        finished += usize::from(ran.status == Some(0));
+    }
+    assert!(finished >= 3, "{finished}");
+}
+
+fn assert_only_whole_games(sandbox: &Sandbox, limit: u32) {
+    let games = std::fs::read_to_string(sandbox.path(&format!("{limit}/games.jsonl"))).unwrap_or_default();
+    assert!(json_lines(&games).iter().all(|game| game["end"] == "move_limit"), "{limit}: {games}");
 }

@@ -47,6 +47,9 @@ fn a_folder_that_holds_only_a_partial_file_counts_as_empty() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("run")).unwrap();
     sandbox.write("run/.partial-abc123", "{");
+    sandbox.write("run/.partial-results.txt", "mine");
+    sandbox.refuses(&format!("{RUN} --out run"), "is not empty");
+    std::fs::remove_file(sandbox.path("run/.partial-results.txt")).unwrap();
     sandbox.ok(&format!("{RUN} --out run"));
     assert!(!sandbox.path("run/.partial-abc123").exists());
 }

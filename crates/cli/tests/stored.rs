@@ -191,3 +191,13 @@ fn a_message_names_its_line_once() {
         assert_eq!(message.matches("line 1").count(), 1, "{message}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_writer_of_the_first_release_keeps_this_one_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("{RUN} --out run"));
+    let games = std::fs::File::options().append(true).open(sandbox.path("run/games.jsonl")).unwrap();
+    games.lock().unwrap();
+    sandbox.refuses("run --resume --out run", "another process is writing");
+}

@@ -139,7 +139,7 @@ fn over_memory_limit(packing: &Packing, memory_limit: u64, state_count: u64) -> 
     let cause = format!(
         "{rules} on {size} needs more than the memory limit of {limit} MiB, after {state_count} states"
     );
-    Error::failed(cause).advise("try a smaller board")
+    Error::failed(cause).advise("try a smaller board, or allow it more memory, also in `ulimit -v`")
 }
 
 /// Hands each layer's afterstates and their values to `keep`, the heaviest first, and returns the

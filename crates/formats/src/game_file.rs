@@ -65,7 +65,14 @@ fn is_json(text: &str) -> bool {
 }
 
 fn parse_saved_game(text: &str) -> Result<SavedGame> {
-    SavedGame::parse(text)?.ok_or_else(|| {
+    // A run's files have some of the same fields, and always name an agent.
+    let has_key = |key: &str| text.contains(&format!("\"{key}\""));
+    let is_of_a_run = has_key("agent") || has_key("agents");
+    let saved = match SavedGame::parse(text) {
+        Err(_) if is_of_a_run || !(has_key("format") || has_key("actions")) => None,
+        saved => saved?,
+    };
+    saved.ok_or_else(|| {
         let advice = message!("for the web game's state, use `analyze --file` or {}", setting("start"));
         Error::input(format!("this JSON is no saved game; {FORMATS}")).advise(advice)
     })

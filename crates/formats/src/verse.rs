@@ -42,8 +42,9 @@ pub fn readings(text: &str) -> Vec<Result<ReadReplay>> {
 
 /// `4x4-1_`, and then three characters a record.
 fn read_current(text: &str) -> Option<Result<ReadReplay>> {
+    let is_size = |text: &str| text.split_once('x').is_some_and(|(rows, _)| rows.parse::<u8>().is_ok());
     let (head, body) = text.split_once('_')?;
-    let (size, _tag) = head.split_once('-').filter(|(size, _)| size.len() <= 5 && size.contains('x'))?;
+    let (size, _tag) = head.split_once('-').filter(|(size, _)| is_size(size))?;
     let mut characters = body.chars().filter(|character| !character.is_whitespace());
     let next_record =
         || Some(current_record([Some(characters.next()?), characters.next(), characters.next()]));
@@ -64,8 +65,9 @@ fn older_readings(rest: &str) -> Vec<Result<ReadReplay>> {
         read.as_ref()
             .is_ok_and(|read| read.fault.is_none() || read.replay.moves() >= MOVES_THAT_PROVE_A_REPLAY)
     };
-    let after_separator = rest.strip_prefix(['_', ':']).into_iter().flat_map(with_and_without_size);
-    after_separator.chain(with_and_without_size(rest).filter(is_proved)).collect()
+    let after = |separator| rest.strip_prefix(separator).into_iter().flat_map(with_and_without_size);
+    // A sentence may start with `replay` or `replay:`, and hardly with `replay_`.
+    after('_').chain(after(':').chain(with_and_without_size(rest)).filter(is_proved)).collect()
 }
 
 fn current_record(characters: [Option<char>; 3]) -> Result<Record> {

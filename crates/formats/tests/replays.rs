@@ -92,7 +92,18 @@ fn the_older_form_reads_with_every_prefix() {
 
 #[test]
 fn any_other_file_is_refused_with_the_formats_that_are_read() {
-    for file in [&b""[..], b"2 2/0 0", b"replay of my best game", b"{\"moves\":[]}", b"\x89PNG\r\n"] {
+    for file in [
+        &b""[..],
+        b"2 2/0 0",
+        b"replay of my best game",
+        b"replay: game of Tuesday",
+        b"max-tile_2048,score",
+        b"{\\rtf1 hello}",
+        include_bytes!("../../../fixtures/run-format-1/games.jsonl"),
+        include_bytes!("../../../fixtures/run-format-1/manifest.json"),
+        b"{\"moves\":[]}",
+        b"\x89PNG\r\n",
+    ] {
         let error = read_replay(file).unwrap_err().to_string();
         assert!(["saved game", "2048verse", "2048next"].iter().all(|name| error.contains(name)), "{error}");
     }

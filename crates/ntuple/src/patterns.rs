@@ -73,7 +73,7 @@ impl Patterns {
         let needed = self.weight_count() as u64 * bytes_per_weight;
         match available_memory() {
             Some(available) if available < needed => refuse!(
-                "these patterns need {} MiB of memory and {} are free; use fewer or shorter ones",
+                "the network needs {} MiB of memory and {} are free; free some, or use a smaller network",
                 needed >> 20,
                 available >> 20
             ),

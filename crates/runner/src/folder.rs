@@ -35,7 +35,7 @@ pub fn damaged(cause: impl ToString) -> Error {
 pub fn check_is_text(bytes: &[u8]) -> Result<(), Error> {
     match bytes {
         [0, 1..=255, ..] | [1..=255, 0, 1..=255, ..] => {
-            Err(Error::input("this is UTF-16 without a byte-order mark; save it as UTF-8"))
+            Err(Error::input("this is UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8"))
         }
         _ => Ok(()),
     }

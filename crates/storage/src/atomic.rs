@@ -18,6 +18,7 @@ use crate::lock::is_still_at;
 const PREFIX: &str = ".partial-arena2048-";
 /// What release 0.1.0 used. Such files are removed only from folders that are all ours.
 const SHORT_PREFIX: &str = ".partial-";
+const RANDOM_CHARACTERS: usize = 6;
 
 /// Replaces a file in one step, so that a failure or a kill leaves the old one whole.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -44,8 +45,10 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
 fn create_partial(folder: &Path) -> io::Result<NamedTempFile> {
     loop {
         // Created by hand, for the usual permissions in place of a temporary file's private ones.
-        let partial =
-            tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| File::create_new(path))?;
+        let partial = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .rand_bytes(RANDOM_CHARACTERS)
+            .make_in(folder, |path| File::create_new(path))?;
         // Until it is locked, another process may take it for a leftover.
         let is_taken = matches!(partial.as_file().try_lock(), Err(TryLockError::WouldBlock));
         if !is_taken && is_still_at(partial.as_file(), partial.path())? {
@@ -65,26 +68,31 @@ pub fn check_writable(path: &Path) -> Result<()> {
         refuse!("cannot write {}: there is no folder {}; make it first", shown(path), shown(folder));
     }
     if let Err(error) = create_partial(folder) {
-        refuse!("cannot write {}: {}; choose another place", shown(path), error.kind());
+        refuse!("cannot write {}: {error}", shown(path));
     }
-    remove_abandoned(folder, PREFIX);
+    remove_abandoned(folder, |name| is_named(name, PREFIX));
     Ok(())
 }
 
 /// Whether this is the name of a partial file, in a folder that is all ours.
 pub fn is_partial(name: &OsStr) -> bool {
-    name.to_string_lossy().starts_with(SHORT_PREFIX)
+    is_named(name, PREFIX) || is_named(name, SHORT_PREFIX)
+}
+
+fn is_named(name: &OsStr, prefix: &str) -> bool {
+    let rest = name.as_encoded_bytes().strip_prefix(prefix.as_bytes());
+    rest.is_some_and(|rest| rest.len() == RANDOM_CHARACTERS && rest.iter().all(u8::is_ascii_alphanumeric))
 }
 
 /// Removes what killed writers have left in a folder that is all ours: a run's, or the cache.
 pub fn remove_partial_files(folder: &Path) {
-    remove_abandoned(folder, SHORT_PREFIX);
+    remove_abandoned(folder, is_partial);
 }
 
 /// A leftover that cannot be removed does no harm, so errors are dropped.
-fn remove_abandoned(folder: &Path, prefix: &str) {
+fn remove_abandoned(folder: &Path, is_ours: impl Fn(&OsStr) -> bool) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(prefix)
+        if is_ours(&entry.file_name())
             && entry.file_type().is_ok_and(|kind| kind.is_file())
             && let Ok(file) = File::options().write(true).open(entry.path())
             && file.try_lock().is_ok()

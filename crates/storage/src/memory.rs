@@ -18,12 +18,11 @@ fn left_under_limits() -> Vec<u64> {
 
     let read = |path: &std::path::Path| std::fs::read_to_string(path).ok();
     let status = read("/proc/self/status".as_ref()).unwrap_or_default();
-    let left = |resource: Resource, usage: &str| {
-        let used_kibibytes = crate::cgroups::number_after(&status, usage).unwrap_or(0);
-        Some(getrlimit(resource).current?.saturating_sub(1024 * used_kibibytes))
-    };
+    // `VmSize` would also count the room that the allocator has reserved, and can still hand out.
+    let used = 1024 * crate::cgroups::number_after(&status, "VmData:").unwrap_or(0);
+    let left = |resource: Resource| Some(getrlimit(resource).current?.saturating_sub(used));
     // `ulimit -v` and `ulimit -d`.
-    let own = [left(Resource::As, "VmSize:"), left(Resource::Data, "VmData:")];
+    let own = [left(Resource::As), left(Resource::Data)];
     own.into_iter().chain([crate::cgroups::available_memory(&read)]).flatten().collect()
 }
 

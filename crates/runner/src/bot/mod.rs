@@ -1,5 +1,6 @@
 //! Outside bots: one JSON line in and one move out, for every turn. `docs/bots.md` has the protocol.
 
+mod capacity;
 mod check;
 mod command;
 #[cfg_attr(not(unix), expect(dead_code, reason = "no bot starts there"))]
@@ -8,5 +9,6 @@ mod player;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod process;
 
+pub(crate) use capacity::workers;
 pub use check::{Check, check};
-pub(crate) use player::{factory, workers};
+pub(crate) use player::factory;

@@ -6,10 +6,11 @@ use arena2048_agents::{AgentFactory, Failure, Fault, NoMove, Player};
 use arena2048_core::text::trim;
 use arena2048_core::{Board, Error, Move, Result, Stop, Turn, message};
 
+use super::capacity::check_spare_tasks;
 use super::command;
 use super::log::Log;
-use super::process::{self, Process};
-use crate::harness::{BotTimeouts, Event, Harness};
+use super::process::Process;
+use crate::harness::{BotTimeouts, Harness};
 
 /// Prepares a bot, and makes sure that its command can start.
 pub fn factory(label: &str, command: &str, harness: &Harness) -> Result<AgentFactory> {
@@ -34,19 +35,6 @@ pub fn factory(label: &str, command: &str, harness: &Harness) -> Result<AgentFac
     factory.identity.options.insert("command".into(), command.into());
     factory.identity.repeatable = false;
     Ok(factory)
-}
-
-/// The number of workers to use if each runs this many bots: the harness's threads, or as many as
-/// the limit on open files has room for.
-pub fn workers(harness: &Harness, bots_per_worker: usize) -> usize {
-    if bots_per_worker == 0 {
-        return harness.threads;
-    }
-    let workers = (process::max_processes() / bots_per_worker).clamp(1, harness.threads);
-    if workers < harness.threads {
-        harness.report(Event::FewerWorkers { workers });
-    }
-    workers
 }
 
 struct Bot {
@@ -106,6 +94,11 @@ impl Bot {
 
     /// Ends the process after a failure, so that nothing that it says later is taken for an answer.
     fn kill(&mut self, mut cause: NoMove) -> NoMove {
+        if let (Some(process), NoMove::Failed(_)) = (&mut self.process, &cause) {
+            process.wait_if_signalled(&self.stop);
+            // This is checked while the bot's own processes still count.
+            cause = check_spare_tasks().err().unwrap_or(cause);
+        }
         let last_lines = self.process.take().map(Process::kill).unwrap_or_default();
         if let NoMove::Failed(Failure { detail, .. }) = &mut cause
             && !last_lines.is_empty()

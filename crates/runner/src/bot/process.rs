@@ -1,19 +1,20 @@
 //! One running bot, and everything that it starts.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena2048_agents::{Failure, Fault, NoMove};
 use arena2048_core::text::{Message, quoted};
-use arena2048_core::{Error, Stop, message, setting};
+use arena2048_core::{Stop, message, setting};
 use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::capacity::no_room;
 use super::command::cannot_start;
 use super::log::{Log, StderrReader};
 
@@ -22,18 +23,8 @@ const MAX_ANSWER_BYTES: usize = 1024;
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// The variable by which a bot's descendants are found, even if they have left its process group.
 const MARK: &str = "ARENA2048_BOT_PROCESS";
-
-/// Its three pipes, its watchdog's pipe, its log, and one more while it is being replaced.
-const FILES_PER_PROCESS: u64 = 6;
-/// For the run's own files, and for the pipes of the one process that is starting.
-const RESERVED_FILES: u64 = 24;
-
-/// How many bots the limit on open files has room for.
-pub fn max_processes() -> usize {
-    let Some(limit) = getrlimit(Resource::Nofile).current else { return usize::MAX };
-    let open = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
-    (limit.saturating_sub(open + RESERVED_FILES) / FILES_PER_PROCESS).try_into().unwrap_or(usize::MAX)
-}
+/// How long to wait for our own signal after a bot has had one.
+const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
 pub struct Process {
     child: Child,
@@ -53,15 +44,6 @@ fn failed(fault: Fault, detail: impl Into<Message>) -> NoMove {
     Failure { fault, detail: detail.into() }.into()
 }
 
-/// The referee's own trouble, for which no bot is to blame.
-fn aborted(error: io::Error) -> NoMove {
-    NoMove::Aborted(Error::failed(message!(
-        "the system cannot run another bot: {}; lower {}, or raise the limits on open files, processes and memory",
-        error,
-        setting("threads")
-    )))
-}
-
 fn is_lack_of_resources(error: &io::Error) -> bool {
     matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN | Errno::NOMEM))
 }
@@ -78,7 +60,7 @@ impl Process {
         let mut watchdog = Command::new("/bin/sh");
         watchdog.args(["-c", "read line; kill -9 0"]).process_group(0);
         watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let mut watchdog = watchdog.spawn().map_err(aborted)?;
+        let mut watchdog = watchdog.spawn().map_err(no_room)?;
 
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).env(MARK, &mark).process_group(watchdog.id() as i32);
@@ -87,7 +69,7 @@ impl Process {
             // Waiting closes the watchdog's stdin, which ends it.
             let _ = watchdog.wait();
             if is_lack_of_resources(&error) {
-                aborted(error)
+                no_room(error)
             } else {
                 failed(Fault::Crash, cannot_start(&words[0], &error))
             }
@@ -107,11 +89,11 @@ impl Process {
             after_return: false,
         };
         if let (Some(pipe), Some(log)) = (process.child.stderr.take(), log) {
-            process.stderr = Some(StderrReader::start(pipe, log).map_err(aborted)?);
+            process.stderr = Some(StderrReader::start(pipe, log).map_err(no_room)?);
         }
         if let Some(stdin) = &process.stdin {
             // A bot that answers without reading must not block us when the pipe is full.
-            rustix::io::ioctl_fionbio(stdin, true).map_err(|errno| aborted(errno.into()))?;
+            rustix::io::ioctl_fionbio(stdin, true).map_err(|errno| no_room(errno.into()))?;
         }
         Ok(process)
     }
@@ -161,7 +143,7 @@ impl Process {
                 Err(failed(Fault::Timeout, "it does not read its stdin"))
             }
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(self.crash("stdin")),
-            Err(error) => Err(aborted(error)),
+            Err(error) => Err(no_room(error)),
         }
     }
 
@@ -171,14 +153,14 @@ impl Process {
         match poll(&mut [PollFd::new(&self.stdout, PollFlags::IN)], Some(&wait)) {
             Ok(0) | Err(Errno::INTR) => return Ok(false),
             Ok(_) => {}
-            Err(errno) => return Err(aborted(errno.into())),
+            Err(errno) => return Err(no_room(errno.into())),
         }
         let mut bytes = [0; 256];
         let count = match self.stdout.read(&mut bytes) {
             Ok(0) => return Err(self.crash("stdout")),
             Ok(count) => count,
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(false),
-            Err(error) => return Err(aborted(error)),
+            Err(error) => return Err(no_room(error)),
         };
         let ends_last_answer = std::mem::take(&mut self.after_return) && bytes[0] == b'\n';
         self.answer.extend_from_slice(&bytes[usize::from(ends_last_answer)..count]);
@@ -210,6 +192,20 @@ impl Process {
                 return status;
             }
             std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// A scheduler ends a job by a signal to each of its processes, in any order. If the bot has died of
+    /// such a signal, this gives ours time to arrive, so that the game is dropped and is no crash.
+    pub fn wait_if_signalled(&mut self, stop: &Stop) {
+        let Ok(Some(status)) = self.child.try_wait() else { return };
+        // A shell reports its child's signal as 128 more.
+        let signal = status.signal().or(status.code().map(|code| code - 128));
+        if [Signal::HUP, Signal::INT, Signal::TERM].iter().any(|known| Some(known.as_raw()) == signal) {
+            let start = Instant::now();
+            while !stop.is_requested() && start.elapsed() < SIGNAL_DELAY {
+                std::thread::sleep(Duration::from_millis(1));
+            }
         }
     }
 

@@ -8,10 +8,6 @@ use arena2048_core::{Error, Stop};
 
 use super::log::Log;
 
-pub fn max_processes() -> usize {
-    usize::MAX
-}
-
 pub enum Process {}
 
 impl Process {
@@ -22,6 +18,8 @@ impl Process {
     pub fn exchange(&mut self, _: &[u8], _: Duration, _: &Stop) -> Result<&[u8], NoMove> {
         match *self {}
     }
+
+    pub fn wait_if_signalled(&mut self, _: &Stop) {}
 
     pub fn close(self, _: &Stop) {}
 

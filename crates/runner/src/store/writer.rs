@@ -1,7 +1,7 @@
 //! Writes a run. Games are only ever appended, in order, so whatever a kill leaves is the start of
 //! the finished file, perhaps with a torn last line.
 
-use std::fs::{self, DirEntry, File};
+use std::fs::{self, DirEntry, File, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -246,7 +246,10 @@ fn open_for_writing(path: &Path) -> io::Result<File> {
 
 /// Takes the folder for this process, and clears away what killed writers have left in it.
 fn lock(folder: &Path) -> Result<Lock> {
-    let Some(lock) = Lock::try_acquire(&folder.join(LOCK)).map_err(|error| unwritable(folder, error))? else {
+    let lock = Lock::try_acquire(&folder.join(LOCK)).map_err(|error| unwritable(folder, error))?;
+    // Release 0.1.0 locks the games instead, and may still be running after an upgrade.
+    let is_locked = |games: File| matches!(games.try_lock_shared(), Err(TryLockError::WouldBlock));
+    let Some(lock) = lock.filter(|_| !File::open(folder.join(GAMES)).is_ok_and(is_locked)) else {
         refuse!(message!(
             "another process is writing to {}; wait for it, or choose another {}",
             shown(folder),
