@@ -122,6 +122,12 @@ def test_afterstates_are_each_boards_pushes(shape, rules, most):
         arena2048.afterstates([[64, 2], [0, 0]])
 
 
+def test_an_error_names_keywords_and_no_flags():
+    with pytest.raises(ValueError, match="max_moves") as caught:
+        arena2048.run({"greedy": "greedy"}, size="6x6")
+    assert "--" not in str(caught.value)
+
+
 def test_a_board_is_a_value():
     board = Board([[2, 2, 0], [4, 0, 4]])
     assert board == Board("2 2 0/4 0 4") == Board(board.tiles) == pickle.loads(pickle.dumps(board))

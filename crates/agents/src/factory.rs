@@ -35,6 +35,12 @@ pub struct AgentFactory {
     make_advisor: Maker<dyn Advisor>,
 }
 
+impl std::fmt::Debug for AgentFactory {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("AgentFactory").field("identity", &self.identity).finish_non_exhaustive()
+    }
+}
+
 impl AgentFactory {
     /// An agent that gives no values.
     pub fn of_agent<A: Agent + 'static>(make: impl Fn(&PlayContext) -> A + Send + Sync + 'static) -> Self {
