@@ -65,6 +65,7 @@ impl Network {
     }
 
     /// One weight, less what it started at.
+    #[inline(always)]
     pub(crate) fn weight(&self, slot: usize) -> i32 {
         match &self.weights {
             Weights::Exact(weights) => weights[slot].load(Relaxed),

@@ -26,7 +26,7 @@ impl SharedWeights<'_> {
     }
 
     /// Shares `rate * error` among the weights in these slots, which come in eights.
-    #[inline]
+    #[inline(always)]
     pub fn update(&self, slots: &[u32], error: f32, rate: f32) {
         let step = rate * error / slots.len() as f32;
         if self.coherence.is_empty() {
