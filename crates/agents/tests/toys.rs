@@ -221,7 +221,7 @@ fn a_wrong_option_is_told_what_to_write() {
         (LEAN, "side=left,side=right", "lean: side is given twice; keep one"),
         (ROOMY, "depth=0", "roomy: depth cannot be `0`; use auto or a whole number from 1 to 12"),
     ] {
-        let error = agent.load(options, &context()).err().expect(options);
+        let error = agent.load(options, &context()).expect_err(options);
         assert_eq!(error.to_string(), expected);
     }
 }
