@@ -149,6 +149,7 @@ fn a_bad_board_is_named_by_line_and_cell() {
         ("2,2\n,\n0,2", "may be a gap or a row"),
         ("[[2,2],None,[0,2]]", "between rows"),
         ("2 0/0 4\nhello\n2 0/0 4", "line 2: cell 1: `hello`"),
+        ("2 0/0 4\n2 0/0 4\nhello\n2 0/0 4", "line 3: cell 1: `hello`"),
         ("2 0/0 4\n\nhello", "line 3: `hello` is not a board"),
         ("2 2 0\n0 0", "line 1: row 2 has 2 cells"),
         ("1 1 0 0/2 0 1 11/0 0 0 0/0 1 0 2", "--notation exponents"),
@@ -222,6 +223,12 @@ proptest! {
             Ok(text) => prop_assert_eq!(read_one(&text, notation, rules), Ok(board), "{}", text),
             Err(_) => prop_assert!(matches!(notation, Notation::Bitboard | Notation::GameState)),
         }
+    }
+
+    #[test]
+    fn a_line_of_a_list_reads_as_it_does_with_a_space_after_it(line in "([0248]|16|3|)([ /]([0248]|16|)){3,8}|([024] [024]/){1,3}[024] [024]") {
+        // The space keeps it off the fast path.
+        prop_assert_eq!(read(&format!("2 0/0 4\n{line}\n")).ok(), read(&format!("2 0/0 4\n{line} \n")).ok());
     }
 
     #[test]

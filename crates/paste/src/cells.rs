@@ -43,6 +43,31 @@ impl<R: Rules> CellReader<R> {
         })
     }
 
+    /// A board written exactly as `2 0/0 4` is. Long lists are written so, and this reads them several
+    /// times as fast. `None` for any other line.
+    pub fn plain_board(self, line: &str) -> Option<R::Board> {
+        if self.spelling != Spelling::Values || self.column_numbers.is_some() {
+            return None;
+        }
+        let mut codes = Vec::with_capacity(16);
+        let mut rows = 0;
+        let mut columns = None;
+        for row in line.as_bytes().split(|&byte| byte == b'/') {
+            for field in row.split(|&byte| byte == b' ') {
+                let add_digit = |tile: u64, &byte: &u8| {
+                    tile.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into())
+                };
+                let tile = field.iter().try_fold(0, add_digit).filter(|_| !field.is_empty())?;
+                codes.push(self.rules.code(tile).ok()?);
+            }
+            rows += 1;
+            if codes.len() != rows * *columns.get_or_insert(codes.len()) {
+                return None;
+            }
+        }
+        self.rules.board(rows, columns?, codes).ok()
+    }
+
     pub fn cell(self, field: &str) -> Result<Cell> {
         if field.is_empty() {
             return Ok(None);

@@ -71,6 +71,12 @@ impl<R: Rules> Reader<R> {
             let limit = format!("this is over the limit of {MAX_LINE_BYTES} bytes; write one board a line");
             return Err(self.here(Error::input(limit)));
         }
+        let awaits_only_boards =
+            self.is_listing && self.paragraph.0.is_empty() && self.json.is_empty() && !self.lists.is_open();
+        if let Some(board) = awaits_only_boards.then(|| self.cells.plain_board(line)).flatten() {
+            self.boards.push(board);
+            return Ok(());
+        }
         let text = cleaned(line);
         if !self.json.is_empty() || text.trim_start().starts_with('{') {
             self.read_json(line)
