@@ -114,9 +114,11 @@ def afterstates(boards: ArrayLike, *, rules: int | str = 2048) -> Afterstates:
 
 
 @functools.lru_cache(maxsize=2)
-def _analyzer(agent: str | None, seed: int, _file_times: tuple[int, ...]) -> _native.Analyzer:
+def _analyzer(
+    agent: str | None, seed: int, rare_chance: str | None, _file_times: tuple[int, ...]
+) -> _native.Analyzer:
     """Kept, because a network takes a moment to load. A change to one of its files loads it again."""
-    return _native.Analyzer(agent, seed)
+    return _native.Analyzer(agent, seed, rare_chance)
 
 
 def _file_times(agent: str | None) -> tuple[int, ...]:
@@ -132,13 +134,14 @@ def analyze(
     notation: str = "values",
     rules: int | str = 2048,
     seed: int | str = 42,
+    rare_chance: float | str | None = None,
 ) -> dict[str, Any]:
     """What to play on a board, and what each move is worth: the JSON of `arena2048 analyze`."""
     if not isinstance(agent, str | None):
         raise TypeError(f"agent must be text such as 'expectimax:depth=3', not {type(agent).__name__}")
     if not isinstance(board, Board):
         board = Board(board, notation=notation, rules=rules)
-    analyzer = _analyzer(agent, _checks.seed(seed), _file_times(agent))
+    analyzer = _analyzer(agent, _checks.seed(seed), _checks.chance(rare_chance), _file_times(agent))
     analysis: dict[str, Any] = json.loads(analyzer.analyze(board._position))
     return analysis
 

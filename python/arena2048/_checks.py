@@ -55,3 +55,10 @@ def actions(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.
     if array.shape != shape:
         raise ValueError(f"{name} must have shape {shape}, one for each board, not {array.shape}")
     return array
+
+
+def chance(value: object) -> str | None:
+    """The text of a `rare_chance`: a number, a `Fraction`, or text such as "1/5"."""
+    if isinstance(value, bool) or not isinstance(value, str | numbers.Real | None):
+        raise TypeError(f"rare_chance must be a number or text such as '1/5', not {type(value).__name__}")
+    return None if value is None else str(value)

@@ -30,6 +30,8 @@ def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> tuple[st
     manifest, asset_paths = _native.Tournament(entries, json.dumps(settings), {}).manifest()
     expected = json.loads(manifest)
     assets = {path: Path(path).expanduser().read_bytes() for path in set(asset_paths)}
+    if settings["starts"]:
+        assets[settings["starts"]] = Path(settings["starts"]).read_bytes()
     # A task and not scattered data, so that the scheduler can make it again after losing a worker.
     shared = client.submit(_Shared, _Shared((entries, assets)), pure=False)
 

@@ -40,6 +40,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
         rules: int | str | None = None,
         size: str | tuple[int, int] | None = None,
         start: Board | str | ArrayLike | None = None,
+        rare_chance: float | str | None = None,
         max_illegal: int = 100,
         render_mode: str | None = None,
     ) -> None:
@@ -49,7 +50,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
         self.num_envs = _checks.whole("num_envs", num_envs, 1, _MAX_ENVS)
         self._max_illegal = _checks.whole("max_illegal", max_illegal, 1, 2**31)
         rules = rules_text(start, rules) or "2048"
-        self._settings = {"rules": rules, "size": _checks.size(size), "start": start_text(start, rules)}
+        self._settings = {
+            "rules": rules,
+            "size": _checks.size(size),
+            "start": start_text(start, rules),
+            "rare_chance": _checks.chance(rare_chance),
+        }
         shape = _native.Environments(1, json.dumps(self._settings), 1).shape()
         self._games: _native.Environments | None = None
         self._everywhere = np.ones(self.num_envs, np.bool_)
@@ -135,11 +141,17 @@ class Env(gymnasium.Env[Boards, Any]):
         rules: int | str | None = None,
         size: str | tuple[int, int] | None = None,
         start: Board | str | ArrayLike | None = None,
+        rare_chance: float | str | None = None,
         max_illegal: int = 100,
         render_mode: str | None = None,
     ) -> None:
         self._vector = VectorEnv(
-            rules=rules, size=size, start=start, max_illegal=max_illegal, render_mode=render_mode
+            rules=rules,
+            size=size,
+            start=start,
+            rare_chance=rare_chance,
+            max_illegal=max_illegal,
+            render_mode=render_mode,
         )
         self._ending = (False, False)
         self.render_mode = render_mode

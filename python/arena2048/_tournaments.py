@@ -24,6 +24,11 @@ class Settings(TypedDict, total=False):
     rules: int | str
     size: str | tuple[int, int]
     start: Board | str | ArrayLike
+    starts: str | os.PathLike[str]
+    """A file of start boards."""
+    stop_at: int
+    goal: int
+    rare_chance: float | str
     seed: int | str
     first_game: int
     max_moves: int
@@ -122,6 +127,10 @@ def _native_settings(settings: Settings) -> dict[str, Any]:
         "size": read("size", _checks.size),
         "start": start_text(given.get("start"), given.get("rules")),
         "drawn_seed" if given.get("seed") == "random" else "seed": read("seed", _checks.seed),
+        "starts": read("starts", os.fspath),
+        "stop_at": whole("stop_at"),
+        "goal": whole("goal"),
+        "rare_chance": _checks.chance(given.get("rare_chance")),
         "first_game": whole("first_game"),
         "max_moves": whole("max_moves"),
         "keep_moves": bool(given.get("keep_moves")),

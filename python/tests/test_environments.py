@@ -142,3 +142,15 @@ def test_a_copy_goes_its_own_way_to_the_same_spawns():
     twin = copy.deepcopy(env)
     first, second = ([each.step(each.random_actions())[0] for _ in range(20)] for each in (env, twin))
     assert np.array_equal(first, second)
+
+
+@pytest.mark.parametrize(("chance", "exponents"), [(0, {0, 1}), ("1/1", {0, 2}), (0.5, {0, 1, 2})])
+def test_environments_follow_the_rare_chance(chance, exponents):
+    env = arena2048.VectorEnv(200, rare_chance=chance)
+    boards, _ = env.reset(seed=1)
+    assert set(np.unique(boards)) == exponents
+    after = env.step(env.random_actions())[0]
+    spawned = (2 ** after.astype(int) * (after > 0)).sum((1, 2)) - (
+        2 ** boards.astype(int) * (boards > 0)
+    ).sum((1, 2))
+    assert set(spawned) == {2**exponent for exponent in exponents - {0}}

@@ -153,3 +153,14 @@ def test_a_start_board_brings_its_rules():
     start = arena2048.Board("3 3/0 0", rules=6561)
     assert arena2048.run("greedy", games=1, start=start).summary["rules"] == "6561"
     assert arena2048.Env(start=start).reset(seed=1)[0].tolist() == start.exponents.tolist()
+
+
+def test_the_settings_of_experiments_reach_the_games(tmp_path):
+    (tmp_path / "starts").write_text("64 64/0 0\n2 4/4 2\n")
+    settings = {"starts": tmp_path / "starts", "stop_at": 128, "goal": 128, "rare_chance": 0.25}
+    summary = arena2048.run("greedy", games=10, **settings).summary
+    assert (summary["rare_chance"], summary["agents"][0]["reached"], summary["agents"][0]["wins"]) == (
+        "1/4",
+        5,
+        5,
+    )

@@ -11,6 +11,9 @@ pub struct Identity {
     pub options: BTreeMap<String, String>,
     /// Goes up when a wrong result is corrected.
     pub revision: u32,
+    /// The chance of the rare tile that it was trained or tuned on, if its games have another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trained_on: Option<String>,
     /// The files that it plays from.
     #[serde(flatten, with = "as_hash_fields")]
     pub assets: Vec<Asset>,

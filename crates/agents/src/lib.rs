@@ -20,3 +20,4 @@ pub use factory::{AgentFactory, PlayContext};
 pub use identity::{Asset, Identity};
 pub use load::{AssetSource, LoadContext, compute_pool};
 pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
+pub use shared::SharedTables;

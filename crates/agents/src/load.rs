@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arena2048_core::{Error, Result, Rules, Size, Stop, message, setting};
+use arena2048_core::{Error, Result, Rules, SPAWN_CHANCES, Size, SpawnChances, Stop, message, setting};
 use arena2048_storage::{expand_home, read_limited};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -14,6 +14,8 @@ pub struct LoadContext {
     pub rules: Rules,
     /// The size that it will play on.
     pub size: Size,
+    /// The chance of the rare tile that it will meet.
+    pub chances: SpawnChances,
     /// The threads that long work, such as solving a table, may use.
     pub threads: usize,
     /// Ends long work.
@@ -39,11 +41,17 @@ impl LoadContext {
         Self {
             rules,
             size,
+            chances: SPAWN_CHANCES,
             threads: 1,
             stop: Stop::default(),
             status: Arc::new(|_| ()),
             assets: BTreeMap::new(),
         }
+    }
+
+    /// For [`Identity::trained_on`](crate::Identity::trained_on) of an agent that learned at the usual chances.
+    pub fn unless_usual_chances(&self) -> Option<String> {
+        (!self.chances.is_usual()).then(|| SPAWN_CHANCES.to_string())
     }
 
     /// Reads the asset that an option names. The other arguments are those of [`read_limited`].

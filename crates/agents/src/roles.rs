@@ -37,6 +37,11 @@ pub trait Player: Send {
 
     /// Adds a move for each turn. The turns are all of different games, and a failure fails them all.
     fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove>;
+
+    /// The longest that a move has taken since this was last called, if the player times its moves.
+    fn take_slowest_move(&mut self) -> Option<std::time::Duration> {
+        None
+    }
 }
 
 /// A move, and the values behind it.

@@ -86,6 +86,7 @@ pub fn limits(options: &mut Options, depth: &OptionDef<Depths>, size: Size) -> R
 
 impl<E: Evaluator> Advisor for Expectimax<E> {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        self.set_chances(turn.chances());
         let values = self.values(turn.board());
         Ok(Decision::best_of(values, self.evaluator().unit()))
     }

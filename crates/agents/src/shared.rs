@@ -7,6 +7,8 @@ use parking_lot::Mutex;
 pub struct SharedTables<K, T>(Mutex<Vec<(K, Weak<T>)>>);
 
 impl<K: PartialEq, T> SharedTables<K, T> {
+    /// No table yet.
+    #[expect(clippy::new_without_default, reason = "it is only ever a static")]
     pub const fn new() -> Self {
         Self(Mutex::new(Vec::new()))
     }

@@ -20,6 +20,7 @@ struct Plain<'a> {
     leaf: &'a mut dyn FnMut(&Position) -> f64,
     scoring: bool,
     cutoff: f64,
+    rare: f64,
 }
 
 impl Plain<'_> {
@@ -32,7 +33,7 @@ impl Plain<'_> {
             }
             let mut mean = 0.0;
             for cell in push.after.empty_cells() {
-                for (code, share) in [(1, 0.9), (2, 0.1)] {
+                for (code, share) in [(1, 1.0 - self.rare), (2, self.rare)] {
                     let share = share / push.after.empty_cells().len() as f64;
                     let values =
                         self.moves(&push.after.with_code(cell, code), depth - 1, probability * share);
@@ -55,6 +56,21 @@ fn crowded(count: usize, most_empty: usize) -> impl Iterator<Item = Position> {
 }
 
 #[test]
+fn the_cutoff_and_the_means_follow_any_chance() {
+    for chances in ["0", "1/2", "9/10", "9999/10000", "1"].map(|text| text.parse::<SpawnChances>().unwrap()) {
+        for (depth, cutoff) in [(3, 0.0), (3, 0.11), (4, 0.013)] {
+            let mut search = search(ScoreEvaluator::default(), depth, cutoff);
+            search.set_chances(chances);
+            for board in crowded(15, 3) {
+                let mut plain =
+                    Plain { leaf: &mut |_| 0.0, scoring: true, cutoff, rare: chances.probabilities()[1] };
+                assert_close(search.values(&board), plain.moves(&board, depth, 1.0), 1e-7, &board);
+            }
+        }
+    }
+}
+
+#[test]
 fn score_values_are_the_expected_points() {
     let odd = [
         "2 2 4/0 4 8/16 0 2",
@@ -69,7 +85,8 @@ fn score_values_are_the_expected_points() {
     for (depth, cutoff) in [(1, 0.0), (2, 0.0), (3, 0.0), (4, 0.0), (4, 0.01), (3, 0.05)] {
         let mut search = search(ScoreEvaluator::default(), depth, cutoff);
         for board in &boards {
-            let expected = Plain { leaf: &mut |_| 0.0, scoring: true, cutoff }.moves(board, depth, 1.0);
+            let expected =
+                Plain { leaf: &mut |_| 0.0, scoring: true, cutoff, rare: 0.1 }.moves(board, depth, 1.0);
             assert_close(search.values(board), expected, 1e-8, board);
         }
     }
@@ -88,7 +105,7 @@ fn the_tables_and_the_cutoff_give_what_the_plain_formula_does() {
                 let value = heuristic.value(&WideBoard::copy_of(after));
                 heuristic.to_unit(value)
             };
-            let expected = Plain { leaf, scoring: false, cutoff }.moves(board, depth, 1.0);
+            let expected = Plain { leaf, scoring: false, cutoff, rare: 0.1 }.moves(board, depth, 1.0);
             assert_close(search.values(board), expected, f64::from(depth) / 64.0, board);
         }
     }
@@ -111,8 +128,8 @@ fn a_batch_of_any_boards_looks_ahead_exactly_as_the_wide_board_does() {
         let wide: Vec<_> = boards.iter().map(WideBoard::copy_of).collect();
         let (mut found, mut expected) = (vec![0; size], vec![1; size]);
         heuristic.set_root(&root);
-        heuristic.look_ahead(&boards, &mut found);
-        heuristic.look_ahead(&wide, &mut expected);
+        heuristic.look_ahead(&boards, "3/7".parse().unwrap(), &mut found);
+        heuristic.look_ahead(&wide, "3/7".parse().unwrap(), &mut expected);
         assert_eq!(found, expected, "{boards:x?}");
         deaths += expected.iter().filter(|&&value| heuristic.to_unit(value) == 0.0).count();
     }
@@ -122,7 +139,8 @@ fn a_batch_of_any_boards_looks_ahead_exactly_as_the_wide_board_does() {
 #[test]
 fn a_search_of_more_boards_than_are_kept_at_once_gives_the_plain_values() {
     let board = "2 4 8 0/16 0 32 0/0 64 0 128/2 0 4 0".parse().unwrap();
-    let expected = Plain { leaf: &mut |_| 0.0, scoring: true, cutoff: 0.00001 }.moves(&board, 5, 1.0);
+    let expected =
+        Plain { leaf: &mut |_| 0.0, scoring: true, cutoff: 0.00001, rare: 0.1 }.moves(&board, 5, 1.0);
     assert_close(search(ScoreEvaluator::default(), 5, 0.00001).values(&board), expected, 1e-8, &board);
 }
 
@@ -208,10 +226,10 @@ impl Evaluator for PartlySolved {
         self.batch_size
     }
 
-    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
+    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
         assert!(boards.iter().all(|after| solved_value(after).is_none()), "a solved board needs no search");
         self.largest_batch = self.largest_batch.max(boards.len());
-        plain_look_ahead(self, boards, values);
+        plain_look_ahead(self, boards, chances, values);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Result, Rules, Seed, SetupRequest, Size};
+use arena2048_core::{Error, Result, Rules, Seed, SetupRequest, Size, SpawnChances};
 use arena2048_runner::{Request, TimeoutRequest};
 use clap::Args;
 
@@ -31,6 +31,13 @@ pub fn seed(text: &str) -> Result<Seed> {
 }
 
 #[derive(Args)]
+pub struct ChanceFlag {
+    /// The chance that a spawn is the rare tile, as a fraction or a decimal [default: 1/10]
+    #[arg(long, value_name = "A/B", allow_negative_numbers = true)]
+    pub rare_chance: Option<SpawnChances>,
+}
+
+#[derive(Args)]
 pub struct GameFlags {
     /// The rules [default: 2048]
     #[arg(long, value_name = "2048|6561")]
@@ -44,11 +51,19 @@ pub struct GameFlags {
     /// The seed of the spawns [default: 42]
     #[arg(long, value_name = "N|random", value_parser = seed, allow_negative_numbers = true)]
     seed: Option<Seed>,
+    #[command(flatten)]
+    chance: ChanceFlag,
 }
 
 impl GameFlags {
     pub fn request(&self) -> SetupRequest {
-        SetupRequest { rules: self.rules, size: self.size, start: self.start.clone(), seed: self.seed }
+        SetupRequest {
+            rules: self.rules,
+            size: self.size,
+            start: self.start.clone(),
+            seed: self.seed,
+            chances: self.chance.rare_chance,
+        }
     }
 }
 
@@ -68,16 +83,49 @@ impl BotFlags {
     }
 }
 
+/// How games start and end, and how long a bot may think in them.
 #[derive(Args)]
-pub struct PlanFlags {
+pub struct ExperimentFlags {
     #[command(flatten)]
     game: GameFlags,
-    /// The index of the first game [default: 0]
-    #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
-    first_game: Option<u64>,
+    /// Start the games from this file's boards, in turn
+    #[arg(long, value_name = "FILE")]
+    starts: Option<PathBuf>,
+    /// End each game once a merge makes this tile
+    #[arg(long, value_name = "TILE", value_parser = count, allow_negative_numbers = true)]
+    stop_at: Option<u64>,
     /// End each game after this many moves; needed above 25 cells
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     max_moves: Option<u64>,
+    /// The tile that counts as a win [default: that of the rules]
+    #[arg(long, value_name = "TILE", value_parser = count, allow_negative_numbers = true)]
+    goal: Option<u64>,
+    /// The index of the first game [default: 0]
+    #[arg(long, value_name = "K", value_parser = count, allow_negative_numbers = true)]
+    first_game: Option<u64>,
+    #[command(flatten)]
+    bot: BotFlags,
+}
+
+impl ExperimentFlags {
+    pub fn request(&self) -> Request {
+        Request {
+            setup: self.game.request(),
+            starts: self.starts.clone(),
+            stop_at: self.stop_at,
+            max_moves: self.max_moves,
+            goal: self.goal,
+            first_game: self.first_game,
+            timeouts: self.bot.timeouts(),
+            ..Request::default()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct PlanFlags {
+    #[command(flatten)]
+    experiment: ExperimentFlags,
     /// Store the run in this new folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -90,22 +138,16 @@ pub struct PlanFlags {
     /// Go on with the run in --out; settings that are left out come from there
     #[arg(long)]
     resume: bool,
-    #[command(flatten)]
-    bot: BotFlags,
 }
 
 impl PlanFlags {
     pub fn request(&self) -> Request {
         Request {
-            setup: self.game.request(),
-            first_game: self.first_game,
-            max_moves: self.max_moves,
             keep_moves: self.keep_moves,
             regret: self.regret,
             out: self.out.clone(),
             resume: self.resume,
-            timeouts: self.bot.timeouts(),
-            ..Request::default()
+            ..self.experiment.request()
         }
     }
 }

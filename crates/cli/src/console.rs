@@ -1,9 +1,10 @@
 //! Results to stdout; progress and messages to stderr.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use arena2048_agents::Failure;
@@ -47,14 +48,24 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// Shows progress, and the first few failed games.
+/// Shows progress, and each agent's first few failed games.
 pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
     let start = Instant::now();
-    let failures = AtomicU64::new(0);
+    let failures = Mutex::new(HashMap::<String, u64>::new());
     Arc::new(move |event| match event {
         Event::Failed { agent, game, failure } => {
-            tell_of_failure(agent, game, failure, failures.fetch_add(1, Relaxed))
+            let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
+            let earlier = failures.entry(agent.into()).or_default();
+            tell_of_failure(agent, game, failure, *earlier);
+            *earlier += 1;
         }
+        Event::Withdrawn { agent, cause } => {
+            tell(format_args!("{} is withdrawn: {}", quoted(agent), CommandLine.word(cause)))
+        }
+        Event::OtherChances { agent, trained_on } => tell(format_args!(
+            "{} was trained on a rare chance of {trained_on}, and may misjudge these games",
+            quoted(agent)
+        )),
         Event::Resumed { games } => tell(format_args!(
             "keeping the {}; after a change to a bot, use a new --out instead",
             counted(games, "stored game")

@@ -29,7 +29,7 @@ mod tournament;
 pub use arena2048_agents::Agent;
 pub use arena2048_core::{
     Board, Cells, Error, ErrorKind, Game, Move, MoveSet, Position, Push, Result, Rules, Setup, Size, Spawn,
-    Stream, Turn,
+    SpawnChances, Stream, Turn,
 };
-pub use arena2048_runner::{AgentSummary, Regret, Summary, Timing};
+pub use arena2048_runner::{AgentSummary, Reach, Regret, Stretch, Summary, Timing};
 pub use tournament::Tournament;

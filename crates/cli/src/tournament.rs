@@ -7,7 +7,7 @@ use arena2048_runner::{Entrant, Harness, Plan, Summary};
 #[derive(Clone)]
 enum Entry {
     Written(String),
-    Custom(Entrant),
+    Custom(Box<Entrant>),
 }
 
 /// Agents that all play the same seeded games. The defaults are those of `arena2048 run`.
@@ -39,11 +39,8 @@ impl Tournament {
         label: &str,
         make: impl Fn() -> A + Send + Sync + 'static,
     ) -> Self {
-        self.entries.push(Entry::Custom(Entrant::custom(
-            label,
-            "rust",
-            AgentFactory::of_agent(move |_| make()),
-        )));
+        let entrant = Entrant::custom(label, "rust", AgentFactory::of_agent(move |_| make()));
+        self.entries.push(Entry::Custom(Box::new(entrant)));
         self
     }
 
@@ -87,7 +84,7 @@ impl Tournament {
         let harness = Harness { out: self.out.clone(), ..Harness::new(self.threads)? };
         let entrant = |entry: &Entry| match entry {
             Entry::Written(text) => Entrant::parse(text, &self.plan.setup, &harness),
-            Entry::Custom(entrant) => Ok(entrant.clone()),
+            Entry::Custom(entrant) => Ok(Entrant::clone(entrant)),
         };
         let entrants: Vec<Entrant> = self.entries.iter().map(entrant).collect::<Result<_>>()?;
         arena2048_runner::run(&self.plan, &entrants, &harness)

@@ -17,7 +17,7 @@ fn each_move_has_its_board_points_and_value() {
         "down": {"after": "0 0/2 2", "points": 0, "value": 4.0},
         "left": {"after": "4 0/0 0", "points": 4, "value": 4.533333333},
     });
-    assert_eq!(result, json!({"board": "2 2/0 0", "best": "right", "moves": moves}));
+    assert_eq!(result, json!({"board": "2 2/0 0", "best": "right", "unit": "points", "moves": moves}));
     assert_eq!(sandbox.json("analyze '- 2/2 -'")["board"], "0 2/2 0");
     assert_eq!(sandbox.json("analyze '2 4/4 2'")["best"], json!(null));
     assert_eq!(

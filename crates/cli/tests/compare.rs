@@ -85,7 +85,8 @@ fn damaged_pairs_leave_the_folder_untouched() {
         || ["games.jsonl", "manifest.json", "pairs.jsonl"].map(|file| sandbox.read(&format!("duel/{file}")));
     let before = files();
     sandbox.refuses("compare --resume --out duel --max-games 80", "pairs.jsonl, line 1");
-    sandbox.refuses("summary duel", "is not finished");
+    sandbox.refuses("summary duel", "pairs.jsonl, line 1");
+    sandbox.refuses("verify duel", "is not finished");
     assert_eq!(files(), before);
 }
 

@@ -5,6 +5,8 @@ mod analyze;
 mod bots;
 mod compare;
 mod docs;
+#[cfg(unix)]
+mod experiments;
 mod library;
 #[cfg(unix)]
 mod limits;

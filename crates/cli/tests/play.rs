@@ -69,7 +69,9 @@ fn a_loaded_game_meets_the_same_spawns() {
         json!([1540, 157, 128, "4x4"])
     );
     sandbox.ok("run random greedy --games 2 --out run");
-    assert_eq!(sandbox.json("replay run --player random --game 0"), result);
+    let mut of_run = sandbox.json("replay run --player random --game 0");
+    assert_eq!(of_run.as_object_mut().unwrap().remove("game"), Some(json!(0)));
+    assert_eq!(of_run, result);
     sandbox.refuses("replay run", "use --player LABEL");
     sandbox.refuses("replay run --player greedy --game 2", "games 0 to 1");
 }
@@ -88,8 +90,8 @@ fn a_saved_game_of_format_1_opens_and_a_damaged_one_shows_what_is_sound() {
     sandbox.refuses("play --load verse", "is for `replay`");
     sandbox.edit("game", "dlddl", "dlxdl");
     assert!(sandbox.fails("replay game", 2, "game: move 3 is `x`").stdout.contains("after 2 moves"));
-    sandbox.edit("game", "\"format\":1", "\"format\":2");
-    sandbox.refuses("play --load game", "has format 2");
+    sandbox.edit("game", "\"format\":1", "\"format\":3");
+    sandbox.refuses("play --load game", "has format 3");
 }
 
 #[cfg(unix)]

@@ -2,12 +2,17 @@ use crate::support::*;
 
 const RUN: &str = "run random greedy --games 300";
 
+#[cfg(unix)]
 #[test]
 fn a_run_of_format_1_opens_whole() {
     let (sandbox, folder) = (Sandbox::new(), format!("{ROOT}/fixtures/run-format-1"));
     let stored =
         serde_json::from_str(&std::fs::read_to_string(format!("{folder}/summary.json")).unwrap()).unwrap();
-    assert_eq!(sandbox.json(&format!("summary '{folder}'")), without_timing(stored));
+    let stored = without_timing(stored);
+    assert_eq!(
+        crate::released::released_part(&sandbox.json(&format!("summary '{folder}'")), &stored),
+        stored
+    );
     assert_eq!(sandbox.json(&format!("verify '{folder}'"))["games"], 9);
     sandbox.ok(&format!("report '{folder}' --out page.html"));
 }
@@ -39,7 +44,7 @@ fn a_run_survives_signals_and_keeps_out_a_second_writer() {
         signal(name, child.id());
         signal("CONT", child.id());
         assert_eq!(finish(child).status, status);
-        sandbox.refuses(&format!("summary {name}"), "finish it with `run --resume`");
+        sandbox.fails(&format!("summary {name}"), 0, "finish it with `run --resume`");
         sandbox.ok(&format!("{run} --out {name} --resume"));
         assert!(sandbox.read(&format!("{name}/games.jsonl")) == sandbox.read("whole/games.jsonl"));
     }
@@ -85,7 +90,7 @@ fn a_damaged_run_is_named_by_file_and_line_and_left_alone() {
         ("games.jsonl", "\"game\":2,", "\"game\":two,", "games.jsonl, line 3: "),
         ("games.jsonl", "\"game\":2,", "\"game\":3,", "line 3: this is game 3 of `random`, where game 2"),
         ("games.jsonl", "\"max_tile\":128", "\"max_tile\":77", "line 1: `board`, `max_tile`"),
-        ("manifest.json", "\"format\": 1", "\"format\": 2", "manifest.json: the run has format 2"),
+        ("manifest.json", "\"format\": 1", "\"format\": 3", "manifest.json: the run has format 3"),
         ("manifest.json", "\"games\"", "games", "manifest.json: key must be a string at line"),
     ] {
         let (sandbox, file) = (Sandbox::new(), format!("run/{file}"));
@@ -142,7 +147,7 @@ fn a_report_needs_no_network_and_its_command_reproduces_the_run() {
     sandbox.ok("report run --out page.html");
     let page = sandbox.read("page.html").replace("http://www.w3.org/2000/svg", "");
     assert!(["http", "src=", "href=", "url(", "<script"].iter().all(|reference| !page.contains(reference)));
-    assert!(page.contains("Paired differences") && page.matches("<svg").count() == 3);
+    assert!(page.contains("Paired differences") && page.matches("<svg").count() == 4);
     let command = page.split("<pre>arena2048 ").nth(1).unwrap().split("</pre>").next().unwrap();
     assert_eq!(sandbox.json(command), summary);
     sandbox.ok("report run --out page.html");

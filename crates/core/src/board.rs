@@ -219,9 +219,7 @@ pub trait Board: Copy + Eq + Hash + Debug + Sealed {
     /// The spawn that a random word stands for under the seed contract. `None` on a full board.
     #[inline]
     fn spawn_for(&self, word: u32) -> Option<Spawn> {
-        let mut empty = self.empty_cells();
-        let (code, place) = SPAWN_CHANCES.draw(word, empty.len());
-        Some(Spawn { cell: empty.nth(place)?, code })
+        SPAWN_CHANCES.spawn_for(self, word)
     }
 
     /// This board with the spawn that a random word stands for. A full board stays as it is.

@@ -1,4 +1,4 @@
-use crate::{Board, Key, Move, MoveSet, Position, Purpose, Setup, Stream};
+use crate::{Board, Key, Move, MoveSet, Position, Purpose, Setup, SpawnChances, Stream};
 
 /// All that an agent is shown of a game: everything but the spawns to come.
 #[derive(Clone, Debug)]
@@ -8,6 +8,7 @@ pub struct Turn {
     score: u64,
     number: u64,
     game: u64,
+    chances: SpawnChances,
     stream: Stream,
 }
 
@@ -42,6 +43,12 @@ impl Turn {
         self.game
     }
 
+    /// The chance of the rare tile.
+    #[inline]
+    pub fn chances(&self) -> SpawnChances {
+        self.chances
+    }
+
     /// The agent's own random stream for this game.
     #[inline]
     pub fn stream(&mut self) -> &mut Stream {
@@ -74,7 +81,18 @@ impl Game {
         let mut spawns = Key::new(setup.seed(), spawns).stream(game);
         let board = first_board(setup, &mut spawns);
         let stream = Key::new(setup.seed(), agent).stream(game);
-        Self { turn: Turn { board, legal: board.legal_moves(), score: 0, number: 0, game, stream }, spawns }
+        Self {
+            turn: Turn {
+                board,
+                legal: board.legal_moves(),
+                score: 0,
+                number: 0,
+                game,
+                chances: setup.chances(),
+                stream,
+            },
+            spawns,
+        }
     }
 
     /// The state of play.
@@ -102,7 +120,7 @@ impl Game {
         if !turn.legal.contains(direction) {
             return None;
         }
-        let points = turn.board.advance(direction, self.spawns.word());
+        let points = turn.board.advance(direction, self.spawns.word(), turn.chances);
         turn.legal = turn.board.legal_moves();
         turn.score = turn.score.saturating_add(points);
         turn.number += 1;
@@ -117,6 +135,20 @@ pub fn training_game(setup: &Setup, index: u64) -> Game {
 
 /// The board that a game starts on, given its spawn stream.
 pub fn first_board(setup: &Setup, spawns: &mut Stream) -> Position {
-    let empty = || Position::empty(setup.rules(), setup.size());
-    setup.start().unwrap_or_else(|| empty().spawned(spawns.word()).spawned(spawns.word()))
+    let mut spawn = |board: Position| setup.chances().spawned(&board, spawns.word());
+    setup.start().unwrap_or_else(|| {
+        let with_one_tile = spawn(Position::empty(setup.rules(), setup.size()));
+        spawn(with_one_tile)
+    })
+}
+
+/// Whether the push that turned one board into the other merged two tiles into one with this code.
+pub fn has_merged_into(before: &Position, after: &Position, code: u8) -> bool {
+    let step = before.rules().code_step();
+    // Each larger tile counts as the tiles with this code that it was made of, so only such a merge adds one.
+    let made_of = |tile: u8| match tile.checked_sub(code) {
+        Some(above) if above % step == 0 => 1u128 << (above / step).min(100),
+        _ => 0,
+    };
+    after.codes().map(made_of).sum::<u128>() > before.codes().map(made_of).sum()
 }

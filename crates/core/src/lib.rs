@@ -24,7 +24,7 @@ pub use arena2048_text::{Error, ErrorKind, Result, message, refuse, setting, swi
 pub use bitboard::{Bitboard, RowPush, swap_bits};
 pub use board::{Board, Push, Spawn};
 pub use cells::Cells;
-pub use game::{Game, Turn, first_board, training_game};
+pub use game::{Game, Turn, first_board, has_merged_into, training_game};
 pub use moves::{Move, MoveSet};
 pub use position::Position;
 pub use rules::Rules;

@@ -1,7 +1,9 @@
 use rand::Rng;
 
 use crate::board::Sealed;
-use crate::{Bitboard, Board, Cells, Move, MoveSet, Push, Result, Rules, Size, WideBoard, refuse};
+use crate::{
+    Bitboard, Board, Cells, Move, MoveSet, Push, Result, Rules, Size, SpawnChances, WideBoard, refuse,
+};
 
 /// A board of any size and rules, with any tiles. Its operations are those of [`Board`].
 ///
@@ -67,16 +69,16 @@ impl Position {
     /// Pushes and spawns in place, and returns the points. A bitboard is updated directly, since
     /// `pushed` and `spawned` would each copy a whole `Position`.
     #[inline]
-    pub(crate) fn advance(&mut self, direction: Move, word: u32) -> u64 {
+    pub(crate) fn advance(&mut self, direction: Move, word: u32, chances: SpawnChances) -> u64 {
         if let Form::Packed(board) = &mut self.0 {
             let Push { after, points } = board.pushes()[direction as usize];
             if !after.may_overflow() {
-                *board = after.spawned(word);
+                *board = chances.spawned(&after, word);
                 return points;
             }
         }
         let push = self.pushed(direction);
-        *self = push.after.spawned(word);
+        *self = chances.spawned(&push.after, word);
         push.points
     }
 }

@@ -92,11 +92,7 @@ impl Rules {
     /// that merges leave stay open.
     #[inline]
     pub(crate) fn merge_line(self, line: &mut [u8]) -> u64 {
-        // Under the 6561 rules a merge skips a code: 3 and 3 make 9, and 6 lies between.
-        let code_step = match self {
-            Rules::Doubling => 1,
-            Rules::Tripling => 2,
-        };
+        let code_step = self.code_step();
         let mut points = 0u64;
         for i in 1..line.len() {
             if line[i] != 0 && line[i] == line[i - 1] {
@@ -106,6 +102,15 @@ impl Rules {
             }
         }
         points
+    }
+
+    /// What a merge adds to a code. Under the 6561 rules it skips one: 3 and 3 make 9, and 6 lies between.
+    #[inline]
+    pub(crate) fn code_step(self) -> u8 {
+        match self {
+            Rules::Doubling => 1,
+            Rules::Tripling => 2,
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::text::as_text;
-use crate::{Board, Error, Position, Result, Rules, Size, refuse};
+use crate::{Board, Error, Position, Result, Rules, SPAWN_CHANCES, Size, SpawnChances, refuse};
 
 /// What fixes a game, besides its index and the moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,17 +11,28 @@ pub struct Setup {
     size: Size,
     start: Option<Position>,
     seed: u64,
+    chances: SpawnChances,
 }
 
 impl Setup {
     /// Games that start with two spawns on an empty board.
     pub fn new(rules: Rules, size: Size, seed: u64) -> Self {
-        Self { rules, size, start: None, seed }
+        Self { rules, size, start: None, seed, chances: SPAWN_CHANCES }
     }
 
     /// Games that start from a board, with no spawn.
     pub fn starting_from(start: Position, seed: u64) -> Self {
         Self { start: Some(start), ..Self::new(start.rules(), start.size(), seed) }
+    }
+
+    /// The same games with another chance of the rare tile.
+    pub fn with_chances(self, chances: SpawnChances) -> Self {
+        Self { chances, ..self }
+    }
+
+    /// The chance of the rare tile.
+    pub fn chances(&self) -> SpawnChances {
+        self.chances
     }
 
     /// The rules.
@@ -83,6 +94,8 @@ pub struct SetupRequest {
     pub start: Option<String>,
     /// The seed.
     pub seed: Option<Seed>,
+    /// The chance of the rare tile.
+    pub chances: Option<SpawnChances>,
 }
 
 impl SetupRequest {
@@ -91,8 +104,9 @@ impl SetupRequest {
         let rules = self.rules.unwrap_or(recorded.unwrap_or_default().rules);
         let size = self.size.or(recorded.filter(|_| self.start.is_none()).map(|setup| setup.size));
         let seed = Seed::resolve(self.seed, recorded.map(|setup| setup.seed));
+        let chances = self.chances.unwrap_or(recorded.unwrap_or_default().chances);
         let Some(text) = self.start.clone().or_else(|| Some(recorded?.start?.to_string())) else {
-            return Ok(Setup::new(rules, size.unwrap_or(rules.default_size()), seed));
+            return Ok(Setup::new(rules, size.unwrap_or(rules.default_size()), seed).with_chances(chances));
         };
         let start = Position::parse(&text, rules).map_err(|error| error.at("the start board"))?;
         if let Some(size) = size.filter(|&size| size != start.size()) {
@@ -103,7 +117,7 @@ impl SetupRequest {
                 "the start board has no tile, so no move is legal; leave it out to start with two spawns"
             );
         }
-        Ok(Setup::starting_from(start, seed))
+        Ok(Setup::starting_from(start, seed).with_chances(chances))
     }
 }
 
@@ -117,19 +131,27 @@ struct WrittenSetup {
     seed: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<String>,
+    #[serde(default, with = "as_text", skip_serializing_if = "SpawnChances::is_usual")]
+    rare_chance: SpawnChances,
 }
 
 impl From<Setup> for WrittenSetup {
-    fn from(Setup { rules, size, start, seed }: Setup) -> Self {
-        Self { rules, size, seed, start: start.map(|board| board.to_string()) }
+    fn from(Setup { rules, size, start, seed, chances }: Setup) -> Self {
+        Self { rules, size, seed, start: start.map(|board| board.to_string()), rare_chance: chances }
     }
 }
 
 impl TryFrom<WrittenSetup> for Setup {
     type Error = Error;
 
-    fn try_from(WrittenSetup { rules, size, seed, start }: WrittenSetup) -> Result<Self> {
-        SetupRequest { rules: Some(rules), size: Some(size), start, seed: Some(Seed::Fixed(seed)) }
-            .resolve(None)
+    fn try_from(WrittenSetup { rules, size, seed, start, rare_chance }: WrittenSetup) -> Result<Self> {
+        SetupRequest {
+            rules: Some(rules),
+            size: Some(size),
+            start,
+            seed: Some(Seed::Fixed(seed)),
+            chances: Some(rare_chance),
+        }
+        .resolve(None)
     }
 }

@@ -5,7 +5,7 @@ use arena2048_exact::{Problem, plain};
 
 fn main() -> Result<()> {
     let size = std::env::args().nth(1).unwrap_or_default().parse()?;
-    let solution = plain::solve(Problem { rules: Rules::Doubling, size }, &[])?;
+    let solution = plain::solve(Problem { rules: Rules::Doubling, size, chances: Default::default() }, &[])?;
     println!(r#"{{"states":{},"expected_score":{}}}"#, solution.states, solution.expected_score);
     Ok(())
 }

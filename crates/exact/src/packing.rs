@@ -1,7 +1,7 @@
 //! Small boards as integers, with their pushes and spawns. The *canonical* key of a board is the least
 //! of its symmetric images, and stands for them all.
 
-use arena2048_core::{Board, Position, Result, Rules, SPAWN_CHANCES, Size, WideBoard, refuse};
+use arena2048_core::{Board, Position, Result, Rules, Size, SpawnChances, WideBoard, refuse};
 
 const MAX_CELLS: usize = 9;
 /// [`Permutations`] looks a key up in this many parts.
@@ -11,12 +11,6 @@ const CELLS_PER_PART: usize = MAX_CELLS / PARTS;
 const MASS_LIMIT: usize = 1 << 14;
 /// The mass of the heaviest board that a game can start with: two rare tiles.
 pub const MAX_START_MASS: usize = 4;
-
-/// Each spawn's code, which is also its mass, and its probability.
-pub const SPAWNS: [(Key, f64); 2] = {
-    let [common, rare] = SPAWN_CHANCES.probabilities();
-    [(1, common), (2, rare)]
-};
 
 /// A board: a few bits a cell in reading order, with no more rows than columns.
 pub type Key = u64;
@@ -139,6 +133,7 @@ impl Lines {
 pub struct Packing {
     pub rules: Rules,
     pub size: Size,
+    pub chances: SpawnChances,
     cell_bits: usize,
     /// The lowest bit of each cell.
     lowest_bits: Key,
@@ -156,7 +151,7 @@ pub fn solvable_size(size: Size) -> Result<Size> {
 }
 
 impl Packing {
-    pub fn new(rules: Rules, size: Size) -> Result<Self> {
+    pub fn new(rules: Rules, size: Size, chances: SpawnChances) -> Result<Self> {
         let size = solvable_size(size)?;
         let cell_bits = if rules == Rules::Doubling { 4 } else { 5 };
         let rows = Lines::new(rules, cell_bits, size, false);
@@ -165,7 +160,20 @@ impl Packing {
             cell % size.columns() * size.rows() + cell / size.columns()
         });
         let lowest_bits = (0..size.cells()).map(|cell| 1 << (cell_bits * cell)).sum();
-        Ok(Self { rules, size, cell_bits, lowest_bits, rows, columns, transpose })
+        Ok(Self { rules, size, chances, cell_bits, lowest_bits, rows, columns, transpose })
+    }
+
+    /// Each spawn's code, which is also its mass, and its probability.
+    #[inline]
+    pub fn spawn_chances(&self) -> [(Key, f64); 2] {
+        let [common, rare] = self.chances.probabilities();
+        [(1, common), (2, rare)]
+    }
+
+    /// The spawns that can happen. A chance of 0 or 1 leaves only one.
+    #[inline]
+    pub fn possible_spawns(&self) -> impl Iterator<Item = (Key, f64)> + use<> {
+        self.spawn_chances().into_iter().filter(|&(_, chance)| chance > 0.0)
     }
 
     /// A board's canonical key, or `None` if play from it could make a tile too large for a key.
@@ -242,7 +250,8 @@ impl Packing {
     fn spawns(&self, key: Key, probability: f64) -> impl Iterator<Item = (Key, f64)> {
         let empty_count = self.empty_cells(key).count() as f64;
         self.empty_cells(key).flat_map(move |cell| {
-            SPAWNS.map(|(code, chance)| (key | (cell * code), probability * chance / empty_count))
+            self.possible_spawns()
+                .map(move |(code, chance)| (key | (cell * code), probability * chance / empty_count))
         })
     }
 }

@@ -3,12 +3,12 @@
 
 use arena2048_core::Result;
 
-use crate::packing::{Key, MAX_START_MASS, Packing, SPAWNS};
+use crate::packing::{Key, MAX_START_MASS, Packing};
 use crate::{Problem, Solution};
 
 /// Solves for the score and for each goal tile.
 pub fn solve(problem: Problem, goals: &[u64]) -> Result<Solution> {
-    let packing = Packing::new(problem.rules, problem.size)?;
+    let packing = Packing::new(problem.rules, problem.size, problem.chances)?;
     let layers = states(&packing);
     let reach = goals.iter().map(|&goal| Ok(value(&packing, &layers, Some(problem.rules.code(goal)?))));
     Ok(Solution {
@@ -34,7 +34,7 @@ fn states(packing: &Packing) -> Vec<Vec<Key>> {
             packing.pushes(board, |after, _| {
                 // A spawn adds up to 2 to the mass.
                 layers.resize(layers.len().max(mass + 3), Vec::new());
-                for (code, _) in SPAWNS {
+                for (code, _) in packing.possible_spawns() {
                     let spawned =
                         packing.empty_cells(after).map(|cell| packing.canonical(after | (cell * code)));
                     layers[mass + code as usize].extend(spawned);
@@ -89,7 +89,7 @@ impl Values<'_> {
     fn afterstate_value(&self, mass: usize, after: Key) -> f64 {
         let mut sum = 0.0;
         for cell in self.packing.empty_cells(after) {
-            for (code, chance) in SPAWNS {
+            for (code, chance) in self.packing.possible_spawns() {
                 sum += chance * self.look_up(mass + code as usize, after | (cell * code));
             }
         }

@@ -1,4 +1,4 @@
-use arena2048_core::{Result, Rules, Size};
+use arena2048_core::{Result, Rules, Size, SpawnChances};
 
 use crate::packing::solvable_size;
 
@@ -9,6 +9,8 @@ pub struct Problem {
     pub rules: Rules,
     /// Its size.
     pub size: Size,
+    /// Its chance of the rare tile.
+    pub chances: SpawnChances,
 }
 
 impl Problem {

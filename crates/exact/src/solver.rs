@@ -6,7 +6,7 @@ use arena2048_core::{Error, Result, Stop, refuse};
 use rayon::prelude::*;
 
 use crate::objective::Objective;
-use crate::packing::{Key, MAX_START_MASS, Packing, SPAWNS};
+use crate::packing::{Key, MAX_START_MASS, Packing};
 use crate::problem::Problem;
 use crate::sets::{Buckets, CHUNK, ValueMap};
 use crate::table::{Layer, ValueTable};
@@ -59,7 +59,7 @@ impl Problem {
         for &goal in goals {
             objectives.push(Objective::reaching(goal, self.rules)?);
         }
-        let packing = Packing::new(self.rules, self.size)?;
+        let packing = Packing::new(self.rules, self.size, self.chances)?;
         let (layers, states) = reachable(&packing, objectives.len(), context)?;
         let values = value_layers(&packing, &objectives, layers, context, |_, _| ())?;
         Ok(Solution { states, expected_score: values[0], reach: values[1..].to_vec() })
@@ -67,7 +67,7 @@ impl Problem {
 
     /// Solves for one objective, and keeps every value.
     pub fn tabulate(self, objective: Objective, context: &SolveContext<'_>) -> Result<ValueTable> {
-        let packing = Packing::new(self.rules, self.size)?;
+        let packing = Packing::new(self.rules, self.size, self.chances)?;
         let (layers, _) = reachable(&packing, 1, context)?;
         let mut kept = Vec::new();
         value_layers(&packing, &[objective], layers, context, |keys, values| {
@@ -112,7 +112,7 @@ fn reachable(packing: &Packing, objectives: usize, context: &SolveContext<'_>) -
         let starts: Vec<Key> =
             starts.iter().map(|&(key, _)| key).filter(|&key| packing.mass(key) == mass).collect();
         let mut spawned = Buckets::of(&starts, |start, found| found.add(start));
-        for (code, _) in SPAWNS {
+        for (code, _) in packing.possible_spawns() {
             spawned.extend(Buckets::of(&layers[mass - code as usize].afterstates, |after, found| {
                 for cell in packing.empty_cells(after) {
                     found.add(packing.canonical(after | (cell * code)));
@@ -206,6 +206,7 @@ fn in_chunks(keys: &[Key], width: usize, fill: impl Fn(&[Key], &mut [f64]) + Syn
 /// that the common and the rare spawn lead to.
 fn average_spawns(packing: &Packing, heavier: &[ValueMap; 2], afterstates: &[Key], values: &mut [f64]) {
     // The states are listed first and looked up together. A state's parent is the index of its afterstate.
+    let spawns: Vec<_> = packing.possible_spawns().collect();
     let mut parents = Vec::new();
     let mut spawned = [Vec::new(), Vec::new()];
     let mut empty_counts = vec![0.0; afterstates.len()];
@@ -213,22 +214,23 @@ fn average_spawns(packing: &Packing, heavier: &[ValueMap; 2], afterstates: &[Key
         for cell in packing.empty_cells(after) {
             parents.push(parent);
             empty_counts[parent] += 1.0;
-            for (states, (code, _)) in spawned.iter_mut().zip(SPAWNS) {
-                states.push(packing.canonical(after | (cell * code)));
+            for &(code, _) in &spawns {
+                spawned[code as usize - 1].push(packing.canonical(after | (cell * code)));
             }
         }
     }
     let common = heavier[0].rows(&spawned[0]);
     let rare = heavier[1].rows(&spawned[1]);
 
-    let [(_, common_chance), (_, rare_chance)] = SPAWNS;
+    let [(_, common_chance), (_, rare_chance)] = packing.spawn_chances();
     let width = values.len() / afterstates.len();
     for column in 0..width {
         for (row, parent) in parents.iter().enumerate() {
             let place = row * width + column;
             let sum = &mut values[parent * width + column];
-            *sum += common_chance * common[place];
-            *sum += rare_chance * rare[place];
+            // A spawn that cannot happen has no states.
+            *sum += common_chance * common.get(place).unwrap_or(&0.0);
+            *sum += rare_chance * rare.get(place).unwrap_or(&0.0);
         }
         for (parent, empty_count) in empty_counts.iter().enumerate() {
             values[parent * width + column] /= empty_count;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::objective::Objective;
-use crate::packing::{Key, Packing, SPAWNS};
+use crate::packing::{Key, Packing};
 
 /// The most afterstates that are solved on demand and cached. They take some 300 MiB.
 const MAX_CACHED: usize = 14_000_000;
@@ -102,7 +102,7 @@ impl ValueTable {
         let mut sum = 0.0;
         let mut empty_count = 0.0;
         for cell in self.packing.empty_cells(after) {
-            for (code, chance) in SPAWNS {
+            for (code, chance) in self.packing.possible_spawns() {
                 sum += chance * self.state_value(after | (cell * code), cache)?;
             }
             empty_count += 1.0;

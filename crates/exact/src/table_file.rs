@@ -9,7 +9,8 @@ use crate::table::{Layer, ValueTable};
 
 /// The digit at the end is the format's version.
 const MAGIC: &[u8; 8] = b"A2048OP1";
-const HEADER_WORDS: u64 = 2;
+/// Format 2 adds the chance of the rare tile, and is used only where that is not the usual one.
+const MAGIC_WITH_CHANCES: &[u8; 8] = b"A2048OP2";
 /// Far more than any table has. It bounds the work that a damaged count can cause.
 const MAX_LAYERS: u64 = 1 << 16;
 
@@ -35,10 +36,10 @@ impl ValueTable {
 
     /// Reads a table back. `None` if it is damaged, of another version, or for another game or objective.
     pub fn read(problem: Problem, objective: Objective, input: impl Read) -> Option<Self> {
-        let packing = Packing::new(problem.rules, problem.size).ok()?;
+        let packing = Packing::new(problem.rules, problem.size, problem.chances).ok()?;
         let mut reader = HashingReader { input, hasher: blake3::Hasher::new() };
-        let header_bytes = reader.words(HEADER_WORDS)?.into_iter().flat_map(u64::to_le_bytes);
-        if header_bytes.ne(header(&packing, objective)) {
+        let expected = header(&packing, objective);
+        if reader.words(expected.len() as u64 / 8)?.into_iter().flat_map(u64::to_le_bytes).ne(expected) {
             return None;
         }
         let layer_count = reader.word()?.min(MAX_LAYERS);
@@ -56,7 +57,12 @@ impl ValueTable {
 fn header(packing: &Packing, objective: Objective) -> Vec<u8> {
     let goal = if let Objective::Reach(code) = objective { code } else { 0 };
     let game = [packing.size.rows() as u8, packing.size.columns() as u8, goal, 0];
-    [&MAGIC[..], &(packing.rules.goal() as u32).to_le_bytes(), &game].concat()
+    let rules = (packing.rules.goal() as u32).to_le_bytes();
+    if packing.chances.is_usual() {
+        return [&MAGIC[..], &rules, &game].concat();
+    }
+    let [rare, total] = [packing.chances.rare(), packing.chances.total()].map(u32::to_le_bytes);
+    [&MAGIC_WITH_CHANCES[..], &rules, &game, &rare, &total].concat()
 }
 
 /// Reads little-endian 64-bit words, and hashes them.

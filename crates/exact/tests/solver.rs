@@ -6,7 +6,7 @@ use arena2048_core::*;
 use arena2048_exact::*;
 
 fn problem(rules: Rules, size: &str) -> Problem {
-    Problem { rules, size: size.parse().unwrap() }
+    Problem { rules, size: size.parse().unwrap(), chances: Default::default() }
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce(&SolveContext<'_>) -> Result<T> + Send) -> T {

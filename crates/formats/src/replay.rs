@@ -1,6 +1,8 @@
 //! A game that was played somewhere, checked move by move.
 
-use arena2048_core::{Board, Error, Game, Move, Position, Result, Rules, Setup, Size, Spawn, refuse};
+use arena2048_core::{
+    Board, Error, Game, Move, Position, Result, Rules, Setup, Size, Spawn, SpawnChances, refuse,
+};
 use serde::Serialize;
 
 use crate::actions::play_actions;
@@ -11,6 +13,7 @@ pub struct Replay {
     start: Position,
     steps: Vec<Step>,
     end: Position,
+    chances: SpawnChances,
 }
 
 /// A push and its spawn. It is kept small, since a replay may have millions.
@@ -55,7 +58,7 @@ impl Replay {
     /// A seeded game, from the first letters of its moves.
     pub fn of_actions(setup: &Setup, index: u64, actions: &str) -> ReadReplay {
         let start = *Game::new(setup, index).turn().board();
-        let mut replay = Self { start, steps: Vec::new(), end: start };
+        let mut replay = Self { start, steps: Vec::new(), end: start, chances: setup.chances() };
         let outcome = play_actions(setup, index, actions, |direction, game| {
             let board = *game.turn().board();
             let mut empty_before_spawn = replay.end.pushed(direction).after.empty_cells();
@@ -79,7 +82,7 @@ impl Replay {
             let placed = spawn.and_then(|spawn| with_spawn(&start, spawn));
             start = placed.map_err(|error| error.at(format!("start tile {number}")))?;
         }
-        let mut replay = Self { start, steps: Vec::new(), end: start };
+        let mut replay = Self { start, steps: Vec::new(), end: start, chances: SpawnChances::default() };
         let outcome = steps.into_iter().try_for_each(|step| replay.add(step?));
         let fault = outcome.err().map(|error| error.at(format!("move {}", replay.moves() + 1)));
         Ok(ReadReplay { replay, fault })
@@ -93,6 +96,11 @@ impl Replay {
         self.end = with_spawn(&push.after, step.spawn())?;
         self.steps.push(step);
         Ok(())
+    }
+
+    /// The chance of the rare tile in its game.
+    pub fn chances(&self) -> SpawnChances {
+        self.chances
     }
 
     /// The number of moves.

@@ -3,7 +3,8 @@ use arena2048_core::{Error, Result, Setup, refuse};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-const FORMAT: u64 = 1;
+/// Format 2 adds `rare_chance`. A game without one is saved in format 1, which older releases read too.
+const FORMAT: u64 = 2;
 
 /// A saved game. The seed and the moves fix everything, the spawns to come too.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ pub struct SavedGame {
 impl SavedGame {
     /// The game with this index after these moves.
     pub fn new(setup: Setup, game: u64, actions: String) -> Self {
-        Self { format: FORMAT, setup, game, actions }
+        Self { format: if setup.chances().is_usual() { 1 } else { FORMAT }, setup, game, actions }
     }
 
     /// `None` for JSON of another kind.
@@ -30,9 +31,9 @@ impl SavedGame {
             Error::input(format!("the saved game is damaged: {}", printable(&error.to_string())))
         };
         match serde_json::from_str::<Value>(text).map_err(damaged)?["format"].as_u64() {
-            Some(FORMAT) => serde_json::from_str(text).map_err(damaged),
+            Some(1..=FORMAT) => serde_json::from_str(text).map_err(damaged),
             Some(format) => refuse!(
-                "the saved game has format {format} and this release reads {FORMAT}; update arena2048"
+                "the saved game has format {format} and this release reads 1 to {FORMAT}; update arena2048"
             ),
             None => Ok(None),
         }

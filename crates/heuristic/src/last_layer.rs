@@ -9,8 +9,9 @@
 //! its waits for the tables overlap. An index that is taken modulo a power of two is already in
 //! range: the modulo only spares a bounds check.
 
-use arena2048_core::{Bitboard, Board, SPAWN_CHANCES};
+use arena2048_core::{Bitboard, Board, SpawnChances};
 use arena2048_kernels::prefetch;
+use arena2048_search::mean_of_sums;
 use bytemuck::{Zeroable, cast};
 use wide::{f32x4, u64x2};
 
@@ -63,13 +64,20 @@ pub struct LastLayer {
 impl LastLayer {
     /// `bounds` are the value of a dead board and the least value of a living one.
     #[inline(always)]
-    pub fn look_ahead(&mut self, tables: &Tables, boards: &[Bitboard], values: &mut [i64], bounds: [i64; 2]) {
+    pub fn look_ahead(
+        &mut self,
+        tables: &Tables,
+        boards: &[Bitboard],
+        chances: SpawnChances,
+        values: &mut [i64],
+        bounds: [i64; 2],
+    ) {
         for (boards, values) in boards.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
             let run_count = self.push(tables, boards);
             self.spawn(tables, run_count);
             self.evaluate(tables, run_count);
             for ((after, value), by_cell) in boards.iter().zip(values).zip(self.by_cell.as_chunks().0) {
-                *value = mean_of_best(*after, by_cell, bounds);
+                *value = mean_of_best(*after, by_cell, chances, bounds);
             }
         }
     }
@@ -161,7 +169,7 @@ impl LastLayer {
 /// Step 4: the mean, over the spawns on `after`, of the best push's value. `by_cell` holds the board's
 /// sixteen cells, and then those of its transpose.
 #[inline(always)]
-fn mean_of_best(after: Bitboard, by_cell: &[Cases; 32], bounds: [i64; 2]) -> i64 {
+fn mean_of_best(after: Bitboard, by_cell: &[Cases; 32], chances: SpawnChances, bounds: [i64; 2]) -> i64 {
     // Positive floats are ordered as their bits are, and unlike integers they have a maximum in SSE2.
     let bests = after.empty_cells().map(|cell| {
         let y = cell / 4 % 4;
@@ -172,22 +180,19 @@ fn mean_of_best(after: Bitboard, by_cell: &[Cases; 32], bounds: [i64; 2]) -> i64
         cast::<_, u64x2>(cases.fast_max(cast(cast::<_, u64x2>(cases) << 32u32))) >> 32u32
     });
     let mut sums = u64x2::ZERO;
-    let mut weight = 0;
+    let mut cells = 0;
     let mut least = f32x4::splat(f32::MAX);
     for best in bests.clone() {
         sums += best;
-        weight += i64::from(SPAWN_CHANCES.total());
+        cells += 1;
         least = least.fast_min(cast(best));
     }
-    let weighted = |[common, rare]: [i64; 2]| {
-        i64::from(SPAWN_CHANCES.common()) * common + i64::from(SPAWN_CHANCES.rare()) * rare
-    };
-    let mut sum = weighted(cast(sums));
-    // Death and the floor are rare, so the loop above ignores them, and the sum is redone if either applies.
+    let mut sums: [i64; 2] = cast(sums);
+    // Death and the floor are rare, so the loop above ignores them, and the sums are redone if either applies.
     let [dead, floor] = bounds.map(|value| value + i64::from(BIAS));
     if cast::<_, [i64; 2]>(least).into_iter().any(|least| least < floor.max(1)) {
         let bounded = |best: i64| if best == 0 { dead } else { floor.max(best) };
-        sum = bests.map(|best| weighted(cast::<_, [i64; 2]>(best).map(bounded))).sum();
+        sums = [0, 1].map(|tile| bests.clone().map(|best| bounded(cast::<_, [i64; 2]>(best)[tile])).sum());
     }
-    (sum - weight * i64::from(BIAS)) / weight.max(1)
+    mean_of_sums(sums.map(|sum| sum - i64::from(cells) * i64::from(BIAS)), cells, chances)
 }

@@ -8,7 +8,7 @@ mod tables;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use arena2048_core::{Bitboard, Board, Position, Rules, WideBoard};
+use arena2048_core::{Bitboard, Board, Position, Rules, SpawnChances, WideBoard};
 use arena2048_search::{Evaluator, SearchBoard, Unit, plain_look_ahead};
 
 pub use crate::formula::Weights;
@@ -111,12 +111,18 @@ impl Evaluator for Heuristic {
     }
 
     #[inline(always)]
-    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
+    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
         match B::as_bitboards(boards) {
             Some(boards) => {
-                self.last_layer.look_ahead(self.shared.tables(), boards, values, [self.dead, self.floor]);
+                self.last_layer.look_ahead(
+                    self.shared.tables(),
+                    boards,
+                    chances,
+                    values,
+                    [self.dead, self.floor],
+                );
             }
-            None => plain_look_ahead(self, boards, values),
+            None => plain_look_ahead(self, boards, chances, values),
         }
     }
 }

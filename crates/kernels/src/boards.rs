@@ -1,6 +1,6 @@
 //! Many 4x4 boards at once: one vector a cell, one lane a board.
 
-use arena2048_core::SPAWN_CHANCES;
+use arena2048_core::SpawnChances;
 
 use crate::vector::{ByteTable, Vector, Words};
 
@@ -63,16 +63,29 @@ impl<V: Vector> Boards<V> {
     /// [`restore`](Self::restore) it unless that push changes nothing.
     #[inline(always)]
     pub fn push(&mut self, moves: V) {
+        self.push_and_count::<false>(moves, V::zero());
+    }
+
+    /// As [`push`](Self::push). With `COUNT`, it returns each lane's number of merges into a `code` over 0.
+    #[inline(always)]
+    pub fn push_and_count<const COUNT: bool>(&mut self, moves: V, code: V) -> V {
+        let mut count = V::zero();
         // The entries are for up, right, down, left and `NO_MOVE`, and 0 means yes.
         let vertical = ByteTable::padded(&[0, 1, 0, 1, 1]).look_up(moves).is_zero();
         let backwards = ByteTable::padded(&[1, 0, 0, 1, 1]).look_up(moves).is_zero();
         self.transpose(vertical);
         for row in 0..4 {
             let line = reversed(self.row(row), backwards);
-            let pushed = reversed(merged(slid(line)), backwards);
-            self.0[4 * row..][..4].copy_from_slice(&pushed);
+            let (line, made) = merged(slid(line));
+            if COUNT {
+                for made in made {
+                    count = count.increment(made.equals(code));
+                }
+            }
+            self.0[4 * row..][..4].copy_from_slice(&reversed(line, backwards));
         }
         self.transpose(vertical);
+        count
     }
 
     /// Puts back the boards of `before` in the lanes where the mask holds.
@@ -92,17 +105,16 @@ impl<V: Vector> Boards<V> {
     }
 
     /// Spawns by the seed contract, except in idle lanes. Returns the spawned codes, 0 in an idle lane.
+    /// The chances must be ones that [`can_spawn`] accepts.
     #[inline(always)]
-    pub fn spawn(&mut self, words: &Words<V>, idle: V::Mask) -> V {
+    pub fn spawn(&mut self, words: &Words<V>, idle: V::Mask, chances: SpawnChances) -> V {
         let mut empties_before = [V::zero(); 17];
         for cell in 0..16 {
             empties_before[cell + 1] = empties_before[cell].add(one_if_zero(self.0[cell]));
         }
-        // The total must fit a lane's byte, and `draw < rare` is tested as `draw <= rare - 1`.
-        const { assert!(SPAWN_CHANCES.total() < 256 && SPAWN_CHANCES.rare() > 0) };
-        let place = words.times(SPAWN_CHANCES.total()).below(empties_before[16]);
-        let draws = words.below(V::splat(SPAWN_CHANCES.total() as u8));
-        let is_rare = draws.saturating_sub(V::splat(SPAWN_CHANCES.rare() as u8 - 1)).is_zero();
+        let place = words.times(chances.total()).below(empties_before[16]);
+        let draws = words.below(V::splat(chances.total() as u8));
+        let is_rare = draws.saturating_sub(V::splat(chances.rare() as u8 - 1)).is_zero();
         let codes = V::splat(1).increment(is_rare).clear(idle);
         for (cell, before) in self.0.iter_mut().zip(empties_before) {
             // The spawn lands in the one empty cell that has `place` empty cells before it.
@@ -111,6 +123,11 @@ impl<V: Vector> Boards<V> {
         }
         codes
     }
+}
+
+/// The total must fit a lane's byte, and `draw < rare` is tested as `draw <= rare - 1`.
+pub fn can_spawn(chances: SpawnChances) -> bool {
+    chances.total() < 256 && chances.rare() > 0
 }
 
 /// The gaps and merges in some parallel lines, which decide whether they can be pushed.
@@ -179,19 +196,22 @@ pub fn slid<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
 }
 
 /// Merges the equal neighbours of a line that has no gaps, and closes the gaps that the merges leave.
+/// Returns the line, and for each of its first three cells the code that a merge made there, or 0.
 #[inline(always)]
-fn merged<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
-    let pair = V::except(a.equals(b), a.is_zero());
-    let a = a.increment(pair);
-    let b = b.replace(pair, c);
-    let c = c.replace(pair, d);
-    let d = d.clear(pair);
+fn merged<V: Vector>([a, b, c, d]: [V; 4]) -> ([V; 4], [V; 3]) {
+    let first = V::except(a.equals(b), a.is_zero());
+    let a = a.increment(first);
+    let b = b.replace(first, c);
+    let c = c.replace(first, d);
+    let d = d.clear(first);
 
-    let pair = V::except(b.equals(c), b.is_zero());
-    let b = b.increment(pair);
-    let c = c.replace(pair, d);
-    let d = d.clear(pair);
+    let second = V::except(b.equals(c), b.is_zero());
+    let b = b.increment(second);
+    let c = c.replace(second, d);
+    let d = d.clear(second);
 
-    let pair = V::except(c.equals(d), c.is_zero());
-    [a, b, c.increment(pair), d.clear(pair)]
+    let third = V::except(c.equals(d), c.is_zero());
+    let c = c.increment(third);
+    let none = V::zero();
+    ([a, b, c, d.clear(third)], [none.replace(first, a), none.replace(second, b), none.replace(third, c)])
 }

@@ -3,10 +3,10 @@
 //! Lanes run in blocks of sixteen steps, which is one ChaCha block of each game's streams. Between
 //! blocks, a lane whose game has ended reports it and starts the next game.
 
-use arena2048_core::{Bitboard, Board, Key, Move, Position};
+use arena2048_core::{Bitboard, Board, Key, Move, Position, SpawnChances};
 
 use crate::backend::Backend;
-use crate::boards::{Boards, NO_MOVE};
+use crate::boards::{Boards, NO_MOVE, can_spawn};
 use crate::chacha::{BLOCK_WORDS, Cursors};
 use crate::points::MAX_COUNTED_CODE;
 use crate::policy::{Policy, PolicyTables};
@@ -28,6 +28,10 @@ pub struct Playouts {
     pub opening_spawns: usize,
     /// A game ends after this many moves.
     pub max_moves: u64,
+    /// A game ends after the turn in which a merge makes this code, which is over 0.
+    pub stop_code: Option<u8>,
+    /// The chance of the rare tile, which [`Playouts::can_spawn`] must accept.
+    pub chances: SpawnChances,
     /// Whether to fill [`Finished::actions`].
     pub keep_moves: bool,
 }
@@ -52,6 +56,8 @@ pub struct Finished<'a> {
     pub score: u64,
     /// Its length.
     pub moves: u64,
+    /// Whether it ended at [`Playouts::stop_code`].
+    pub is_reached: bool,
     /// Its moves, if they were kept.
     pub actions: &'a [Move],
 }
@@ -69,6 +75,11 @@ impl Playouts {
         fits.then(|| std::array::from_fn(|cell| board.code(cell)))
     }
 
+    /// Whether the lanes can spawn at these chances.
+    pub fn can_spawn(chances: SpawnChances) -> bool {
+        can_spawn(chances)
+    }
+
     /// Plays every game, and calls `finish` as each one ends, which is not in the order of `starts`.
     pub fn play(
         &self,
@@ -76,18 +87,22 @@ impl Playouts {
         starts: impl Iterator<Item = Start>,
         finish: impl FnMut(Finished<'_>),
     ) {
-        assert!(self.opening_spawns <= MAX_OPENING_SPAWNS);
-        backend.run(Batch { settings: self, starts, finish });
+        assert!(self.opening_spawns <= MAX_OPENING_SPAWNS && can_spawn(self.chances));
+        match self.stop_code {
+            Some(_) => backend.run(Batch::<_, _, true> { settings: self, starts, finish }),
+            None => backend.run(Batch::<_, _, false> { settings: self, starts, finish }),
+        }
     }
 }
 
-struct Batch<'a, I, F> {
+/// `STOPS` is whether there is a stop code. As a constant, it costs nothing where there is none.
+struct Batch<'a, I, F, const STOPS: bool> {
     settings: &'a Playouts,
     starts: I,
     finish: F,
 }
 
-impl<I: Iterator<Item = Start>, F: FnMut(Finished<'_>)> Kernel for Batch<'_, I, F> {
+impl<I: Iterator<Item = Start>, F: FnMut(Finished<'_>), const STOPS: bool> Kernel for Batch<'_, I, F, STOPS> {
     type Output = ();
 
     #[inline(always)]
@@ -113,7 +128,7 @@ impl<I: Iterator<Item = Start>, F: FnMut(Finished<'_>)> Kernel for Batch<'_, I, 
             if busy == 0 {
                 return;
             }
-            free = lanes.play_block() & busy;
+            free = lanes.play_block::<STOPS>() & busy;
         }
     }
 }
@@ -131,6 +146,8 @@ struct Lanes<'a, V> {
     last_moves: V,
     /// 1 in a lane whose game starts with the next block.
     is_new: V,
+    /// Over 0 in a lane whose game has made the stop code.
+    reached: V,
     games: [u64; MAX_LANES],
     /// The [`implied_score`] of each game's first board.
     start_scores: [u64; MAX_LANES],
@@ -151,6 +168,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
             agent_words: [Words::zero(); _],
             last_moves: V::zero(),
             is_new: V::zero(),
+            reached: V::zero(),
             games: [0; _],
             start_scores: [0; _],
             move_counts: [0; _],
@@ -165,6 +183,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
         self.cursors.restart(lane, start.game);
         self.last_moves.bytes_mut()[lane] = self.policy.move_before_start();
         self.is_new.bytes_mut()[lane] = 1;
+        self.reached.bytes_mut()[lane] = 0;
         self.games[lane] = start.game;
         self.start_scores[lane] = implied_score(&start.codes);
         self.move_counts[lane] = 0;
@@ -178,13 +197,15 @@ impl<'a, V: Vector> Lanes<'a, V> {
         // The implied score counts 4 points for every 4, but a spawned 4 scored none.
         let score = implied_score(&codes) - self.start_scores[lane] - 4 * u64::from(self.spawned_fours[lane]);
         let moves = self.move_counts[lane].into();
-        Finished { game: self.games[lane], codes, score, moves, actions: &self.actions[lane] }
+        let is_reached = self.reached.bytes()[lane] != 0;
+        Finished { game: self.games[lane], codes, score, moves, is_reached, actions: &self.actions[lane] }
     }
 
     /// Plays sixteen steps, and returns the lanes whose game has ended.
     #[inline(always)]
-    fn play_block(&mut self) -> u64 {
-        let Playouts { opening_spawns, max_moves, keep_moves, .. } = *self.settings;
+    fn play_block<const STOPS: bool>(&mut self) -> u64 {
+        let Playouts { opening_spawns, max_moves, keep_moves, chances, .. } = *self.settings;
+        let stop_code = V::splat(self.settings.stop_code.unwrap_or(u8::MAX));
 
         // 1. Draw the block's random words.
         self.cursors.fill(&self.settings.spawn_key.words(), &mut self.spawn_words);
@@ -210,20 +231,24 @@ impl<'a, V: Vector> Lanes<'a, V> {
         let mut history = [V::zero(); STEPS];
         for (step, recorded) in history.iter_mut().enumerate() {
             let is_opening = V::splat(u8::from(step < opening_spawns)).and(self.is_new).equals(V::splat(1));
-            let legal = boards.legal_moves().clear(is_opening).clear(played.equals(allowed));
+            let mut legal = boards.legal_moves().clear(is_opening).clear(played.equals(allowed));
+            if STOPS {
+                legal = V::zero().replace(self.reached.is_zero(), legal);
+            }
             let words = &self.agent_words[MAX_OPENING_SPAWNS + step - opening_spawns];
             let moves = self.policy.choose(&boards, legal, self.last_moves, words);
             stopped = moves.equals(V::splat(NO_MOVE));
             // A stopped lane is pushed left all the same. That leaves a dead board as it is, but a board that
-            // waits for an opening spawn or is at the move limit has to be restored.
-            if is_near_limit || step < opening_spawns {
+            // waits for an opening spawn or is at a limit has to be restored.
+            if STOPS || is_near_limit || step < opening_spawns {
                 let before = boards;
-                boards.push(moves);
+                let made = boards.push_and_count::<STOPS>(moves, stop_code);
                 boards.restore(stopped, &before);
+                self.reached = self.reached.or(made.clear(stopped));
             } else {
                 boards.push(moves);
             }
-            let codes = boards.spawn(&self.spawn_words[step], V::except(stopped, is_opening));
+            let codes = boards.spawn(&self.spawn_words[step], V::except(stopped, is_opening), chances);
             fours = fours.increment(codes.equals(V::splat(2)));
             played = played.add(V::splat(1).clear(stopped));
             self.last_moves = moves.replace(stopped, self.last_moves);

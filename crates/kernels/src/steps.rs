@@ -1,5 +1,7 @@
 //! One step on each of many boards, each with a move of its own: the work of an RL environment.
 
+use arena2048_core::SPAWN_CHANCES;
+
 use crate::backend::Backend;
 use crate::boards::{Boards, NO_MOVE};
 use crate::points::{DIGIT_BITS, MAX_COUNTED_CODE, quarter_points};
@@ -11,7 +13,7 @@ pub struct Steps<'a> {
     pub boards: &'a mut [[u8; 16]],
     /// The number of a legal move, or [`Steps::STAY`].
     pub moves: &'a [u8],
-    /// The word of each spawn, or `None` to push without spawning.
+    /// The word of each spawn, at the usual chances, or `None` to push without spawning.
     pub words: Option<&'a [u32]>,
     /// Receives the points of each push.
     pub points: &'a mut [u32],
@@ -52,7 +54,7 @@ impl Kernel for Steps<'_> {
                 for (lane, &word) in source[range.clone()].iter().enumerate() {
                     words.set(lane, word);
                 }
-                boards.spawn(&words, idle);
+                boards.spawn(&words, idle, SPAWN_CHANCES);
             }
             store(&boards, &mut self.boards[range.clone()]);
             self.legal[range.clone()].copy_from_slice(&boards.legal_moves().bytes()[..range.len()]);

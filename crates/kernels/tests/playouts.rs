@@ -6,10 +6,17 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 /// The baseline agents, as the manual words them.
-fn plain_game(policy: Policy, setup: &Setup, index: u64, max_moves: u64) -> (Position, u64, Vec<Move>) {
+fn plain_game(
+    policy: Policy,
+    setup: &Setup,
+    index: u64,
+    max_moves: u64,
+    stop_code: Option<u8>,
+) -> (Position, u64, Vec<Move>, bool) {
+    let mut is_reached = false;
     let mut game = Game::new(setup, index);
     let mut actions: Vec<Move> = Vec::new();
-    while !game.is_over() && game.turn().number() < max_moves {
+    while !is_reached && !game.is_over() && game.turn().number() < max_moves {
         let board = *game.turn().board();
         let legal = game.turn().legal();
         let choice = match policy {
@@ -23,8 +30,10 @@ fn plain_game(policy: Policy, setup: &Setup, index: u64, max_moves: u64) -> (Pos
         };
         actions.push(choice.unwrap());
         game.play(choice.unwrap()).unwrap();
+        is_reached =
+            stop_code.is_some_and(|code| has_merged_into(&board, &board.pushed(choice.unwrap()).after, code));
     }
-    (*game.turn().board(), game.turn().score(), actions)
+    (*game.turn().board(), game.turn().score(), actions, is_reached)
 }
 
 fn position(codes: [u8; 16]) -> Position {
@@ -46,18 +55,23 @@ proptest! {
             prop::array::uniform16(4..7u8),
         ]),
         max_moves in prop_oneof![Just(u64::MAX), 1..70u64],
+        stop_code in prop::option::of(2..9u8),
+        chances in prop::sample::select(&["1/10", "1/10", "1/2", "254/255", "1"]),
     ) {
         let policy = [Policy::Random, Policy::Greedy(order), Policy::Priority(order), Policy::Cycle(order)][agent];
         let fresh = Setup::new(Rules::Doubling, Size::FOUR_BY_FOUR, seed);
         let setup = start.map_or(fresh, |codes| Setup::starting_from(position(codes), seed));
+        let setup = setup.with_chances(chances.parse().unwrap());
         let games = first..first + 100;
-        let expected: Vec<_> = games.clone().map(|game| Some(plain_game(policy, &setup, game, max_moves))).collect();
+        let expected: Vec<_> = games.clone().map(|game| Some(plain_game(policy, &setup, game, max_moves, stop_code))).collect();
         let playouts = Playouts {
             policy,
             spawn_key: Key::new(seed, Purpose::Spawns),
             agent_key: Key::new(seed, Purpose::Agent),
             opening_spawns: if start.is_some() { 0 } else { 2 },
             max_moves,
+            stop_code,
+            chances: setup.chances(),
             keep_moves: true,
         };
         for backend in Backend::available() {
@@ -65,7 +79,7 @@ proptest! {
             let starts = games.clone().map(|game| Start { game, codes: start.unwrap_or_default() });
             playouts.play(backend, starts, |end| {
                 assert_eq!(end.moves, end.actions.len() as u64);
-                played[(end.game - first) as usize] = Some((position(end.codes), end.score, end.actions.to_vec()));
+                played[(end.game - first) as usize] = Some((position(end.codes), end.score, end.actions.to_vec(), end.is_reached));
             });
             prop_assert_eq!(&played, &expected, "{}", backend);
         }

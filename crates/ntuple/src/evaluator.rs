@@ -1,4 +1,4 @@
-use arena2048_core::{Bitboard, Board, Move, Position, WideBoard};
+use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, WideBoard};
 use arena2048_search::{Evaluator, MoveValues, SearchBoard, Unit, mean_over_spawns, plain_look_ahead};
 
 use crate::afterstates::Afterstates;
@@ -14,13 +14,19 @@ pub struct NetworkEvaluator {
     lookup: WeightLookup,
     /// A board is downgraded while it has a tile with this code or a higher one.
     downgrade_code: u8,
+    is_root_too_large: bool,
     afterstates: Afterstates,
 }
 
 impl NetworkEvaluator {
     /// An evaluator that downgrades the boards that hold `downgrade_tile` or more.
     pub fn new(lookup: WeightLookup, downgrade_tile: u64) -> Self {
-        Self { lookup, downgrade_code: downgrade_tile.ilog2() as u8, afterstates: Afterstates::default() }
+        Self {
+            lookup,
+            downgrade_code: downgrade_tile.ilog2() as u8,
+            is_root_too_large: false,
+            afterstates: Afterstates::default(),
+        }
     }
 
     /// The board that the network is shown.
@@ -47,7 +53,7 @@ impl NetworkEvaluator {
 
     /// What each move is worth without a search.
     pub fn move_values(&mut self, board: &Position) -> MoveValues {
-        let board = self.downgraded(board);
+        let board = self.set_root(board);
         Move::ALL.map(|direction| {
             let push = board.push(direction)?;
             let value = self.reward(push.points) + self.value(&WideBoard::copy_of(&push.after));
@@ -85,7 +91,8 @@ impl NetworkEvaluator {
 
 impl Evaluator for NetworkEvaluator {
     fn unit(&self) -> Unit {
-        Unit::Points
+        // Such a board is halved, or where it has no gap to halve into, is one that the network hardly knows.
+        if self.is_root_too_large { Unit::None } else { Unit::Points }
     }
 
     fn value(&mut self, after: &impl SearchBoard) -> i64 {
@@ -106,15 +113,19 @@ impl Evaluator for NetworkEvaluator {
     }
 
     fn set_root(&mut self, root: &Position) -> Position {
-        self.downgraded(root)
+        let shown = self.downgraded(root);
+        self.is_root_too_large = shown != *root || root.max_tile() >= 1 << self.downgrade_code;
+        shown
     }
 
     fn batch_size(&self) -> usize {
         16
     }
 
-    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
-        let Some(boards) = B::as_bitboards(boards) else { return plain_look_ahead(self, boards, values) };
+    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
+        let Some(boards) = B::as_bitboards(boards) else {
+            return plain_look_ahead(self, boards, chances, values);
+        };
         for (after, value) in boards.iter().zip(values) {
             self.afterstates.clear();
             for cell in after.empty_cells() {
@@ -123,7 +134,7 @@ impl Evaluator for NetworkEvaluator {
             }
             self.afterstates.evaluate(&mut self.lookup);
             let mut next_spawn = 0;
-            *value = mean_over_spawns(after, |_, _| {
+            *value = mean_over_spawns(after, chances, |_, _| {
                 let best = self.afterstates.best(next_spawn, &self.lookup);
                 next_spawn += 1;
                 best.map_or(0, |best| best.value.max(0))

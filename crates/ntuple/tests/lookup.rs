@@ -95,8 +95,8 @@ fn the_batched_look_ahead_and_best_moves_are_the_plain_ones() {
     let boards = positions();
     let mut batched = vec![0; boards.len()];
     let mut plain = vec![1; boards.len()];
-    evaluator.look_ahead(&boards, &mut batched);
-    plain_look_ahead(&mut evaluator, &boards, &mut plain);
+    evaluator.look_ahead(&boards, SPAWN_CHANCES, &mut batched);
+    plain_look_ahead(&mut evaluator, &boards, SPAWN_CHANCES, &mut plain);
     assert_eq!(batched, plain);
 
     let boards: Vec<Position> = boards.into_iter().map(Position::from).collect();

@@ -51,8 +51,9 @@ pub struct Analyzer(arena2048_session::Analyzer);
 #[pymethods]
 impl Analyzer {
     #[new]
-    fn new(agent: Option<&str>, seed: u64) -> PyResult<Self> {
-        Ok(Self(analysis::analyzer(agent, seed, &Harness::new(None).map_err(raise)?)))
+    fn new(agent: Option<&str>, seed: u64, rare_chance: Option<&str>) -> PyResult<Self> {
+        let chances = rare_chance.map(str::parse).transpose().map_err(raise)?.unwrap_or_default();
+        Ok(Self(analysis::analyzer(agent, seed, chances, &Harness::new(None).map_err(raise)?)))
     }
 
     fn analyze(&self, py: Python<'_>, board: &Position) -> PyResult<String> {

@@ -34,12 +34,12 @@ impl Games {
     pub fn new(setup: Setup, count: usize, backend: Backend) -> Self {
         let game = Game::new(&setup, 0);
         let form = match Playouts::codes_of(game.turn().board(), backend) {
-            Some(_) => Form::Lanes {
+            Some(_) if setup.chances().is_usual() => Form::Lanes {
                 spawns: vec![Key::new(0, Purpose::Spawns).stream(0); count],
                 words: vec![0; count],
                 points: vec![0; count],
             },
-            None => Form::Plain(vec![game; count]),
+            _ => Form::Plain(vec![game; count]),
         };
         let mut games = Self {
             setup,

@@ -14,6 +14,7 @@ pub fn setup_request(settings: &Value) -> Result<SetupRequest> {
         rules: text("rules").map(str::parse).transpose()?,
         size: text("size").map(str::parse).transpose()?,
         start: text("start").map(String::from),
+        chances: text("rare_chance").map(str::parse).transpose()?,
         seed: settings["seed"].as_u64().map(Seed::Fixed).or(settings["drawn_seed"].as_u64().map(Seed::Drawn)),
     })
 }

@@ -170,5 +170,5 @@ impl Tournament {
 #[pyfunction]
 pub fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<Rendered> {
     let stop = Stop::default();
-    Caller::new().wait_for(py, &stop, || Ok(rendered(&store::merge(&folders, &out, &stop)?)))
+    Caller::new().wait_for(py, &stop, || Ok(rendered(&store::merge(&folders, &out, false, &stop)?)))
 }

@@ -5,11 +5,15 @@ use maud::{Markup, PreEscaped, html};
 
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 320.0;
-const LEFT: f64 = 58.0;
-const RIGHT: f64 = WIDTH - 20.0;
+const LEFT: f64 = 68.0;
+const RIGHT: f64 = WIDTH - 28.0;
 const TOP: f64 = 12.0;
 const BOTTOM: f64 = HEIGHT - 46.0;
 const COLOURS: usize = 8;
+/// The characters that fit a line of the legend, in the larger type of a narrow screen.
+const LEGEND_WIDTH: usize = 46;
+const LEGEND_LINE_HEIGHT: f64 = 20.0;
+const MAX_MARKS: usize = 8;
 
 const STYLE: &str = include_str!("chart.css");
 
@@ -17,18 +21,38 @@ const STYLE: &str = include_str!("chart.css");
 pub enum Scale {
     Linear,
     Log10,
-    Log2,
 }
 
 pub struct Axis {
-    pub title: &'static str,
-    pub scale: Scale,
-    pub label: fn(f64) -> String,
+    title: String,
+    scale: Scale,
+    label: fn(f64) -> String,
+    /// If there are any, the values are indexes into these.
+    names: Vec<String>,
+}
+
+impl Axis {
+    pub fn new(title: &str, scale: Scale, label: fn(f64) -> String) -> Self {
+        Self { title: title.into(), scale, label, names: Vec::new() }
+    }
+
+    /// An axis with these names at 0, 1, 2 and so on.
+    pub fn of_names(title: &str, names: Vec<String>) -> Self {
+        Self { names, ..Self::new(title, Scale::Linear, compact) }
+    }
 }
 
 pub struct Series {
     pub name: String,
     pub points: Vec<[f64; 2]>,
+    /// Upright lines, each as its x and the y of its two ends.
+    pub intervals: Vec<[f64; 3]>,
+}
+
+impl Series {
+    pub fn new(name: &str, points: Vec<[f64; 2]>) -> Self {
+        Self { name: name.into(), points, intervals: Vec::new() }
+    }
 }
 
 pub struct Chart {
@@ -47,6 +71,11 @@ struct FittedAxis<'a> {
 
 impl<'a> FittedAxis<'a> {
     fn new(axis: &'a Axis, values: impl Iterator<Item = f64>, pixels: [f64; 2]) -> Self {
+        if !axis.names.is_empty() {
+            let step = axis.names.len().div_ceil(MAX_MARKS);
+            let steps = (axis.names.len() - 1).div_ceil(step).max(1);
+            return Self { axis, ticks: (0..=steps).map(|tick| (tick * step) as f64).collect(), pixels };
+        }
         let values: Vec<f64> = values.map(|value| axis.scale.apply(value)).collect();
         let high = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
         // A linear axis starts at 0. A logarithmic one has its ticks at whole powers.
@@ -75,10 +104,12 @@ impl<'a> FittedAxis<'a> {
     }
 
     fn label(&self, tick: f64) -> String {
+        if !self.axis.names.is_empty() {
+            return self.axis.names.get(tick as usize).map_or(String::new(), |name| printable(name));
+        }
         (self.axis.label)(match self.axis.scale {
             Scale::Linear => tick,
             Scale::Log10 => 10f64.powf(tick),
-            Scale::Log2 => tick.exp2(),
         })
     }
 }
@@ -96,7 +127,6 @@ impl Scale {
         match self {
             Scale::Linear => value,
             Scale::Log10 => value.max(1e-12).log10(),
-            Scale::Log2 => value.max(1.0).log2(),
         }
     }
 }
@@ -106,8 +136,9 @@ impl Chart {
     pub fn svg(&self) -> Markup {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let x = FittedAxis::new(&self.x, points().map(|point| point[0]), [LEFT, RIGHT]);
-        let y = FittedAxis::new(&self.y, points().map(|point| point[1]), [BOTTOM, TOP]);
-        let height = HEIGHT + 20.0 * self.series.len().div_ceil(2) as f64 + 4.0;
+        let tops = self.series.iter().flat_map(|series| &series.intervals).map(|&[.., top]| top);
+        let y = FittedAxis::new(&self.y, points().map(|point| point[1]).chain(tops), [BOTTOM, TOP]);
+        let (legend, height) = self.legend();
         html! {
             svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (height) } role="img" {
                 title { (self.y.title) " against " (self.x.title) }
@@ -123,29 +154,49 @@ impl Chart {
                 }
                 text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 36.0) text-anchor="middle" { (self.x.title) }
                 text transform={ "translate(12 " ((TOP + BOTTOM) / 2.0) ") rotate(-90)" } text-anchor="middle" { (self.y.title) }
-                @for (index, series) in self.series.iter().enumerate() { (series.svg(index, &x, &y)) }
+                @for (index, series) in self.series.iter().enumerate() { (series.svg(index, legend[index], &x, &y)) }
             }
         }
+    }
+
+    /// Where each series' name starts, and the height that leaves room for all. No name is shortened,
+    /// since those of a sweep differ only at their ends.
+    fn legend(&self) -> (Vec<[f64; 2]>, f64) {
+        let is_short = |series: &Series| printable(&series.name).chars().count() < LEGEND_WIDTH / 2;
+        let columns = if self.series.iter().all(is_short) { 2 } else { 1 };
+        let mut places = Vec::new();
+        let mut y = HEIGHT + 8.0;
+        for row in self.series.chunks(columns) {
+            places.extend((0..row.len()).map(|column| [LEFT + column as f64 * (RIGHT - LEFT) / 2.0, y]));
+            y += LEGEND_LINE_HEIGHT * row[0].name_in_lines().len().max(1) as f64;
+        }
+        (places, y - 4.0)
     }
 }
 
 impl Series {
-    fn svg(&self, index: usize, x: &FittedAxis<'_>, y: &FittedAxis<'_>) -> Markup {
+    fn name_in_lines(&self) -> Vec<String> {
+        let characters: Vec<char> = printable(&self.name).chars().collect();
+        characters.chunks(LEGEND_WIDTH).map(String::from_iter).collect()
+    }
+
+    fn svg(&self, index: usize, legend: [f64; 2], x: &FittedAxis<'_>, y: &FittedAxis<'_>) -> Markup {
         let pixels: Vec<[f64; 2]> =
             self.points.iter().map(|point| [x.at(point[0]), y.at(point[1])]).collect();
         let path: String = pixels.iter().map(|[x, y]| format!("{x},{y} ")).collect();
-        let legend =
-            [LEFT + (index % 2) as f64 * (RIGHT - LEFT) / 2.0, HEIGHT + 8.0 + (index / 2) as f64 * 20.0];
-        let name = printable(&self.name);
-        let short: String = name.chars().take(30).collect();
         html! {
             g class={ "series c" (index % COLOURS) @if index / COLOURS % 2 == 1 { " hollow" } } {
-                title { (name) }
+                title { (printable(&self.name)) }
                 polyline points=(path) {}
+                @for &[at, low, high] in &self.intervals {
+                    path d={ "M" (x.at(at)) " " (y.at(low.max(0.0))) "V" (y.at(high)) } {}
+                }
                 @for [x, y] in pixels.iter().filter(|_| pixels.len() <= 20).chain([&legend]) {
                     circle cx=(x) cy=(y) r=(if pixels.len() == 1 { 5 } else { 3 }) {}
                 }
-                text x=(legend[0] + 11.0) y=(legend[1] + 4.0) { (short) @if short != name { "…" } }
+                @for (row, line) in self.name_in_lines().iter().enumerate() {
+                    text x=(legend[0] + 11.0) y=(legend[1] + 4.0 + LEGEND_LINE_HEIGHT * row as f64) { (line) }
+                }
             }
         }
     }

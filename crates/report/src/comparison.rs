@@ -8,7 +8,7 @@ use crate::standings::{heading, leaderboard, notes, regrets};
 /// A comparison for a terminal: both sides, the difference, and the verdict in a sentence.
 pub fn comparison(comparison: &Comparison, wording: &impl Wording) -> String {
     let summary = &comparison.summary;
-    let mut parts = vec![format!("{}\n", heading(summary)), leaderboard(summary).text()];
+    let mut parts = vec![format!("{}\n", heading(summary)), leaderboard(summary, false).text()];
     parts.extend(regrets(summary).map(|table| table.text()));
     parts.extend(notes(summary).iter().map(|note| printable(note)));
     parts.extend(remark(comparison, wording));
@@ -42,13 +42,16 @@ pub fn conclusion(comparison: &Comparison, wording: &impl Wording) -> [String; 2
     let signed = |value: f64| {
         let size = match config.metric {
             Metric::Score => points(value.abs()),
-            Metric::Wins => format!("{:.1}", 100.0 * value.abs()),
+            Metric::Wins | Metric::Reached => format!("{:.1}", 100.0 * value.abs()),
         };
         format!("{}{size}", if value < 0.0 { '-' } else { '+' })
     };
     let (unit, margin) = match config.metric {
         Metric::Score => ("points a game", format!("{}% of their average score", config.margin)),
         Metric::Wins => ("points of win rate", format!("{} points of win rate", config.margin)),
+        Metric::Reached => {
+            ("points of the rate of reaching", format!("{} points of the rate of reaching", config.margin))
+        }
     };
     let [low, high] = comparison.difference_ci.map(signed);
     let confidence = ((1.0 - config.alpha) * 1e8).round() / 1e6;

@@ -1,6 +1,7 @@
 //! Numbers as tables show them.
 
 use arena2048_core::text::grouped;
+use arena2048_runner::Reach;
 
 /// A score, with decimals only where they say something.
 pub fn points(value: f64) -> String {
@@ -19,6 +20,20 @@ pub fn percent(share: f64) -> String {
         99.95..100.0 => ">99.9%".into(),
         percent => format!("{percent:.1}%"),
     }
+}
+
+/// A share with its interval: `94.6% (93.0 to 95.8)`.
+pub fn share(reach: Reach) -> String {
+    let [low, high] = reach.ci95.map(|end| 100.0 * end);
+    let rate = if reach.rate == 0.0 { "0%".into() } else { percent(reach.rate) };
+    format!("{rate} ({low:.1} to {high:.1})")
+}
+
+/// A time in the largest unit of which it has one.
+pub fn duration(seconds: f64) -> String {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    let (unit, name) = units.into_iter().find(|&(unit, _)| seconds >= 0.999 * unit).unwrap_or((1e-9, "ns"));
+    format!("{} {name}", (seconds / unit * 10.0).round() / 10.0)
 }
 
 /// Three digits and a prefix, or `-` for a rate that was not measured.

@@ -1,10 +1,10 @@
 //! The tables of `analyze`, `replay --review` and `agents`.
 
 use arena2048_agents::AgentDef;
-use arena2048_core::text::{grouped, printable};
+use arena2048_core::text::{counted, grouped, printable};
 use arena2048_core::{Board, Move};
 use arena2048_search::Unit;
-use arena2048_session::{Analysis, Review};
+use arena2048_session::{Accuracy, Analysis, Review};
 
 use crate::text_table::TextTable;
 
@@ -14,7 +14,7 @@ pub fn analysis(analysis: &Analysis, agent: &str) -> String {
         let cause = if analysis.board.max_tile() == 0 { "there is no tile" } else { "the game is over" };
         return format!("{}\nNo move is legal: {cause}.\n", analysis.board);
     };
-    let figure = |value: Option<f64>| value.map_or("-".into(), |value| grouped(format_args!("{value:.2}")));
+    let figure = |value: Option<f64>| value.map_or("-".into(), |value| in_unit(value, analysis.unit, 2));
     let mut table = TextTable::new(2, ["move", "after", "points", "value", "behind"]);
     for (direction, candidate) in Move::ALL.into_iter().zip(analysis.moves) {
         let Some(candidate) = candidate else {
@@ -32,29 +32,56 @@ pub fn analysis(analysis: &Analysis, agent: &str) -> String {
 
 /// The costliest moves of a game.
 pub fn review(review: &Review, agent: &str) -> String {
-    let judge = judge(agent, review.unit());
+    let judge = judge(agent, Some(review.unit()));
     let mistakes = review.mistakes();
     if mistakes.is_empty() {
         return format!("No move was a mistake, as judged by {judge}.\n");
     }
-    let figure = |value: f64| grouped(format_args!("{value:.1}"));
-    let mut table = TextTable::new(4, ["move", "board", "played", "better", "value", "loss"]);
+    let mut table = TextTable::new(4, ["move", "board", "played", "better", "value", "loss", "unit"]);
     for mistake in mistakes {
         table.add([
             grouped(mistake.number),
             mistake.board.to_string(),
             mistake.played.to_string(),
             mistake.best.to_string(),
-            figure(mistake.best_value),
-            figure(mistake.loss),
+            in_unit(mistake.best_value, mistake.unit, 1),
+            in_unit(mistake.loss, mistake.unit, 1),
+            name_of(mistake.unit).into(),
         ]);
     }
-    format!("The costliest moves, as judged by {judge}:\n{}", table.text())
+    let Accuracy { moves, best_moves, mean_loss } = review.accuracy();
+    let accuracy = format!(
+        "{} of {} were the best, and the mean loss was {}.",
+        grouped(best_moves),
+        counted(moves, "move"),
+        in_unit(mean_loss, review.unit(), 1)
+    );
+    format!("The costliest moves, as judged by {judge}:\n{}{accuracy}\n", table.text())
 }
 
-/// The agent, with a warning if it gives values that have no unit.
+/// A value with this many decimals. A probability needs more.
+fn in_unit(value: f64, unit: Unit, decimals: usize) -> String {
+    let decimals = if unit == Unit::Probability { 6 } else { decimals };
+    grouped(format_args!("{value:.decimals$}"))
+}
+
+fn name_of(unit: Unit) -> &'static str {
+    match unit {
+        Unit::Points => "points",
+        Unit::Probability => "probability",
+        Unit::None => "none",
+    }
+}
+
+/// The agent, and what its values mean if it gives any.
 fn judge(agent: &str, unit: Option<Unit>) -> String {
-    printable(agent) + if unit == Some(Unit::None) { " (heuristic values, not points)" } else { "" }
+    printable(agent)
+        + match unit {
+            Some(Unit::Points) => " (values are points still to come)",
+            Some(Unit::Probability) => " (values are probabilities)",
+            Some(Unit::None) => " (values only rank a board's moves, and are not points)",
+            None => "",
+        }
 }
 
 /// Every agent with its options and their defaults.

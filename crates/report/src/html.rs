@@ -3,24 +3,24 @@
 use std::path::Path;
 
 use arena2048_core::Result;
-use arena2048_core::text::{CommandLine, grouped, printable};
+use arena2048_core::text::{CommandLine, counted, grouped, printable};
+use arena2048_runner::Summary;
 use arena2048_runner::store::StoredRun;
-use arena2048_runner::{AgentSummary, Summary};
 use arena2048_storage::read_start;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::chart::Chart;
 use crate::comparison::conclusion;
 use crate::paired::differences;
-use crate::plots::{distributions, is_timed, speeds, tiles_reached};
+use crate::plots::{distributions, is_timed, speeds, survival, sweeps, tiles_reached};
 use crate::reproduce::{play_command, verify_command};
-use crate::standings::{by_tile, heading, leaderboard, notes, regrets, tables};
+use crate::standings::{heading, leaderboard, notes, reaches, regrets, tables};
 
 /// A tournament's tables as an HTML fragment, for a notebook.
 pub fn html_tables(summary: &Summary) -> String {
     let fragment = html! {
         p { (heading(summary)) }
-        @for table in tables(summary) { (table.html()) }
+        @for table in tables(summary, usize::MAX) { (table.html()) }
         @for note in notes(summary) { p { (printable(&note)) } }
     };
     fragment.into_string()
@@ -28,15 +28,19 @@ pub fn html_tables(summary: &Summary) -> String {
 
 /// The report on a stored run.
 pub fn html_page(run: &StoredRun) -> Result<String> {
-    let (tallies, index) = run.scan()?;
-    let entered = run.summary_of(&tallies);
+    let (tallies, index) = run.scan_so_far()?;
+    let mut entered = run.summary_of(&tallies);
+    run.add_survival(&mut entered)?;
     let mut ranking: Vec<usize> = (0..tallies.len()).collect();
-    ranking.sort_by_key(|&agent| std::cmp::Reverse(entered.agents[agent].total_score));
+    ranking.sort_by(|&a, &b| entered.agents[b].mean_score.total_cmp(&entered.agents[a].mean_score));
     let mut ranked = entered.clone();
     ranked.agents = ranking.iter().map(|&agent| entered.agents[agent].clone()).collect();
     let verdict = run.comparison()?.map(|comparison| conclusion(&comparison, &CommandLine));
-    let has_differences = ranking.len() > 1 && verdict.is_none();
+    let has_differences =
+        ranking.len() > 1 && run.manifest.comparison.is_none() && entered.unfinished_games.is_none();
     let differences = has_differences.then(|| differences(run, &index, &ranking)).transpose()?;
+    let title = title(run);
+    let timed: Vec<_> = ranked.agents.iter().filter(|agent| is_timed(agent)).cloned().collect();
     let games = run.manifest.plan.indexes();
     let page = html! {
         (DOCTYPE)
@@ -44,19 +48,19 @@ pub fn html_page(run: &StoredRun) -> Result<String> {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "arena2048: " (heading(&ranked)) }
+                title { "arena2048: " (title) " (" (heading(&ranked)) ")" }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { (heading(&ranked)) }
-                p.lead { "Every agent played the same seeded games, numbers " (grouped(games.start)) " to " (grouped(games.end - 1)) "." }
+                h1 { (title) }
+                p.lead { (heading(&ranked)) ". Every agent gets the same seeded games, numbers " (grouped(games.start)) " to " (grouped(games.end - 1)) "." }
                 @if let Some([difference, verdict]) = &verdict {
                     h2 { "Verdict" }
                     p { strong { (verdict) } }
                     p { (difference) }
                 }
                 h2 { "Leaderboard" }
-                (leaderboard(&ranked).html())
+                (leaderboard(&ranked, verdict.is_none()).html())
                 @for note in notes(&ranked) { p.warning { (printable(&note)) } }
                 @if verdict.is_some() {
                     p.warning { "A comparison may stop after any game. Only the verdict's interval allows for that." }
@@ -65,19 +69,24 @@ pub fn html_page(run: &StoredRun) -> Result<String> {
                 div.plots {
                     (figure("Score distributions", "The share of games that scored at least this much.", &distributions(&ranked, ranking.iter().map(|&agent| &tallies[agent]))))
                     (figure("Tiles reached", "The share of games that made each tile.", &tiles_reached(&ranked)))
-                    @if ranked.agents.iter().all(is_timed) {
-                        (figure("Score against time", "One thread's time for a move. It alone depends on the machine.", &speeds(&ranked.agents)))
+                    (figure("Survival", "The share of games that are still alive as the tiles add up.", &survival(&ranked)))
+                    @for (key, chart) in sweeps(&run.manifest.agents, &entered) {
+                        (figure(&format!("Score against {}", printable(key)), "Mean scores, with their 95% intervals.", &chart))
+                    }
+                    @if !timed.is_empty() {
+                        (figure("Score against time", "One thread's time for a move. It alone depends on the machine.", &speeds(&timed)))
                     }
                 }
                 h2 { "Share of games reaching each tile" }
-                (by_tile(&ranked, "agent", AgentSummary::share_reaching).html())
+                p.lead { "With 95% intervals." }
+                (reaches(&ranked, usize::MAX).html())
                 @if let Some(differences) = &differences {
                     h2 { "Paired differences" }
                     p.lead { "Scores on the same games. Each interval holds on its own, not all at once." }
                     (differences.html())
                 }
                 h2 { "Reproduce" }
-                @if let Some(command) = play_command(&run.manifest) { pre { (command) } }
+                @if let Some(command) = play_command(run) { pre { (command) } }
                 @for agent in run.manifest.agents.iter().filter(|agent| agent.argument().is_none()) {
                     p { (printable(&agent.label)) " came from a " (printable(&agent.spec)) " program, and only that can play it again." }
                 }
@@ -86,6 +95,17 @@ pub fn html_page(run: &StoredRun) -> Result<String> {
         }
     };
     Ok(page.into_string())
+}
+
+/// The name of the run's folder, and its agents if their labels are short.
+fn title(run: &StoredRun) -> String {
+    const MAX_LABEL_BYTES: usize = 60;
+
+    let folder = run.folder.canonicalize().unwrap_or_else(|_| run.folder.clone());
+    let labels: Vec<&str> = run.manifest.agents.iter().map(|agent| agent.label.as_str()).collect();
+    let agents = Some(labels.join(", ")).filter(|list| list.len() <= MAX_LABEL_BYTES);
+    let agents = agents.unwrap_or_else(|| counted(labels.len(), "agent"));
+    printable(&format!("{}: {agents}", folder.file_name().unwrap_or_default().to_string_lossy()))
 }
 
 fn figure(title: &str, caption: &str, chart: &Chart) -> Markup {

@@ -1,8 +1,8 @@
 //! The commands that play a stored run again, quoted for a POSIX shell.
 
 use arena2048_core::text::printable;
-use arena2048_runner::Manifest;
 use arena2048_runner::store::StoredRun;
+use arena2048_runner::{Manifest, STARTS};
 use serde_json::{Map, Value};
 
 /// The manifest's fields that no flag sets. Every other field becomes the flag of its name, so that a
@@ -10,14 +10,19 @@ use serde_json::{Map, Value};
 const NOT_FLAGS: [&str; 4] = ["format", "version", "agents", "optimal_score"];
 
 /// The `run` or `compare` command, without the agents that only a program can give. `None` if that leaves too few.
-pub fn play_command(manifest: &Manifest) -> Option<String> {
+pub fn play_command(run: &StoredRun) -> Option<String> {
+    let manifest = &*run.manifest;
     let agents: Vec<String> =
         manifest.agents.iter().filter_map(|agent| Some(printable(&agent.argument()?))).collect();
     let needed = if manifest.comparison.is_some() { 2 } else { 1 };
     if agents.len() < needed {
         return None;
     }
-    let flags = settings(manifest)?.into_iter().flat_map(|(name, value)| flag(&name, value));
+    let mut settings = settings(manifest)?;
+    if let Some(starts) = settings.get_mut("starts") {
+        *starts = printable(&run.folder.join(STARTS).to_string_lossy()).into();
+    }
+    let flags = settings.into_iter().flat_map(|(name, value)| flag(&name, value));
     command(manifest.command(), flags.collect(), &agents)
 }
 

@@ -2,38 +2,55 @@
 
 use std::collections::BTreeSet;
 
-use arena2048_core::text::{grouped, printable};
-use arena2048_runner::{AgentSummary, Summary};
+use arena2048_core::text::{counted, grouped, printable};
+use arena2048_runner::{AgentSummary, Reach, Summary};
 
-use crate::figures::{interval, percent, points, rate};
+use crate::figures::{duration, interval, percent, points, rate, share};
 use crate::text_table::{TextTable, escape_markdown};
+
+/// A terminal has room for the intervals of only this many tiles.
+const TILES_IN_A_TERMINAL: usize = 4;
 
 /// A tournament for a terminal.
 pub fn table(summary: &Summary) -> String {
-    page(summary, TextTable::text, printable)
+    page(summary, TILES_IN_A_TERMINAL, TextTable::text, printable)
 }
 
 /// A tournament as Markdown.
 pub fn markdown(summary: &Summary) -> String {
-    page(summary, TextTable::markdown, |note| escape_markdown(&printable(note)))
+    page(summary, usize::MAX, TextTable::markdown, |note| escape_markdown(&printable(note)))
 }
 
 /// The heading, the tables and the notes, with blank lines between them.
-fn page(summary: &Summary, lay_out: fn(&TextTable) -> String, escape: fn(&str) -> String) -> String {
+fn page(
+    summary: &Summary,
+    max_tiles: usize,
+    lay_out: fn(&TextTable) -> String,
+    escape: fn(&str) -> String,
+) -> String {
     let mut parts = vec![heading(summary) + "\n"];
-    parts.extend(tables(summary).iter().map(lay_out));
+    parts.extend(tables(summary, max_tiles).iter().map(lay_out));
     parts.extend(notes(summary).iter().map(|note| escape(note) + "\n"));
     parts.join("\n")
 }
 
 pub fn heading(summary: &Summary) -> String {
     let setup = &summary.setup;
-    let start = setup.start().map_or(String::new(), |start| format!(", from {start}"));
-    format!("{} on {}, seed {}{start}", setup.rules(), setup.size(), setup.seed())
+    let parts = [
+        Some(format!("{} on {}, seed {}", setup.rules(), setup.size(), setup.seed())),
+        (!setup.chances().is_usual()).then(|| format!("rare chance {}", setup.chances())),
+        setup.start().map(|start| format!("from {start}")),
+        summary.starts.map(|boards| format!("from {}", counted(boards, "start board"))),
+        summary.stop_at.map(|tile| format!("until {tile}")),
+        summary.unfinished_games.map(|_| "unfinished".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-pub fn tables(summary: &Summary) -> Vec<TextTable> {
-    [leaderboard(summary), largest_tiles(summary)].into_iter().chain(regrets(summary)).collect()
+/// All tables, with the intervals of at most this many tiles.
+pub fn tables(summary: &Summary, max_tiles: usize) -> Vec<TextTable> {
+    let always = [leaderboard(summary, true), largest_tiles(summary), reaches(summary, max_tiles)];
+    always.into_iter().chain(regrets(summary)).chain(survival(summary)).collect()
 }
 
 pub fn regrets(summary: &Summary) -> Option<TextTable> {
@@ -52,40 +69,38 @@ pub fn regrets(summary: &Summary) -> Option<TextTable> {
     Some(table)
 }
 
-pub fn leaderboard(summary: &Summary) -> TextTable {
+/// A comparison has no use for ranks, since its verdict says more.
+pub fn leaderboard(summary: &Summary, with_ranks: bool) -> TextTable {
+    type Cell = fn(&AgentSummary) -> String;
+
     let wins = format!("games {}+", summary.goal);
     let cells = format!("cells {}+", summary.goal);
-    let header = [
-        "agent",
-        "games",
-        "mean",
-        "95% interval",
-        "median",
-        "best",
-        "tile",
-        &wins,
-        &cells,
-        "moves/s",
-        "failed",
+    let any = |has: fn(&AgentSummary) -> bool| summary.agents.iter().any(has);
+    // Each column's title, whether it is shown, and its cells.
+    let columns: [(&str, bool, Cell); 14] = [
+        ("agent", true, |agent| agent.agent.clone()),
+        ("rank", with_ranks && summary.agents.len() > 1, |agent| agent.rank.to_string()),
+        ("games", true, |agent| grouped(agent.games)),
+        ("mean", true, |agent| points(agent.mean_score)),
+        ("95% interval", true, |agent| interval(agent.mean_score_ci95)),
+        ("median", true, |agent| points(agent.median_score)),
+        ("best", true, |agent| grouped(agent.max_score)),
+        ("tile", true, |agent| agent.max_tile.to_string()),
+        (&wins, true, |agent| grouped(agent.wins)),
+        (&cells, true, |agent| grouped(agent.goal_tiles)),
+        ("reached", summary.stop_at.is_some(), |agent| {
+            share(Reach::of(agent.reached.unwrap_or(0), agent.games))
+        }),
+        ("moves/s", true, |agent| rate(agent.timing.moves_per_second)),
+        ("slowest move", any(|agent| agent.timing.slowest_move_seconds.is_some()), |agent| {
+            agent.timing.slowest_move_seconds.map_or("-".into(), duration)
+        }),
+        ("failed", any(|agent| agent.failed > 0), |agent| grouped(agent.failed)),
     ];
-    // The last column is shown only if a game failed.
-    let columns = header.len() - usize::from(summary.agents.iter().all(|agent| agent.failed == 0));
-    let mut table = TextTable::new(1, &header[..columns]);
+    let shown = || columns.iter().filter(|&&(_, is_shown, _)| is_shown);
+    let mut table = TextTable::new(1, shown().map(|(title, ..)| title));
     for agent in &summary.agents {
-        let row = [
-            agent.agent.clone(),
-            grouped(agent.games),
-            points(agent.mean_score),
-            interval(agent.mean_score_ci95),
-            points(agent.median_score),
-            grouped(agent.max_score),
-            agent.max_tile.to_string(),
-            grouped(agent.wins),
-            grouped(agent.goal_tiles),
-            rate(agent.timing.moves_per_second),
-            grouped(agent.failed),
-        ];
-        table.add(row.into_iter().take(columns));
+        table.add(shown().map(|(.., cell)| cell(agent)));
     }
     table
 }
@@ -95,29 +110,83 @@ pub fn tiles(summary: &Summary) -> BTreeSet<u64> {
     summary.agents.iter().flat_map(|agent| agent.max_tile_counts.keys().copied()).collect()
 }
 
-fn largest_tiles(summary: &Summary) -> TextTable {
-    let share = |agent: &AgentSummary, tile| {
-        *agent.max_tile_counts.get(&tile).unwrap_or(&0) as f64 / agent.games.max(1) as f64
-    };
-    by_tile(summary, "largest tile", share)
+/// Every tile from the least to the greatest that was the largest of some agent's game.
+pub fn tiles_reached(summary: &Summary) -> BTreeSet<u64> {
+    summary.agents.iter().flat_map(|agent| agent.reach.keys().copied()).collect()
 }
 
-pub fn by_tile(summary: &Summary, title: &str, share: impl Fn(&AgentSummary, u64) -> f64) -> TextTable {
-    let tiles = tiles(summary);
+fn largest_tiles(summary: &Summary) -> TextTable {
+    let tiles: Vec<u64> = tiles(summary).into_iter().collect();
+    by_tile(summary, "largest tile", &tiles, |agent, tile| {
+        percent(*agent.max_tile_counts.get(&tile).unwrap_or(&0) as f64 / agent.games.max(1) as f64)
+    })
+}
+
+/// The share of games that reach each of the largest tiles, with its 95% interval.
+pub fn reaches(summary: &Summary, max_tiles: usize) -> TextTable {
+    let tiles: Vec<u64> = tiles_reached(summary).into_iter().collect();
+    let largest = &tiles[tiles.len().saturating_sub(max_tiles)..];
+    by_tile(summary, "games reaching", largest, |agent, tile| share(agent.reach_of(tile)))
+}
+
+fn by_tile(
+    summary: &Summary,
+    title: &str,
+    tiles: &[u64],
+    cell: impl Fn(&AgentSummary, u64) -> String,
+) -> TextTable {
     let mut table =
         TextTable::new(1, [title.to_string()].into_iter().chain(tiles.iter().map(u64::to_string)));
     for agent in &summary.agents {
-        table.add(
-            [agent.agent.clone()].into_iter().chain(tiles.iter().map(|&tile| percent(share(agent, tile)))),
-        );
+        table.add([agent.agent.clone()].into_iter().chain(tiles.iter().map(|&tile| cell(agent, tile))));
     }
     table
+}
+
+fn survival(summary: &Summary) -> Option<TextTable> {
+    let mut table = TextTable::new(1, ["agent", "sum of tiles", "arrived", "died", "of those", "failed"]);
+    for agent in &summary.agents {
+        for stretch in agent.survival.as_ref()?.iter().filter(|stretch| stretch.arrived > 0) {
+            table.add([
+                agent.agent.clone(),
+                format!("{} to {}", grouped(stretch.from), grouped(stretch.to - 1)),
+                grouped(stretch.arrived),
+                grouped(stretch.died),
+                percent(stretch.died as f64 / stretch.arrived as f64),
+                grouped(stretch.failed),
+            ]);
+        }
+    }
+    Some(table)
 }
 
 /// What a reader must know before trusting the figures.
 pub fn notes(summary: &Summary) -> Vec<String> {
     let mut notes = Vec::new();
+    if let Some(games) = summary.unfinished_games {
+        notes.push(format!("The run is unfinished: these figures lack {}.", counted(games, "game")));
+    }
+    let cut_short: u64 = summary.agents.iter().map(|agent| agent.cut_short).sum();
+    if cut_short > 0 {
+        notes.push(format!(
+            "Cut short: the limit on moves ended {}, so scores and tiles are not those of whole games.",
+            counted(cut_short, "game")
+        ));
+    }
+    let reached: u64 = summary.agents.iter().filter_map(|agent| agent.reached).sum();
+    if let Some(tile) = summary.stop_at.filter(|_| reached > 0) {
+        notes.push(format!(
+            "Cut short: {} stopped at {tile}, so scores and tiles are not those of whole games.",
+            counted(reached, "game")
+        ));
+    }
     for agent in &summary.agents {
+        if let Some(chance) = &agent.trained_on {
+            notes.push(format!(
+                "{} was trained on a rare chance of {chance}, and not on that of these games.",
+                agent.agent
+            ));
+        }
         if agent.failed > 0 {
             let causes: Vec<_> =
                 agent.failures.iter().map(|(cause, count)| format!("{count} {cause}")).collect();

@@ -1,12 +1,12 @@
 //! Analyzes many boards on all threads, with any agent, an outside bot too.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use arena2048_agents::catalog::BOT_NAME;
-use arena2048_core::{Position, Result, Setup, Stop};
+use arena2048_core::{Position, Result, SpawnChances, Stop};
 use arena2048_formats::Replay;
 use arena2048_session::{Advisors, Analysis, Analyzer, Review};
 
@@ -20,11 +20,9 @@ const MAX_BATCH: usize = 256;
 const BYTES_PER_BOARD: usize = 1024;
 
 /// An analyzer with this agent, or else with the default for each board.
-pub fn analyzer(agent: Option<&str>, seed: u64, harness: &Harness) -> Analyzer {
+pub fn analyzer(agent: Option<&str>, seed: u64, chances: SpawnChances, harness: &Harness) -> Analyzer {
     let harness = harness.clone();
-    Analyzer::new(agent, seed, move |text, rules, size| {
-        Ok(Entrant::parse(text, &Setup::new(rules, size, seed), &harness)?.factory)
-    })
+    Analyzer::new(agent, seed, chances, move |text, setup| Ok(Entrant::parse(text, setup, &harness)?.factory))
 }
 
 /// Analyzes boards as they come. Each thread renders its own analyses, and `consume` gets those in
@@ -78,22 +76,24 @@ fn next_batch<T>(boards: &Receiver<T>, size: &AtomicUsize, stop: &Stop) -> Optio
     }
 }
 
-/// Reviews every move of a replay, and keeps this many mistakes at most.
+/// Reviews the moves of a replay with these indexes, and keeps this many mistakes at most.
 pub fn review(
     replay: &Replay,
+    moves: Range<usize>,
     analyzer: &Analyzer,
     harness: &Harness,
     max_mistakes: usize,
 ) -> Result<Review> {
     let mut review = Review::new(max_mistakes);
-    let total = Some(replay.moves() as u64);
-    let boards = replay.frames().take(replay.moves()).map(|frame| Ok(frame.board));
-    let mut moves = replay.frames().filter_map(|frame| frame.played);
+    let total = Some(moves.len() as u64);
+    let frames = || replay.frames().skip(moves.start).take(moves.len());
+    let boards = frames().map(|frame| Ok(frame.board));
+    let mut played = frames().filter_map(|frame| frame.played).zip(moves.start as u64 + 1..);
     analyze_all(analyzer, harness, boards, std::convert::identity, |analyses| {
-        for (analysis, played) in analyses.iter().zip(&mut moves) {
-            review.add(played, analysis)?;
+        for (analysis, (direction, number)) in analyses.iter().zip(&mut played) {
+            review.add(number, direction, analysis)?;
         }
-        harness.report(Event::Progress { task: "review", done: review.moves(), total, detail: "" });
+        harness.report(Event::Progress { task: "review", done: review.accuracy().moves, total, detail: "" });
         Ok(())
     })?;
     Ok(review)

@@ -6,6 +6,8 @@ use arena2048_stats::SequentialTest;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
+use crate::plan::Plan;
+
 /// What is compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
@@ -15,10 +17,26 @@ pub enum Metric {
     Score,
     /// 1 for a game that reaches the goal, and else 0.
     Wins,
+    /// 1 for a game that makes the tile to stop at, and else 0.
+    Reached,
+}
+
+impl Metric {
+    /// Refuses a metric that the plan's games do not have.
+    pub fn check(self, plan: &Plan) -> Result<()> {
+        if self == Metric::Reached && plan.stop_at.is_none() {
+            refuse!(message!(
+                "{} needs a tile to reach; add {}",
+                setting("metric").to(self),
+                setting("stop_at")
+            ));
+        }
+        Ok(())
+    }
 }
 
 fn unknown_metric(name: &str) -> Error {
-    Error::input(format!("there is no metric {}; use score or wins", quoted(name)))
+    Error::input(format!("there is no metric {}; use score, wins or reached", quoted(name)))
 }
 
 /// What a comparison is to decide.
@@ -60,7 +78,7 @@ impl CompareConfig {
         }
         Ok(match metric {
             Metric::Score => SequentialTest::of_means(alpha, margin / 100.0),
-            Metric::Wins => SequentialTest::of_rates(alpha, margin / 100.0),
+            Metric::Wins | Metric::Reached => SequentialTest::of_rates(alpha, margin / 100.0),
         })
     }
 }

@@ -1,13 +1,14 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use arena2048_agents::AgentFactory;
 use arena2048_agents::catalog::{self, AGENTS, BOT_NAME};
+use arena2048_agents::{Agent, AgentFactory, Identity};
 use arena2048_core::text::{printable, quoted};
-use arena2048_core::{Error, Result, Setup, refuse};
+use arena2048_core::{Error, Move, Result, Setup, Turn, refuse};
 
 use crate::bot;
 use crate::folder::holds_run;
-use crate::harness::Harness;
+use crate::harness::{Event, Harness};
 
 /// The limit on an agent's text, and on its label.
 pub const MAX_TEXT_BYTES: usize = 4096;
@@ -23,6 +24,10 @@ pub struct Entrant {
     pub factory: AgentFactory,
     /// The fewest games to give a thread at once.
     pub min_batch: u64,
+    /// In a sweep: the value of each parameter in its text.
+    pub params: BTreeMap<String, String>,
+    /// Why it cannot play, if it is entered all the same.
+    pub cannot_start: Option<Error>,
 }
 
 impl Entrant {
@@ -60,14 +65,34 @@ impl Entrant {
         let factory = match spec.split_once(':').unwrap_or((spec, "")) {
             (BOT_NAME, command) => bot::factory(label, command, harness)?,
             ("stored", _) => refuse!("{} can only be a side of a comparison; use `compare`", quoted(spec)),
-            _ => catalog::load(spec, &harness.load_context(setup.rules(), setup.size()))?,
+            _ => catalog::load(spec, &harness.load_context(setup))?,
         };
+        if let Some(trained_on) = &factory.identity.trained_on {
+            harness.report(Event::OtherChances { agent: label, trained_on });
+        }
         Ok(Self::new(label, spec, factory))
     }
 
     /// An agent that is loaded already.
     pub fn new(label: &str, spec: &str, factory: AgentFactory) -> Self {
-        Self { label: label.into(), spec: spec.into(), factory, min_batch: 1 }
+        Self {
+            label: label.into(),
+            spec: spec.into(),
+            factory,
+            min_batch: 1,
+            params: BTreeMap::new(),
+            cannot_start: None,
+        }
+    }
+
+    /// An agent that could not be loaded. A tournament that keeps going withdraws it.
+    pub fn unloaded(label: &str, spec: &str, cause: Error) -> Self {
+        let mut factory = AgentFactory::of_agent(|_| Unloaded);
+        factory.identity = match spec.split_once(':') {
+            Some((BOT_NAME, command)) => bot::identity(command),
+            _ => Identity { name: "not loaded".into(), ..Identity::default() },
+        };
+        Self { cannot_start: Some(cause), ..Self::new(label, spec, factory) }
     }
 
     /// An agent that only the calling program has. Its `language` is `rust` or `python`. No other
@@ -81,6 +106,15 @@ impl Entrant {
     /// Whether it is an outside bot.
     pub fn is_bot(&self) -> bool {
         self.factory.identity.name == BOT_NAME
+    }
+}
+
+/// Stands in for an agent that is withdrawn before its first game.
+struct Unloaded;
+
+impl Agent for Unloaded {
+    fn choose(&mut self, _: &mut Turn) -> Move {
+        unreachable!("a withdrawn agent is never asked")
     }
 }
 

@@ -11,6 +11,8 @@ pub const GAMES: &str = "games.jsonl";
 /// A comparison's games while it is under way: both agents' first game, then their second, and so on.
 pub const PAIRS: &str = "pairs.jsonl";
 pub const COMPARISON: &str = "comparison.json";
+/// The start boards, if the run has a set of them.
+pub const STARTS: &str = "start-boards.txt";
 /// There while a process writes to the folder.
 pub const LOCK: &str = ".arena2048.lock";
 /// The start of the name of a bot's log.
@@ -22,7 +24,7 @@ pub fn holds_run(folder: &Path) -> bool {
 
 /// Whether this is the name of a file that a run writes.
 pub fn is_own_file(name: &str) -> bool {
-    [MANIFEST, SUMMARY, GAMES, PAIRS, COMPARISON, LOCK].contains(&name)
+    [MANIFEST, SUMMARY, GAMES, PAIRS, COMPARISON, STARTS, LOCK].contains(&name)
         || (name.starts_with(LOG_PREFIX) && name.ends_with(".log"))
 }
 

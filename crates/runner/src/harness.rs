@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena2048_agents::{AssetSource, Failure, LoadContext, PlayContext};
-use arena2048_core::{Result, Rules, Size, refuse};
+use arena2048_core::text::Message;
+use arena2048_core::{Result, Setup, refuse};
 use arena2048_kernels::Backend;
 
 const MAX_THREADS: usize = 1024;
@@ -21,7 +22,11 @@ pub enum Event<'a> {
     Resumed { games: u64 },
     /// An `agent` failed a `game`.
     Failed { agent: &'a str, game: u64, failure: &'a Failure },
-    /// The limit on open files leaves room for only this many `workers` with bots.
+    /// An `agent` plays no more games, for this `cause`.
+    Withdrawn { agent: &'a str, cause: &'a Message },
+    /// An `agent` learned at another chance of the rare tile than its games have: that of `trained_on`.
+    OtherChances { agent: &'a str, trained_on: &'a str },
+    /// The limits on open files and processes leave room for only this many `workers` with bots.
     FewerWorkers { workers: usize },
 }
 
@@ -84,11 +89,12 @@ impl Harness {
     }
 
     /// What built-in agents for this game are loaded with.
-    pub fn load_context(&self, rules: Rules, size: Size) -> LoadContext {
+    pub fn load_context(&self, setup: &Setup) -> LoadContext {
         let observer = self.observer.clone();
         LoadContext {
-            rules,
-            size,
+            rules: setup.rules(),
+            size: setup.size(),
+            chances: setup.chances(),
             threads: self.threads,
             stop: self.context.stop.clone(),
             status: Arc::new(move |status: &str| observer(Event::Status(status))),

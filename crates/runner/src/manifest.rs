@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use arena2048_agents::Identity;
 use arena2048_agents::catalog::BOT_NAME;
@@ -15,8 +15,9 @@ use crate::harness::Harness;
 use crate::plan::Plan;
 use crate::regret::Oracle;
 
-const FORMAT: u64 = 1;
-const MAX_AGENTS: usize = 1000;
+/// Format 2 adds the settings of experiments. A run without those has format 1, which older releases read too.
+const FORMAT: u64 = 2;
+pub const MAX_AGENTS: usize = 1000;
 
 /// Every setting of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +50,9 @@ pub struct AgentRecord {
     pub label: String,
     /// What was typed for it, without the label.
     pub spec: String,
+    /// In a sweep: the value of each parameter in its text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub params: BTreeMap<String, String>,
     /// What decides its games.
     #[serde(flatten)]
     pub identity: Identity,
@@ -59,6 +63,7 @@ impl AgentRecord {
         Self {
             label: entrant.label.clone(),
             spec: entrant.spec.clone(),
+            params: entrant.params.clone(),
             identity: entrant.factory.identity.clone(),
         }
     }
@@ -75,6 +80,20 @@ impl AgentRecord {
         Some(format!("{}={}", self.label.replace(['=', ':'], "-"), self.spec))
     }
 
+    /// The first thing that can change its games and differs.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        difference(&self.what_decides_games(), &other.what_decides_games())
+    }
+
+    fn what_decides_games(&self) -> Self {
+        let mut identity = self.identity.clone();
+        // An asset may move. Its hash says whether it is the same.
+        for asset in &self.identity.assets {
+            identity.options.remove(&asset.role);
+        }
+        Self { label: self.label.clone(), spec: String::new(), params: BTreeMap::new(), identity }
+    }
+
     /// Whether it came from [`Entrant::custom`].
     pub(crate) fn is_custom(&self) -> bool {
         !self.identity.repeatable && self.spec == self.identity.name
@@ -89,9 +108,9 @@ impl Manifest {
         harness: &Harness,
     ) -> Result<(Self, Option<Oracle>)> {
         let mut manifest = Self {
-            format: FORMAT,
+            format: format_of(plan),
             version: env!("CARGO_PKG_VERSION").into(),
-            plan: *plan,
+            plan: plan.clone(),
             move_timeout_ms: harness.bot_timeouts.per_move.as_millis() as u64,
             start_timeout_ms: harness.bot_timeouts.to_start.as_millis() as u64,
             agents,
@@ -106,9 +125,9 @@ impl Manifest {
 
     pub(crate) fn parse(json: &[u8]) -> Result<Self> {
         match serde_json::from_slice::<Value>(json).map_err(damaged)?["format"].as_u64() {
-            Some(FORMAT) => {}
-            Some(newer @ 2..) => {
-                refuse!("the run has format {newer} and this release reads {FORMAT}; update arena2048")
+            Some(1..=FORMAT) => {}
+            Some(newer @ 3..) => {
+                refuse!("the run has format {newer} and this release reads 1 to {FORMAT}; update arena2048")
             }
             _ => return Err(damaged("it has no valid `format`")),
         }
@@ -117,7 +136,7 @@ impl Manifest {
         Ok(manifest)
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.plan.check()?;
         if self.comparison.is_some() && self.agents.len() != 2 {
             return Err(damaged("a comparison has two agents"));
@@ -156,18 +175,20 @@ impl Manifest {
     }
 
     fn what_decides_games(&self) -> Self {
-        let mut manifest = Manifest { version: String::new(), ..self.clone() };
+        let agents = self.agents.iter().map(AgentRecord::what_decides_games).collect();
+        let mut manifest = Manifest { format: 0, version: String::new(), agents, ..self.clone() };
         if !self.has_bot() {
             manifest.move_timeout_ms = 0;
             manifest.start_timeout_ms = 0;
         }
-        for AgentRecord { spec, identity, .. } in &mut manifest.agents {
-            spec.clear();
-            // An asset may move. Its hash says whether it is the same.
-            for asset in &identity.assets {
-                identity.options.remove(&asset.role);
-            }
-        }
         manifest
     }
+}
+
+/// The oldest format that has a place for these settings.
+pub fn format_of(plan: &Plan) -> u64 {
+    let Plan { setup, starts, stop_at, goal, keep_going, .. } = plan;
+    let is_experiment =
+        starts.is_some() || stop_at.is_some() || goal.is_some() || *keep_going || !setup.chances().is_usual();
+    if is_experiment { FORMAT } else { 1 }
 }

@@ -1,9 +1,10 @@
 //! Plays a range of games: in the vector lanes if the agent can, and else turn by turn.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use arena2048_agents::{AgentFactory, Failure, NoMove, PlayContext, Player};
-use arena2048_core::{Bitboard, Board, Game, Key, Move, Position, Purpose, Result, Rules, Size, WideBoard};
+use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Size, WideBoard};
 use arena2048_kernels::{Playouts, Policy, Start};
 
 use crate::plan::Plan;
@@ -28,7 +29,7 @@ impl<'a> Referee<'a> {
     /// is the referee's own, and leaves them incomplete.
     pub fn play(&mut self, plan: &Plan, games: Range<u64>, records: &mut Vec<Record>) -> Result<()> {
         let Some(oracle) = self.oracle else { return self.play_without_regret(plan, games, records) };
-        self.play_without_regret(&Plan { keep_moves: true, ..*plan }, games, records)?;
+        self.play_without_regret(&Plan { keep_moves: true, ..plan.clone() }, games, records)?;
         for record in records {
             record.regret = Some(oracle.regret(record.game, record.actions.iter().flatten().copied()));
             if !plan.keep_moves {
@@ -38,6 +39,11 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
+    /// The longest that a move has taken since this was last called, if the agent times its moves.
+    pub fn take_slowest_move(&mut self) -> Option<Duration> {
+        self.player.take_slowest_move()
+    }
+
     fn play_without_regret(
         &mut self,
         plan: &Plan,
@@ -45,13 +51,22 @@ impl<'a> Referee<'a> {
         records: &mut Vec<Record>,
     ) -> Result<()> {
         let start = plan.setup.start().unwrap_or(Position::empty(plan.setup.rules(), plan.setup.size()));
-        match self.lane_policy.zip(Playouts::codes_of(&start, self.context.backend)) {
-            Some((policy, codes)) => {
-                self.in_lanes(policy, plan, games.map(|game| Start { game, codes }), records);
-                Ok(())
+        let starts = plan.starts.as_ref().map(|starts| starts.boards());
+        let suits_lanes = Playouts::can_spawn(plan.setup.chances())
+            && starts.is_none_or(|starts| starts.largest_code() <= Playouts::MAX_START_CODE);
+        let codes = Playouts::codes_of(&start, self.context.backend).filter(|_| suits_lanes);
+        let Some((policy, codes)) = self.lane_policy.zip(codes) else {
+            return self.turn_by_turn(plan, games, records);
+        };
+        match starts {
+            Some(starts) => {
+                let start =
+                    |game| Start { game, codes: starts.codes_of(game).try_into().unwrap_or_default() };
+                self.in_lanes(policy, plan, games.map(start), records);
             }
-            None => self.turn_by_turn(plan, games, records),
+            None => self.in_lanes(policy, plan, games.map(|game| Start { game, codes }), records),
         }
+        Ok(())
     }
 
     fn in_lanes(
@@ -61,12 +76,16 @@ impl<'a> Referee<'a> {
         starts: impl Iterator<Item = Start>,
         records: &mut Vec<Record>,
     ) {
+        let [spawn_key, agent_key] = plan.keys();
+        let goal = plan.goal();
         let playouts = Playouts {
             policy,
-            spawn_key: Key::new(plan.setup.seed(), Purpose::Spawns),
-            agent_key: Key::new(plan.setup.seed(), Purpose::Agent),
-            opening_spawns: if plan.setup.start().is_some() { 0 } else { 2 },
+            spawn_key,
+            agent_key,
+            opening_spawns: if plan.setup.start().is_some() || plan.starts.is_some() { 0 } else { 2 },
             max_moves: plan.max_moves.unwrap_or(u64::MAX),
+            stop_code: plan.stop_code(),
+            chances: plan.setup.chances(),
             keep_moves: plan.keep_moves,
         };
         playouts.play(self.context.backend, starts, |finished| {
@@ -74,12 +93,19 @@ impl<'a> Referee<'a> {
                 Some(board) => Position::from(board),
                 None => WideBoard::new(Rules::Doubling, Size::FOUR_BY_FOUR, finished.codes).into(),
             };
-            let is_stuck = finished.moves < playouts.max_moves || board.is_over();
+            let end = if finished.is_reached {
+                End::Reached
+            } else if finished.moves < playouts.max_moves || board.is_over() {
+                End::Stuck
+            } else {
+                End::MoveLimit
+            };
             records.push(Record {
                 game: finished.game,
                 score: finished.score,
                 moves: finished.moves,
-                end: if is_stuck { End::Stuck } else { End::MoveLimit },
+                end,
+                goal,
                 board,
                 actions: plan.keep_moves.then(|| finished.actions.to_vec()),
                 failure: None,
@@ -101,8 +127,8 @@ impl<'a> Referee<'a> {
                     active.push(ActiveGame::new(plan, game));
                 }
                 if active[index].has_ended(plan) {
-                    let ActiveGame { game, actions, failure } = active.swap_remove(index);
-                    records.push(Record::ending_at(game.turn(), actions, failure));
+                    let ActiveGame { game, is_reached, actions, failure } = active.swap_remove(index);
+                    records.push(Record::ending_at(plan, game.turn(), is_reached, actions, failure));
                 } else {
                     index += 1;
                 }
@@ -121,7 +147,7 @@ impl<'a> Referee<'a> {
 
             // 3. Play them.
             match answer {
-                Ok(()) => active.iter_mut().zip(&moves).for_each(|(game, &choice)| game.play(choice)),
+                Ok(()) => active.iter_mut().zip(&moves).for_each(|(game, &choice)| game.play(plan, choice)),
                 Err(NoMove::Failed(failure)) => {
                     active.iter_mut().for_each(|game| game.failure = Some(failure.clone()))
                 }
@@ -134,23 +160,36 @@ impl<'a> Referee<'a> {
 
 struct ActiveGame {
     game: Game,
+    is_reached: bool,
     actions: Option<Vec<Move>>,
     failure: Option<Failure>,
 }
 
 impl ActiveGame {
     fn new(plan: &Plan, index: u64) -> Self {
-        Self { game: Game::new(&plan.setup, index), actions: plan.keep_moves.then(Vec::new), failure: None }
+        Self {
+            game: plan.game(index),
+            is_reached: false,
+            actions: plan.keep_moves.then(Vec::new),
+            failure: None,
+        }
     }
 
     fn has_ended(&self, plan: &Plan) -> bool {
-        self.failure.is_some() || self.game.is_over() || Some(self.game.turn().number()) == plan.max_moves
+        self.is_reached
+            || self.failure.is_some()
+            || self.game.is_over()
+            || Some(self.game.turn().number()) == plan.max_moves
     }
 
-    fn play(&mut self, choice: Move) {
-        if self.game.play(choice).is_none() {
+    fn play(&mut self, plan: &Plan, choice: Move) {
+        let before = plan.stop_at.map(|_| *self.game.turn().board());
+        let Some(points) = self.game.play(choice) else {
             self.failure = Some(Failure::illegal_move(choice, self.game.turn()));
-        } else if let Some(actions) = &mut self.actions {
+            return;
+        };
+        self.is_reached = before.is_some_and(|before| plan.stops_after(&before, choice, points));
+        if let Some(actions) = &mut self.actions {
             actions.push(choice);
         }
     }

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 
 use arena2048_agents::{Failure, Fault};
-use arena2048_core::{Board, Move, Position, Setup, Turn};
+use arena2048_core::{Board, Move, Position, Turn};
 use arena2048_formats::letters;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount};
+
+use crate::plan::Plan;
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumCount)]
@@ -17,16 +19,20 @@ pub enum End {
     Stuck,
     /// It had as many moves as were allowed.
     MoveLimit,
+    /// It made the tile to stop at.
+    Reached,
     /// The agent's answer was no legal move.
     IllegalMove,
     /// The agent did not answer in time.
     Timeout,
     /// The agent went away.
     Crash,
+    /// It was not played, since the agent could not start or kept failing.
+    Withdrawn,
 }
 
 impl End {
-    pub(crate) const FAILURES: [End; 3] = [End::IllegalMove, End::Timeout, End::Crash];
+    pub(crate) const FAILURES: [End; 4] = [End::IllegalMove, End::Timeout, End::Crash, End::Withdrawn];
 
     /// Whether the agent failed the game.
     pub fn is_failure(self) -> bool {
@@ -62,6 +68,8 @@ pub struct Record {
     pub score: u64,
     pub moves: u64,
     pub board: Position,
+    /// The tile that wins.
+    pub goal: u64,
     pub end: End,
     pub actions: Option<Vec<Move>>,
     pub failure: Option<Box<Failure>>,
@@ -70,8 +78,15 @@ pub struct Record {
 
 impl Record {
     /// The game that has come to this turn and goes no further.
-    pub fn ending_at(turn: &Turn, actions: Option<Vec<Move>>, failure: Option<Failure>) -> Self {
+    pub fn ending_at(
+        plan: &Plan,
+        turn: &Turn,
+        is_reached: bool,
+        actions: Option<Vec<Move>>,
+        failure: Option<Failure>,
+    ) -> Self {
         let end = match &failure {
+            _ if is_reached => End::Reached,
             Some(failure) => failure.fault.into(),
             None if turn.legal().is_empty() => End::Stuck,
             None => End::MoveLimit,
@@ -81,6 +96,7 @@ impl Record {
             score: turn.score(),
             moves: turn.number(),
             board: *turn.board(),
+            goal: plan.goal(),
             end,
             actions,
             failure: failure.map(Box::new),
@@ -88,12 +104,21 @@ impl Record {
         }
     }
 
+    /// A game that its agent did not play.
+    pub fn withdrawn(plan: &Plan, game: u64) -> Self {
+        Self {
+            end: End::Withdrawn,
+            ..Self::ending_at(plan, plan.game(game).turn(), false, Some(Vec::new()), None)
+        }
+    }
+
     #[inline]
     pub fn outcome(&self) -> Outcome {
-        let Record { score, moves, end, regret, ref board, .. } = *self;
+        let Record { score, moves, goal, end, regret, ref board, .. } = *self;
         let max_tile = board.max_tile();
         // Most of the fastest agents' games have none, and this spares them the count.
-        let goal_tiles = if max_tile < board.rules().goal() { 0 } else { board.goal_tiles() as u64 };
+        let goal_tiles =
+            if max_tile < goal { 0 } else { board.tiles().filter(|&tile| tile >= goal).count() as u64 };
         Outcome { score, moves, max_tile, goal_tiles, end, regret }
     }
 
@@ -157,9 +182,14 @@ impl GameLine {
         self.actions.iter().flat_map(|actions| actions.chars().filter_map(Move::from_letter))
     }
 
+    /// The sum of the tiles at its end.
+    pub(crate) fn tile_sum(&self) -> u64 {
+        self.board.split([' ', '/']).filter_map(|tile| tile.parse().ok()).fold(0, u64::saturating_add)
+    }
+
     /// Whether the board is one of this game, and has the tiles that the line claims.
-    pub(crate) fn fits_its_board(&self, setup: &Setup) -> bool {
-        let goal = setup.rules().goal();
+    pub(crate) fn fits_its_board(&self, plan: &Plan) -> bool {
+        let goal = plan.goal();
         let mut cells = 0;
         let mut max_tile = 0;
         let mut goal_tiles = 0;
@@ -169,7 +199,7 @@ impl GameLine {
             max_tile = max_tile.max(tile);
             goal_tiles += u64::from(tile >= goal);
         }
-        cells == setup.size().cells() && max_tile == self.max_tile && goal_tiles == self.goal_tiles
+        cells == plan.setup.size().cells() && max_tile == self.max_tile && goal_tiles == self.goal_tiles
     }
 
     /// Writes the line, with its line end.

@@ -44,7 +44,7 @@ impl Oracle {
             return Ok(None);
         }
         let setup = plan.setup;
-        let table = optimal::table(Objective::Score, &harness.load_context(setup.rules(), setup.size()))?;
+        let table = optimal::table(Objective::Score, &harness.load_context(&setup))?;
         Ok(Some(Self { optimal_score: table.value(setup.start().as_ref())?, table, setup }))
     }
 

@@ -1,15 +1,20 @@
 //! Settings as a user gives them, on the command line or in Python.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use arena2048_core::{Result, Seed, SetupRequest, message, refuse, setting};
+use arena2048_agents::AssetSource;
+use arena2048_core::{Result, Rules, Seed, SetupRequest, message, refuse, setting};
+use arena2048_storage::{shown, unreadable};
 use serde::Deserialize;
 
 use crate::compare_config::{CompareConfig, Metric};
 use crate::harness::Harness;
 use crate::manifest::Manifest;
 use crate::plan::Plan;
+use crate::starts::{StartBoards, Starts};
 use crate::store::StoredRun;
 
 const DEFAULT_AGENTS: [&str; 3] = ["random", "greedy", "expectimax"];
@@ -26,6 +31,10 @@ pub struct Request {
     pub max_moves: Option<u64>,
     pub keep_moves: bool,
     pub regret: bool,
+    pub starts: Option<PathBuf>,
+    pub stop_at: Option<u64>,
+    pub goal: Option<u64>,
+    pub keep_going: bool,
     pub out: Option<PathBuf>,
     pub resume: bool,
     #[serde(flatten)]
@@ -71,7 +80,7 @@ impl Request {
         harness.resume = self.resume;
         self.timeouts.apply(harness, resumed);
 
-        let plan = self.plan(resumed.map(|run| run.plan), of_stored_side)?;
+        let plan = self.plan(resumed.map(|run| run.plan.clone()), of_stored_side, harness)?;
         let base = resumed.and_then(|run| run.comparison).unwrap_or_default();
         let config = CompareConfig {
             metric: self.metric.unwrap_or(base.metric),
@@ -82,21 +91,48 @@ impl Request {
         Ok((plan, config))
     }
 
-    fn plan(&self, resumed: Option<Plan>, of_stored_side: Option<Plan>) -> Result<Plan> {
-        let recorded = resumed.or(of_stored_side);
-        let base = recorded.unwrap_or_default();
+    fn plan(&self, resumed: Option<Plan>, of_stored_side: Option<Plan>, harness: &Harness) -> Result<Plan> {
         // A resumed run has drawn its random seed before, and keeps it. A stored side has not.
-        let drawn_before = resumed.map(|plan| plan.setup.seed());
+        let drawn_before = resumed.as_ref().map(|plan| plan.setup.seed());
         let seed = self.setup.seed.map(|seed| Seed::Fixed(Seed::resolve(Some(seed), drawn_before)));
+        let recorded = resumed.or(of_stored_side);
+        let recorded_setup = recorded.as_ref().map(|plan| plan.setup);
+        let base = recorded.unwrap_or_default();
+
+        let rules = self.setup.rules.unwrap_or(base.setup.rules());
+        let starts =
+            self.starts.as_deref().map(|path| read_starts(path, rules, harness)).transpose()?.or(base.starts);
+        let size_of_starts =
+            starts.as_ref().filter(|_| self.setup.start.is_none()).map(|starts| starts.boards().size());
+        if let Some((size, of_starts)) =
+            self.setup.size.zip(size_of_starts).filter(|(size, of_starts)| size != of_starts)
+        {
+            refuse!("the start boards are {of_starts} and the size is {size}; leave the size out");
+        }
+        let size = self.setup.size.or(size_of_starts);
         Ok(Plan {
-            setup: SetupRequest { seed, ..self.setup.clone() }.resolve(recorded.map(|plan| plan.setup))?,
+            setup: SetupRequest { seed, size, ..self.setup.clone() }.resolve(recorded_setup)?,
             first_game: self.first_game.unwrap_or(base.first_game),
             games: self.games.unwrap_or(base.games),
             max_moves: self.max_moves.or(base.max_moves),
             keep_moves: self.keep_moves || base.keep_moves,
             regret: self.regret || base.regret,
+            starts,
+            stop_at: self.stop_at.or(base.stop_at),
+            goal: self.goal.or(base.goal).filter(|&goal| goal != rules.goal()),
+            keep_going: self.keep_going || base.keep_going,
+            is_training: false,
         })
     }
+}
+
+fn read_starts(path: &Path, rules: Rules, harness: &Harness) -> Result<Starts> {
+    // A cluster's worker is sent the file, as it is sent an agent's assets.
+    let boards = match harness.assets.get(&*path.to_string_lossy()) {
+        Some(AssetSource::Bytes(bytes)) => StartBoards::read(&bytes[..], rules),
+        _ => StartBoards::read(File::open(path).map_err(|error| unreadable(path, error))?, rules),
+    };
+    Ok(Starts::of(Arc::new(boards.map_err(|error| error.at(shown(path)))?)))
 }
 
 /// The milliseconds that an outside bot gets, where the user gave them.

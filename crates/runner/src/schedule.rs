@@ -22,7 +22,7 @@ const MAX_BATCH: u64 = 8192;
 /// How many times larger a batch may be than the one before.
 const MAX_BATCH_GROWTH: f64 = 8.0;
 /// An agent that fails this many games in a row is broken, and not just unlucky.
-const MAX_FAILURES_IN_A_ROW: u64 = 25;
+pub const MAX_FAILURES_IN_A_ROW: u64 = 25;
 
 /// Games that some entrants all play. A tournament has a stage for each entrant, and a comparison one for both.
 pub struct Stage {
@@ -34,6 +34,7 @@ pub struct Stage {
 pub struct Played<T> {
     pub entrant: usize,
     pub time: Range<Instant>,
+    pub slowest_move: Option<Duration>,
     pub result: T,
 }
 
@@ -44,6 +45,8 @@ pub struct Schedule<'a> {
     pub stages: &'a [Stage],
     pub harness: &'a Harness,
     pub oracle: Option<&'a Oracle>,
+    /// Whether every game's moves are wanted, even if the run does not store them.
+    pub wants_moves: bool,
 }
 
 struct Batch<'a> {
@@ -133,12 +136,18 @@ impl Schedule<'_> {
         for (index, referee) in batch.stage.entrants.clone().zip(referees) {
             let entrant = &self.entrants[index];
             let is_stored = self.harness.out.is_some();
-            let keep_moves = is_stored && (self.plan.keep_moves || !entrant.factory.identity.repeatable);
+            let keep_moves = self.wants_moves
+                || (is_stored && (self.plan.keep_moves || !entrant.factory.identity.repeatable));
             let start = Instant::now();
             records.clear();
-            referee.play(&Plan { keep_moves, ..*self.plan }, batch.games.clone(), records)?;
+            referee.play(&Plan { keep_moves, ..self.plan.clone() }, batch.games.clone(), records)?;
             let (result, result_bytes) = condense(entrant, records);
-            played.push(Played { entrant: index, time: start..Instant::now(), result });
+            played.push(Played {
+                entrant: index,
+                time: start..Instant::now(),
+                slowest_move: referee.take_slowest_move(),
+                result,
+            });
             bytes += result_bytes;
         }
         // An outside bot may take its whole timeout over any move, so it gets one game at a time.
@@ -158,11 +167,21 @@ pub struct FailureStreak {
 }
 
 impl FailureStreak {
-    /// Reports a failure, and gives up on an agent that fails game after game.
-    pub fn add(&mut self, agent: &str, game: u64, failure: &Failure, harness: &Harness) -> Result<()> {
+    /// Counts a failed game.
+    pub fn count(&mut self, game: u64) {
         let first = if self.games.end == game { self.games.start } else { game };
         self.games = first..game + 1;
-        if self.games.end - first < MAX_FAILURES_IN_A_ROW {
+    }
+
+    /// Whether the agent is to be given up on.
+    pub fn is_too_long(&self) -> bool {
+        self.games.end - self.games.start >= MAX_FAILURES_IN_A_ROW
+    }
+
+    /// Reports a failure, and gives up on an agent that fails game after game.
+    pub fn add(&mut self, agent: &str, game: u64, failure: &Failure, harness: &Harness) -> Result<()> {
+        self.count(game);
+        if !self.is_too_long() {
             harness.report(Event::Failed { agent, game, failure });
             return Ok(());
         }

@@ -1,5 +1,5 @@
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::summary::Timing;
 
@@ -9,6 +9,7 @@ pub struct Stopwatch {
     seconds: f64,
     thread_seconds: f64,
     moves: f64,
+    slowest_move: Option<Duration>,
     /// The end of the time that `seconds` has counted. Batches on other threads overlap it.
     covered_until: Option<Instant>,
 }
@@ -23,12 +24,20 @@ impl Stopwatch {
         self.covered_until = Some(start.max(time.end));
     }
 
+    /// Takes the time of a batch's slowest move.
+    pub(crate) fn add_slowest_move(&mut self, time: Option<Duration>) {
+        self.slowest_move = self.slowest_move.max(time);
+    }
+
     /// Takes the timing of another run, as if it had come before.
     pub fn add_earlier(&mut self, timing: Timing) {
         let moves = timing.seconds * timing.moves_per_second;
         self.seconds += timing.seconds;
         self.thread_seconds += moves * timing.seconds_per_move;
         self.moves += moves;
+        self.add_slowest_move(
+            timing.slowest_move_seconds.and_then(|time| Duration::try_from_secs_f64(time).ok()),
+        );
     }
 
     /// The figures so far.
@@ -38,6 +47,7 @@ impl Stopwatch {
             seconds: self.seconds,
             moves_per_second: ratio(self.moves, self.seconds),
             seconds_per_move: ratio(self.thread_seconds, self.moves),
+            slowest_move_seconds: self.slowest_move.map(|time| time.as_secs_f64()),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use arena2048_core::Setup;
+use arena2048_stats::proportion_interval;
 use serde::{Deserialize, Serialize};
 
 use crate::regret::Regret;
@@ -16,6 +17,15 @@ pub struct Summary {
     pub setup: Setup,
     /// The tile that wins a game.
     pub goal: u64,
+    /// The number of start boards, if the games start from a set of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starts: Option<u64>,
+    /// The tile at which games stop.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop_at: Option<u64>,
+    /// For a run that is not finished: the games, of all agents together, that are still to be played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unfinished_games: Option<u64>,
     /// One result for each agent, in the order of entry.
     pub agents: Vec<AgentSummary>,
 }
@@ -26,11 +36,13 @@ pub struct Summary {
 pub struct AgentSummary {
     /// Its label.
     pub agent: String,
+    /// 1, plus the number of agents whose interval for the mean score lies wholly above its own.
+    pub rank: u64,
     /// The games that it played.
     pub games: u64,
     /// The games that it failed. They keep their score and count in every figure.
     pub failed: u64,
-    /// The failed games by cause: `illegal_move`, `timeout` or `crash`.
+    /// The failed games by cause: `illegal_move`, `timeout`, `crash` or `withdrawn`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub failures: BTreeMap<String, u64>,
     /// The sum of the scores.
@@ -55,6 +67,23 @@ pub struct AgentSummary {
     pub win_rate_ci95: [f64; 2],
     /// The cells at or above the goal on the final boards.
     pub goal_tiles: u64,
+    /// For each tile from the least to the greatest largest tile, the games that got at least that far.
+    pub reach: BTreeMap<u64, Reach>,
+    /// The games that ended at the limit on moves.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub cut_short: u64,
+    /// If there is a tile to stop at: the games that made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reached: Option<u64>,
+    /// Wilson's 95% interval for their share.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reached_rate_ci95: Option<[f64; 2]>,
+    /// Where its games ended, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub survival: Option<Vec<Stretch>>,
+    /// The chance of the rare tile that it was trained or tuned on, if the games have another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trained_on: Option<String>,
     /// How it compares with perfect play, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub regret: Option<Regret>,
@@ -63,6 +92,43 @@ pub struct AgentSummary {
     pub time_budget: bool,
     /// How fast it played.
     pub timing: Timing,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+/// The games that got at least as far as some tile.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reach {
+    /// Their share.
+    pub rate: f64,
+    /// Wilson's 95% interval for that.
+    pub ci95: [f64; 2],
+}
+
+impl Reach {
+    /// This many games out of so many.
+    pub fn of(count: u64, games: u64) -> Self {
+        Self { rate: count as f64 / games.max(1) as f64, ci95: proportion_interval(count, games) }
+    }
+}
+
+/// A stretch of the game, by the sum of the tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// The least sum in it.
+    pub from: u64,
+    /// The least sum past it.
+    pub to: u64,
+    /// The games that came to it, or started in it.
+    pub arrived: u64,
+    /// Those that got stuck in it.
+    pub died: u64,
+    /// Those that the agent failed in it.
+    pub failed: u64,
 }
 
 /// How fast an agent played. All are 0 if no game was timed.
@@ -75,18 +141,19 @@ pub struct Timing {
     pub moves_per_second: f64,
     /// One thread's time for one move.
     pub seconds_per_move: f64,
-}
-
-impl Summary {
-    pub(crate) fn new(setup: Setup, agents: Vec<AgentSummary>) -> Self {
-        Self { setup, goal: setup.rules().goal(), agents }
-    }
+    /// For an outside bot: its slowest move, apart from the first answer of a process.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slowest_move_seconds: Option<f64>,
 }
 
 impl AgentSummary {
     /// The share of games whose largest tile is at least this one.
     pub fn share_reaching(&self, tile: u64) -> f64 {
-        let games: u64 = self.max_tile_counts.range(tile..).map(|(_, count)| count).sum();
-        games as f64 / self.games.max(1) as f64
+        self.reach_of(tile).rate
+    }
+
+    /// That share with its interval, for any tile.
+    pub fn reach_of(&self, tile: u64) -> Reach {
+        Reach::of(self.max_tile_counts.range(tile..).map(|(_, count)| count).sum(), self.games)
     }
 }

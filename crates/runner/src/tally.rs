@@ -58,9 +58,11 @@ impl Tally {
         let failures = End::FAILURES.map(|end| (end.to_string(), self.ends[end as usize]));
         let failures: BTreeMap<_, _> = failures.into_iter().filter(|&(_, count)| count > 0).collect();
         let max_tile_counts: BTreeMap<_, _> = self.max_tiles.sorted().into_iter().collect();
-        let wins = max_tile_counts.range(manifest.plan.setup.rules().goal()..).map(|(_, count)| count).sum();
-        AgentSummary {
+        let wins = max_tile_counts.range(manifest.plan.goal()..).map(|(_, count)| count).sum();
+        let reached = manifest.plan.stop_at.map(|_| self.ends[End::Reached as usize]);
+        let mut summary = AgentSummary {
             agent: agent.label.clone(),
+            rank: 1,
             games,
             failed: failures.values().sum(),
             failures,
@@ -75,10 +77,21 @@ impl Tally {
             wins,
             win_rate_ci95: proportion_interval(wins, games),
             goal_tiles: self.goal_tiles,
+            reach: BTreeMap::new(),
+            cut_short: self.ends[End::MoveLimit as usize],
+            reached,
+            reached_rate_ci95: reached.map(|reached| proportion_interval(reached, games)),
+            survival: None,
+            trained_on: agent.identity.trained_on.clone(),
             regret: manifest.optimal_score.map(|optimal| self.regrets.summary(games, mean_score, optimal)),
             time_budget: agent.identity.has_time_budget(),
             timing,
-        }
+        };
+        let least = summary.max_tile_counts.keys().next().copied().unwrap_or(1);
+        let tiles = (1..=u8::MAX).map(|code| manifest.plan.setup.rules().tile(code));
+        let tiles = tiles.skip_while(|&tile| tile < least).take_while(|&tile| tile <= summary.max_tile);
+        summary.reach = tiles.map(|tile| (tile, summary.reach_of(tile))).collect();
+        summary
     }
 }
 
@@ -89,6 +102,26 @@ pub fn summarize(
     timings: impl IntoIterator<Item = Timing>,
 ) -> Summary {
     let agents = manifest.agents.iter().zip(tallies).zip(timings);
-    let agents = agents.map(|((agent, tally), timing)| tally.summary(agent, manifest, timing));
-    Summary::new(manifest.plan.setup, agents.collect())
+    let mut agents: Vec<_> =
+        agents.map(|((agent, tally), timing)| tally.summary(agent, manifest, timing)).collect();
+    let lows: Vec<f64> = agents.iter().filter_map(|agent| Some(agent.mean_score_ci95?[0])).collect();
+    let with_games = agents.iter().filter(|agent| agent.games > 0).count();
+    for agent in &mut agents {
+        // Too few games give no interval, and no interval lies above that.
+        let high = agent.mean_score_ci95.map_or(f64::INFINITY, |[_, high]| high);
+        let above = lows.iter().filter(|&&low| low > high).count();
+        // In an unfinished run, those that have not played come last.
+        agent.rank = 1 + if agent.games == 0 { with_games } else { above } as u64;
+    }
+    let plan = &manifest.plan;
+    let unplayed =
+        agents.iter().map(|agent| plan.games.saturating_sub(agent.games)).fold(0, u64::saturating_add);
+    Summary {
+        setup: plan.setup,
+        goal: plan.goal(),
+        starts: plan.starts.as_ref().map(|starts| starts.count()),
+        stop_at: plan.stop_at,
+        unfinished_games: (unplayed > 0).then_some(unplayed),
+        agents,
+    }
 }

@@ -1,20 +1,25 @@
 //! Every agent plays every game of a plan.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use arena2048_agents::Failure;
-use arena2048_core::Result;
+use arena2048_core::text::{Message, message_of};
+use arena2048_core::{Result, message};
 
 use crate::entrant::Entrant;
 use crate::harness::{Event, Harness};
 use crate::manifest::{AgentRecord, Manifest};
 use crate::plan::Plan;
 use crate::record::Record;
-use crate::schedule::{FailureStreak, Played, Schedule, Stage};
+use crate::regret::Oracle;
+use crate::schedule::{FailureStreak, MAX_FAILURES_IN_A_ROW, Played, Schedule, Stage};
 use crate::stopwatch::Stopwatch;
 use crate::store::{RunWriter, resumed_stopwatches};
 use crate::summary::Summary;
 use crate::tally::{Tally, summarize};
+
+/// Withdrawn games are written this many at a time.
+const WITHDRAWN_BATCH: u64 = 4096;
 
 /// What a worker makes of a batch, so that the thread that takes the results has little to do.
 #[derive(Default)]
@@ -58,8 +63,13 @@ pub fn manifest(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<
 pub fn run(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<Summary> {
     let (manifest, oracle) = Manifest::new(plan, entrants.iter().map(AgentRecord::of).collect(), harness)?;
     let mut tallies = vec![Tally::default(); entrants.len()];
-    let mut writer = RunWriter::open(&manifest, harness, |agent, line| {
+    let mut streaks = vec![FailureStreak::default(); entrants.len()];
+    let writer = RunWriter::open(&manifest, harness, |agent, line| {
         tallies[agent].add(line.outcome());
+        // A resumed run must withdraw a bot at the game at which an unbroken one would.
+        if plan.keep_going && line.end.is_failure() {
+            streaks[agent].count(line.game);
+        }
         Ok(())
     })?;
     let stored_games = tallies.iter().map(Tally::games).sum();
@@ -67,39 +77,118 @@ pub fn run(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<Summa
         harness.report(Event::Resumed { games: stored_games });
     }
 
-    let games_left = |(entrant, tally): (usize, &Tally)| Stage {
-        entrants: entrant..entrant + 1,
-        games: plan.first_game + tally.games()..plan.indexes().end,
+    let stopwatches = resumed_stopwatches(harness, entrants.len());
+    let mut running = Tournament {
+        plan,
+        entrants,
+        harness,
+        oracle: oracle.as_ref(),
+        writer,
+        tallies,
+        stopwatches,
+        streaks,
     };
-    let stages: Vec<Stage> = tallies.iter().enumerate().map(games_left).collect();
-    let mut stopwatches = resumed_stopwatches(harness, entrants.len());
-    let mut streaks = vec![FailureStreak::default(); entrants.len()];
-    let condense = |entrant: &Entrant, records: &mut Vec<Record>| {
-        let result = BatchResult::of(entrant, records, harness.out.is_some());
-        let bytes = result.bytes();
-        (result, bytes)
-    };
-    let schedule = Schedule { plan, entrants, stages: &stages, harness, oracle: oracle.as_ref() };
-    schedule.play(condense, |_, batch| {
-        for Played { entrant, time, result } in batch {
-            let label = &entrants[entrant].label;
-            if let Some(writer) = &mut writer {
-                writer.append(&result.lines)?;
-            }
-            tallies[entrant].merge(&result.tally);
-            stopwatches[entrant].add(&time, result.tally.moves());
-            for (game, failure) in &result.failures {
-                streaks[entrant].add(label, *game, failure, harness)?;
-            }
-            let done = tallies[entrant].games();
-            harness.report(Event::Progress { task: label, done, total: Some(plan.games), detail: "" });
-        }
-        Ok(ControlFlow::Continue(()))
-    })?;
+    if plan.keep_going {
+        (0..entrants.len()).try_for_each(|entrant| running.play_or_withdraw(entrant))?;
+    } else {
+        running.play(0..entrants.len())?;
+    }
 
-    let summary = summarize(&manifest, &tallies, stopwatches.iter().map(Stopwatch::timing));
-    if let Some(writer) = writer {
+    let summary = summarize(&manifest, &running.tallies, running.stopwatches.iter().map(Stopwatch::timing));
+    if let Some(writer) = running.writer {
         writer.finish(&summary)?;
     }
     Ok(summary)
+}
+
+/// A tournament under way.
+struct Tournament<'a> {
+    plan: &'a Plan,
+    entrants: &'a [Entrant],
+    harness: &'a Harness,
+    oracle: Option<&'a Oracle>,
+    writer: Option<RunWriter>,
+    tallies: Vec<Tally>,
+    stopwatches: Vec<Stopwatch>,
+    streaks: Vec<FailureStreak>,
+}
+
+impl Tournament<'_> {
+    fn games_left(&self, entrant: usize) -> Range<u64> {
+        self.plan.first_game + self.tallies[entrant].games()..self.plan.indexes().end
+    }
+
+    /// Plays these entrants' games. It stops early for a bot that is to be withdrawn.
+    fn play(&mut self, playing: Range<usize>) -> Result<()> {
+        let Self { plan, entrants, harness, oracle, .. } = *self;
+        let stage = |entrant| Stage { entrants: entrant..entrant + 1, games: self.games_left(entrant) };
+        let stages: Vec<Stage> = playing.map(stage).collect();
+        let condense = |entrant: &Entrant, records: &mut Vec<Record>| {
+            let result = BatchResult::of(entrant, records, harness.out.is_some());
+            let bytes = result.bytes();
+            (result, bytes)
+        };
+        let schedule = Schedule { plan, entrants, stages: &stages, harness, oracle, wants_moves: false };
+        schedule.play(condense, |_, batch| {
+            for Played { entrant, time, slowest_move, result } in batch {
+                self.stopwatches[entrant].add(&time, result.tally.moves());
+                self.stopwatches[entrant].add_slowest_move(slowest_move);
+                self.add(entrant, &result)?;
+                if self.reason_to_withdraw(entrant).is_some() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    fn add(&mut self, entrant: usize, result: &BatchResult) -> Result<()> {
+        let agent = &self.entrants[entrant].label;
+        if let Some(writer) = &mut self.writer {
+            writer.append(&result.lines)?;
+        }
+        self.tallies[entrant].merge(&result.tally);
+        for &(game, ref failure) in &result.failures {
+            if self.plan.keep_going {
+                self.streaks[entrant].count(game);
+                self.harness.report(Event::Failed { agent, game, failure });
+            } else {
+                self.streaks[entrant].add(agent, game, failure, self.harness)?;
+            }
+        }
+        let done = self.tallies[entrant].games();
+        self.harness.report(Event::Progress { task: agent, done, total: Some(self.plan.games), detail: "" });
+        Ok(())
+    }
+
+    /// Only a bot is withdrawn for its failures. It gets one game a batch, so the same game is its last
+    /// on any number of threads.
+    fn reason_to_withdraw(&self, index: usize) -> Option<Message> {
+        let entrant = &self.entrants[index];
+        let keeps_failing = entrant.is_bot() && self.streaks[index].is_too_long();
+        let of_failures =
+            || keeps_failing.then(|| message!("it failed {} games in a row", MAX_FAILURES_IN_A_ROW));
+        entrant.cannot_start.clone().map(message_of).or_else(of_failures)
+    }
+
+    fn play_or_withdraw(&mut self, index: usize) -> Result<()> {
+        if self.reason_to_withdraw(index).is_none() {
+            self.play(index..index + 1)?;
+        }
+        let entrant = &self.entrants[index];
+        let left = self.games_left(index);
+        let Some(cause) = self.reason_to_withdraw(index).filter(|_| !left.is_empty()) else { return Ok(()) };
+        self.harness.report(Event::Withdrawn { agent: &entrant.label, cause: &cause });
+        for first in left.clone().step_by(WITHDRAWN_BATCH as usize) {
+            self.harness.context.stop.check()?;
+            let withdrawn = |game| Record {
+                regret: self.oracle.map(|oracle| oracle.regret(game, [])),
+                ..Record::withdrawn(self.plan, game)
+            };
+            let mut records: Vec<Record> =
+                (first..left.end).take(WITHDRAWN_BATCH as usize).map(withdrawn).collect();
+            self.add(index, &BatchResult::of(entrant, &mut records, self.writer.is_some()))?;
+        }
+        Ok(())
+    }
 }

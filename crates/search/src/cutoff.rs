@@ -3,7 +3,7 @@
 //! A path has a budget of `-log2(cutoff)`, and each spawn costs `-log2` of its probability. Unlike a
 //! product of floats, the sum of these costs does not depend on the spawns' order.
 
-use arena2048_core::SPAWN_CHANCES;
+use arena2048_core::SpawnChances;
 
 const UNITS_PER_BIT: f64 = (1 << 20) as f64;
 /// Covers the rounding of the costs, so that a path exactly at the cutoff is not under it.
@@ -12,6 +12,8 @@ const SLACK: i32 = 8;
 pub const UNLIMITED: i32 = (1 << 27) - 1;
 
 pub struct Cutoff {
+    /// The chances that the costs are for.
+    pub chances: SpawnChances,
     /// What a path from the root may cost.
     pub budget: i32,
     /// By the number of empty cells: the costs of the common and the rare tile.
@@ -19,11 +21,15 @@ pub struct Cutoff {
 }
 
 impl Cutoff {
-    pub fn new(probability: f64) -> Self {
+    pub fn new(probability: f64, chances: SpawnChances) -> Self {
         let costs_among = |empty_cells: usize| {
-            SPAWN_CHANCES.probabilities().map(|chance| cost(chance / empty_cells.max(1) as f64))
+            chances.probabilities().map(|chance| cost(chance / empty_cells.max(1) as f64))
         };
-        Self { budget: (cost(probability) + SLACK).min(UNLIMITED), costs: std::array::from_fn(costs_among) }
+        Self {
+            chances,
+            budget: (cost(probability) + SLACK).min(UNLIMITED),
+            costs: std::array::from_fn(costs_among),
+        }
     }
 
     /// What is left of a budget after the common and after the rare spawn, among this many cells.

@@ -1,11 +1,12 @@
 //! What the search asks of whatever judges its boards.
 
-use arena2048_core::{Bitboard, Board, Position, SPAWN_CHANCES, WideBoard};
+use arena2048_core::{Bitboard, Board, Position, SPAWN_CHANCES, SpawnChances, WideBoard};
 
 /// What an evaluator's values mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Unit {
-    /// The points still to come.
+    /// The points still to come, on this very board.
     Points,
     /// A probability of success.
     Probability,
@@ -17,7 +18,7 @@ pub enum Unit {
 ///
 /// Only [`unit`](Self::unit) and [`value`](Self::value) have no default.
 pub trait Evaluator: Send {
-    /// The unit of [`to_unit`](Self::to_unit).
+    /// The unit of [`to_unit`](Self::to_unit), under the current root.
     fn unit(&self) -> Unit;
 
     /// What an afterstate is worth.
@@ -59,8 +60,8 @@ pub trait Evaluator: Send {
     /// For each afterstate, the mean over its spawns of the best value one push later. A search spends
     /// nearly all its time here, so an evaluator may have a faster way to the numbers of
     /// [`plain_look_ahead`].
-    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
-        plain_look_ahead(self, boards, values);
+    fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
+        plain_look_ahead(self, boards, chances, values);
     }
 }
 
@@ -95,10 +96,11 @@ impl SearchBoard for WideBoard {
 pub fn plain_look_ahead<B: SearchBoard>(
     evaluator: &mut (impl Evaluator + ?Sized),
     boards: &[B],
+    chances: SpawnChances,
     values: &mut [i64],
 ) {
     for (after, value) in boards.iter().zip(values) {
-        *value = mean_over_spawns(after, |board, _| {
+        *value = mean_over_spawns(after, chances, |board, _| {
             let mut best = evaluator.dead_value();
             for push in board.pushes() {
                 if push.after != board {
@@ -115,13 +117,31 @@ pub fn plain_look_ahead<B: SearchBoard>(
 /// The mean of `value(board, code)` over the spawns on an afterstate. It visits the empty cells in
 /// reading order, each with the common tile and then the rare one.
 #[inline(always)]
-pub fn mean_over_spawns<B: Board>(after: &B, mut value: impl FnMut(B, u8) -> i64) -> i64 {
-    let mut sum = 0;
-    let mut weight = 0;
+pub fn mean_over_spawns<B: Board>(
+    after: &B,
+    chances: SpawnChances,
+    mut value: impl FnMut(B, u8) -> i64,
+) -> i64 {
+    let mut sums = [0; 2];
+    let mut cells = 0;
     for cell in after.empty_cells() {
-        sum += i64::from(SPAWN_CHANCES.common()) * value(after.with_code(cell, 1), 1);
-        sum += i64::from(SPAWN_CHANCES.rare()) * value(after.with_code(cell, 2), 2);
-        weight += i64::from(SPAWN_CHANCES.total());
+        sums[0] += value(after.with_code(cell, 1), 1);
+        sums[1] += value(after.with_code(cell, 2), 2);
+        cells += 1;
     }
-    sum / weight.max(1)
+    mean_of_sums(sums, cells, chances)
+}
+
+/// The mean over the spawns on this many cells, from the sums of the values after each of the two tiles.
+#[inline(always)]
+pub fn mean_of_sums([common, rare]: [i64; 2], cells: u32, chances: SpawnChances) -> i64 {
+    let weight = (cells * chances.total()).max(1);
+    if chances.is_usual() {
+        // Evaluators leave room in 64 bits for these weights, and not for those of every chance.
+        return (common * i64::from(SPAWN_CHANCES.common()) + rare * i64::from(SPAWN_CHANCES.rare()))
+            / i64::from(weight);
+    }
+    let sum =
+        i128::from(common) * i128::from(chances.common()) + i128::from(rare) * i128::from(chances.rare());
+    (sum / i128::from(weight)) as i64
 }

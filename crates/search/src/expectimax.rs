@@ -1,6 +1,6 @@
 use std::time::Instant;
 
-use arena2048_core::{Bitboard, Position, Stop, WideBoard};
+use arena2048_core::{Bitboard, Position, SPAWN_CHANCES, SpawnChances, Stop, WideBoard};
 
 use crate::clock::Clock;
 use crate::cutoff::Cutoff;
@@ -25,8 +25,19 @@ pub struct Expectimax<E> {
 impl<E: Evaluator> Expectimax<E> {
     /// A search that gives up once `stop` is requested.
     pub fn new(evaluator: E, limits: Limits, stop: &Stop) -> Self {
-        let cutoff = Cutoff::new(limits.cutoff);
+        let cutoff = Cutoff::new(limits.cutoff, SPAWN_CHANCES);
         Self { evaluator, limits, cutoff, stop: stop.clone(), for_bitboards: None, for_wide_boards: None }
+    }
+
+    /// Sets the chance of the rare tile for the searches to come.
+    #[inline]
+    pub fn set_chances(&mut self, chances: SpawnChances) {
+        if chances != self.cutoff.chances {
+            self.cutoff = Cutoff::new(self.limits.cutoff, chances);
+            // What they remember holds for the old chances.
+            self.for_bitboards = None;
+            self.for_wide_boards = None;
+        }
     }
 
     /// Its evaluator.

@@ -84,12 +84,12 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
     /// The value of an afterstate: the mean over its spawns.
     #[inline(never)]
     fn chance_node(&mut self, after: B, depth: u32, budget: i32) -> i64 {
-        // 1. Only one push is left at the depth limit, or if even the common spawn is under the cutoff.
+        // 1. Only one push is left at the depth limit, or if both spawns are under the cutoff.
         if depth == 1 {
             return self.last_spawn(after);
         }
         let [after_common, after_rare] = self.cutoff.after_spawn(budget, || after.empty_cells().len());
-        if after_common < 0 {
+        if after_common < 0 && after_rare < 0 {
             return self.last_spawn(after);
         }
 
@@ -104,11 +104,12 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
             return 0;
         }
 
-        // 4. Search on. The last two layers go in batches.
-        let value = if depth == 2 {
+        // 4. Search on. The last two layers go in batches, unless the "rare" tile is the likelier one and
+        // only the other is cut.
+        let value = if depth == 2 && after_common >= 0 {
             self.last_two_spawns(after, after_rare < 0)
         } else {
-            mean_over_spawns(&after, |board, code| {
+            mean_over_spawns(&after, self.cutoff.chances, |board, code| {
                 self.max_node(board, depth, if code == 1 { after_common } else { after_rare })
             })
         };
@@ -155,7 +156,7 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
 
         // 3. Take each spawn's best push, in the order in which they were listed.
         let mut next_spawn = 0;
-        mean_over_spawns(&after, |board, code| {
+        mean_over_spawns(&after, self.cutoff.chances, |board, code| {
             if is_rare_cut && code == 2 {
                 return self.max_node(board, 1, 0);
             }
@@ -173,7 +174,7 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
         let batch_size = if is_bitboard { self.evaluator.batch_size().max(1) } else { 1 };
         while let Some((boards, values)) = self.workspace.frontier.next_batch(batch_size) {
             if !self.clock.check() {
-                self.evaluator.look_ahead(boards, values);
+                self.evaluator.look_ahead(boards, self.cutoff.chances, values);
             }
         }
     }

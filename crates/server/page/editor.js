@@ -4,19 +4,21 @@ import { BoardView, rankOf, rowsOf } from "./board.js";
 import { act, element, field, make, showValues } from "./page.js";
 
 const view = new BoardView(element("edit-board"));
-let rules = "2048";
+/** @type {import("./page.js").Rules} */
+let rules = { rules: "2048" };
 let brush = 0;
 
 /** The last board that the server could read. */
 export let board = "";
 
 /**
- * @param {string} newRules
+ * @param {import("./page.js").Rules} newRules
  * @param {string} start
  */
 export async function edit(newRules, start) {
   rules = newRules;
-  const tile = (/** @type {number} */ i) => (rules === "2048" ? 2 ** (i + 1) : (1 + (i % 2)) * 3 ** ((i >> 1) + 1));
+  const isDoubling = rules.rules === "2048";
+  const tile = (/** @type {number} */ i) => (isDoubling ? 2 ** (i + 1) : (1 + (i % 2)) * 3 ** ((i >> 1) + 1));
   const buttons = [0, ...Array.from({ length: 17 }, (_, i) => tile(i))].map((value) => {
     const button = make("button", "", value ? String(value) : "empty");
     button.dataset.rank = rankOf(value);

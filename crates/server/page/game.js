@@ -4,7 +4,7 @@ import { BoardView } from "./board.js";
 import { act, ask, askForFile, element, field, grouped, onFile, showValues } from "./page.js";
 
 /** @typedef {{board: string, score: number, moves: number, over: boolean, won: boolean, verdict: string, slides: [number, number][]}} State */
-/** @typedef {{id: number, setup: {rules: string, size: string, seed: string}, game: string, agents: string[], state: State}} Game */
+/** @typedef {{id: number, setup: {rules: string, rare_chance?: string, size: string, seed: string}, game: string, agents: string[], state: State}} Game */
 
 const SHORTEST_SWIPE = 24;
 /** A pause shorter than this leaves no time for an animation. */
@@ -30,7 +30,7 @@ export async function open(call, request) {
   game = await ask(call, request);
   setAutoplay(false);
   for (const [id, value] of Object.entries({ ...game.setup, game: game.game })) {
-    if (id !== "start") field(id).value = value;
+    if (id !== "start" && id !== "rare_chance") field(id).value = value;
   }
   const chosen = field("agent").value;
   element("agent").replaceChildren(...game.agents.map((agent) => new Option(agent, agent, false, agent === chosen)));
@@ -47,7 +47,7 @@ async function show(state) {
   element("verdict").textContent = state.verdict;
   element("ending").hidden = !state.over;
   element("play-values").hidden = !isOn("hints");
-  if (isOn("hints")) await showValues(element("play-values"), game.setup.rules, state.board);
+  if (isOn("hints")) await showValues(element("play-values"), game.setup, state.board);
 }
 
 /** @param {string} move */
@@ -80,7 +80,9 @@ export async function setAutoplay(on) {
 }
 
 function settings() {
-  return Object.fromEntries(["rules", "size", "seed", "game"].map((id) => [id, field(id).value]));
+  const fields = ["rules", "size", "seed", "game"].map((id) => [id, field(id).value]);
+  // The page has no field for the chance, so it stays that of the open game.
+  return { ...Object.fromEntries(fields), rare_chance: game.setup.rare_chance };
 }
 
 addEventListener("keydown", (event) => {

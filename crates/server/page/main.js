@@ -15,7 +15,7 @@ async function switchTo(name) {
     tab.setAttribute("aria-pressed", String(view === name));
     element(view).hidden = view !== name;
   }
-  if (name === "edit") await edit(current().setup.rules, current().state.board);
+  if (name === "edit") await edit(current().setup, current().state.board);
   if (name === "replay") showIfIdle(current().state.board);
 }
 
@@ -24,7 +24,7 @@ element("replay-mine").onclick = () => act(async () => openReplay(await savedGam
 element("play-from").onclick = () =>
   act(async () => {
     const { setup, game } = current();
-    await open("new", { rules: setup.rules, seed: setup.seed, game, start: edited });
+    await open("new", { rules: setup.rules, rare_chance: setup.rare_chance, seed: setup.seed, game, start: edited });
     await switchTo("play");
   });
 act(() => open("first", {}));

@@ -1,5 +1,6 @@
 // What every view needs: the server, elements, and the four moves' values.
 
+/** @typedef {{rules: string, rare_chance?: string}} Rules */
 /** @typedef {"up" | "right" | "down" | "left"} Move */
 /** @typedef {{board: string, best: Move | null, moves: Record<Move, {value: number} | null>}} Analysis */
 
@@ -97,12 +98,12 @@ export function grouped(number) {
 /**
  * Shows what each move is worth on a board, and returns the analysis.
  * @param {HTMLElement} list
- * @param {string} rules
+ * @param {Rules} rules
  * @param {string} board
  */
-export async function showValues(list, rules, board) {
+export async function showValues(list, { rules, rare_chance }, board) {
   /** @type {Analysis[]} */
-  const [analysis] = await ask("analyze", { rules, boards: [board] });
+  const [analysis] = await ask("analyze", { rules, rare_chance, boards: [board] });
   const top = analysis.best ? (analysis.moves[analysis.best]?.value ?? 0) : 0;
   const rows = /** @type {Move[]} */ (Object.keys(ARROWS)).map((move) => {
     const value = analysis.moves[move]?.value;

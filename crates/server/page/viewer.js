@@ -4,7 +4,7 @@ import { BoardView } from "./board.js";
 import { ARROWS, ask, complain, element, field, grouped, make, onFile } from "./page.js";
 
 /** @typedef {import("./page.js").Move} Move */
-/** @typedef {{rules: string, frames: {board: string, score: number, played: Move | null}[], fault: string | null}} Replay */
+/** @typedef {{rules: string, rare_chance: string, frames: {board: string, score: number, played: Move | null}[], fault: string | null}} Replay */
 
 const GRAPH = { width: 400, height: 90 };
 const MOVES_PER_REQUEST = 1000;
@@ -37,7 +37,7 @@ async function reviewAll(opened) {
   while (review.length < opened.frames.length - 1) {
     const frames = opened.frames.slice(review.length, review.length + MOVES_PER_REQUEST).filter((frame) => frame.played);
     const [boards, played] = [frames.map((frame) => frame.board), frames.map((frame) => frame.played)];
-    const reviewed = await ask("review", { rules: opened.rules, boards, played });
+    const reviewed = await ask("review", { rules: opened.rules, rare_chance: opened.rare_chance, boards, played });
     if (replay !== opened) return;
     review.push(...reviewed);
     drawReview(opened);

@@ -1,6 +1,6 @@
 //! Hints, reviews and replays. None of them needs a game on the server.
 
-use arena2048_core::{Board, Move, Position, Result, refuse};
+use arena2048_core::{Board, Move, Position, Result, Setup, refuse};
 use arena2048_formats::read_replay;
 use arena2048_runner::{Harness, analysis};
 use arena2048_session::{Advisors, Analysis, Analyzer, Mistake};
@@ -14,6 +14,7 @@ const MAX_REPLAY_MOVES: usize = 200_000;
 #[derive(Deserialize)]
 pub struct Boards {
     rules: String,
+    rare_chance: Option<String>,
     boards: Vec<String>,
     #[serde(default)]
     played: Vec<Move>,
@@ -21,12 +22,18 @@ pub struct Boards {
 
 pub struct Analyses {
     harness: Harness,
+    /// That of the first game, whose chances `analyzer` has.
+    setup: Setup,
     analyzer: Analyzer,
 }
 
 impl Analyses {
-    pub fn new(seed: u64, harness: &Harness) -> Self {
-        Self { harness: harness.clone(), analyzer: analysis::analyzer(None, seed, harness) }
+    pub fn new(setup: &Setup, harness: &Harness) -> Self {
+        Self {
+            harness: harness.clone(),
+            setup: *setup,
+            analyzer: analysis::analyzer(None, setup.seed(), setup.chances(), harness),
+        }
     }
 
     pub fn analyze(&self, request: &Boards, cancellation: &Cancellation) -> Result<Value> {
@@ -46,12 +53,16 @@ impl Analyses {
 
     fn as_many_as_time_allows(&self, request: &Boards, cancellation: &Cancellation) -> Result<Vec<Analysis>> {
         let rules = request.rules.parse()?;
+        let chances = request.rare_chance.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        let for_others = (chances != self.setup.chances())
+            .then(|| analysis::analyzer(None, self.setup.seed(), chances, &self.harness));
+        let analyzer = for_others.as_ref().unwrap_or(&self.analyzer);
         let context = self.harness.child_context();
         let mut advisors = Advisors::new(&context);
         let mut analyses = Vec::new();
         let outcome = cancellation.limit(&context.stop, || {
             for text in &request.boards {
-                analyses.push(self.analyzer.analyze(&Position::parse(text, rules)?, &mut advisors)?);
+                analyses.push(analyzer.analyze(&Position::parse(text, rules)?, &mut advisors)?);
             }
             Ok(())
         })?;
@@ -70,5 +81,7 @@ pub fn replay(file: &[u8]) -> Result<Value> {
     }
     let frames: Vec<_> = read.replay.frames().collect();
     let rules = frames[0].board.rules().to_string();
-    Ok(json!({ "rules": rules, "frames": frames, "fault": read.fault.map(|fault| fault.to_string()) }))
+    Ok(
+        json!({ "rules": rules, "rare_chance": read.replay.chances().to_string(), "frames": frames, "fault": read.fault.map(|fault| fault.to_string()) }),
+    )
 }

@@ -19,7 +19,7 @@ pub struct Api {
 
 impl Api {
     pub fn new(first: Session, harness: &Harness) -> Self {
-        Self { games: Games::new(harness), analyses: Analyses::new(first.setup().seed(), harness), first }
+        Self { games: Games::new(harness), analyses: Analyses::new(first.setup(), harness), first }
     }
 
     /// The JSON that answers a call.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use arena2048_agents::{Advisor, AgentFactory, catalog};
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Move, Result, Rules, Seed, Setup, SetupRequest, Size, Stop, refuse};
+use arena2048_core::{
+    Error, Move, Result, Rules, Seed, Setup, SetupRequest, Size, SpawnChances, Stop, refuse,
+};
 use arena2048_runner::Harness;
 use arena2048_session::{Session, autoplay_agents, slides};
 use parking_lot::Mutex;
@@ -23,6 +25,7 @@ pub struct NewGame {
     rules: String,
     size: Option<String>,
     start: Option<String>,
+    rare_chance: Option<String>,
     seed: String,
     game: String,
 }
@@ -53,11 +56,14 @@ struct Autoplayer {
     stop: Stop,
 }
 
+/// An agent's text, and the kind of game that it is loaded for.
+type FactoryKey = (&'static str, Rules, Size, SpawnChances);
+
 pub struct Games {
     harness: Harness,
     /// By id, the newest last.
     games: Mutex<VecDeque<(u64, Arc<Mutex<OpenGame>>)>>,
-    factories: Mutex<HashMap<(&'static str, Rules, Size), AgentFactory>>,
+    factories: Mutex<HashMap<FactoryKey, AgentFactory>>,
 }
 
 impl Games {
@@ -76,6 +82,7 @@ impl Games {
             rules: Some(request.rules.parse()?),
             seed: Some(Seed::Fixed(number("seed", &request.seed)?)),
             start: request.start.clone(),
+            chances: request.rare_chance.as_deref().map(str::parse).transpose()?,
         };
         Ok(self.open(Session::new(setup.resolve(None)?, number("game", &request.game)?)))
     }
@@ -147,11 +154,9 @@ impl Games {
 
     fn autoplayer(&self, agent: &'static str, setup: &Setup) -> Result<Autoplayer> {
         let mut factories = self.factories.lock();
-        let factory = match factories.entry((agent, setup.rules(), setup.size())) {
+        let factory = match factories.entry((agent, setup.rules(), setup.size(), setup.chances())) {
             Entry::Occupied(factory) => factory.into_mut(),
-            Entry::Vacant(absent) => {
-                absent.insert(catalog::load(agent, &self.harness.load_context(setup.rules(), setup.size()))?)
-            }
+            Entry::Vacant(absent) => absent.insert(catalog::load(agent, &self.harness.load_context(setup))?),
         };
         let context = self.harness.child_context();
         Ok(Autoplayer { agent, advisor: factory.advisor(&context), stop: context.stop })

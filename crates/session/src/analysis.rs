@@ -3,7 +3,7 @@
 use std::collections::hash_map::{Entry, HashMap};
 
 use arena2048_agents::{Advisor, AgentFactory, PlayContext};
-use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Setup, Size};
+use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances};
 use arena2048_search::Unit;
 use parking_lot::Mutex;
 use serde::{Serialize, Serializer};
@@ -16,7 +16,6 @@ pub struct Analysis {
     /// The agent's move, unless the board is dead.
     pub best: Option<Move>,
     /// What the values mean.
-    #[serde(skip)]
     pub unit: Unit,
     /// Each legal move, by its number.
     #[serde(serialize_with = "by_name")]
@@ -50,13 +49,14 @@ fn by_name<S: Serializer>(moves: &[Option<Candidate>; 4], serializer: S) -> Resu
     serializer.collect_map(Move::ALL.into_iter().zip(moves))
 }
 
-/// Loads an agent from its text, for these rules and this size.
-type LoadAgent = dyn Fn(&str, Rules, Size) -> Result<AgentFactory> + Send + Sync;
+/// Loads an agent from its text, for games like this one.
+type LoadAgent = dyn Fn(&str, &Setup) -> Result<AgentFactory> + Send + Sync;
 
 /// Analyzes boards of any size. It loads its agent for each size when the first such board comes.
 pub struct Analyzer {
     agent: Option<String>,
     seed: u64,
+    chances: SpawnChances,
     load: Box<LoadAgent>,
     factories: Mutex<HashMap<(Rules, Size), Result<AgentFactory>>>,
 }
@@ -79,9 +79,16 @@ impl Analyzer {
     pub fn new(
         agent: Option<&str>,
         seed: u64,
-        load: impl Fn(&str, Rules, Size) -> Result<AgentFactory> + Send + Sync + 'static,
+        chances: SpawnChances,
+        load: impl Fn(&str, &Setup) -> Result<AgentFactory> + Send + Sync + 'static,
     ) -> Self {
-        Self { agent: agent.map(String::from), seed, load: Box::new(load), factories: Mutex::default() }
+        Self {
+            agent: agent.map(String::from),
+            seed,
+            chances,
+            load: Box::new(load),
+            factories: Mutex::default(),
+        }
     }
 
     /// The agent that was asked for, if any.
@@ -105,7 +112,7 @@ impl Analyzer {
             Entry::Occupied(advisor) => advisor.into_mut(),
             Entry::Vacant(absent) => absent.insert(self.factory(board)?.advisor(&advisors.context)),
         };
-        let mut game = Game::new(&Setup::starting_from(*board, self.seed), 0);
+        let mut game = Game::new(&self.setup_at(board), 0);
         let decision = (!game.is_over()).then(|| advisor.decide(game.turn_mut()));
         // An advisor that was stopped has only given up, whatever it says.
         advisors.context.stop.check()?;
@@ -124,8 +131,12 @@ impl Analyzer {
         })
     }
 
+    fn setup_at(&self, board: &Position) -> Setup {
+        Setup::starting_from(*board, self.seed).with_chances(self.chances)
+    }
+
     fn factory(&self, board: &Position) -> Result<AgentFactory> {
-        let load = || (self.load)(self.agent_for(board), board.rules(), board.size());
+        let load = || (self.load)(self.agent_for(board), &self.setup_at(board));
         self.factories.lock().entry((board.rules(), board.size())).or_insert_with(load).clone()
     }
 }

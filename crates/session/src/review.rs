@@ -22,6 +22,8 @@ pub struct Mistake {
     pub best_value: f64,
     /// How much less the move was worth.
     pub loss: f64,
+    /// The unit of those two.
+    pub unit: Unit,
 }
 
 impl Mistake {
@@ -32,10 +34,28 @@ impl Mistake {
         else {
             refuse!("this agent gives its moves no values, so it cannot review; use expectimax or ntuple")
         };
-        let mistake =
-            Self { number, board: analysis.board, played, best, best_value, loss: best_value - value };
+        let mistake = Self {
+            number,
+            board: analysis.board,
+            played,
+            best,
+            best_value,
+            loss: best_value - value,
+            unit: analysis.unit,
+        };
         Ok((value < best_value).then_some(mistake))
     }
+}
+
+/// How often a game's moves were the best ones.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Accuracy {
+    /// The moves that were reviewed.
+    pub moves: u64,
+    /// Those than which no move was better.
+    pub best_moves: u64,
+    /// The mean loss of all of them.
+    pub mean_loss: f64,
 }
 
 /// Takes a game's moves in order, and keeps the costliest.
@@ -44,20 +64,29 @@ pub struct Review {
     max_mistakes: usize,
     mistakes: Vec<Mistake>,
     moves: u64,
+    best_moves: u64,
+    total_loss: f64,
     unit: Option<Unit>,
 }
 
 impl Review {
     /// A review that lists this many mistakes at most.
     pub fn new(max_mistakes: usize) -> Self {
-        Self { max_mistakes, mistakes: Vec::new(), moves: 0, unit: None }
+        Self { max_mistakes, mistakes: Vec::new(), moves: 0, best_moves: 0, total_loss: 0.0, unit: None }
     }
 
-    /// Takes the next move, and the analysis of the board that it was played on.
-    pub fn add(&mut self, played: Move, analysis: &Analysis) -> Result<()> {
+    /// Takes the move with this number, and the analysis of the board that it was played on.
+    pub fn add(&mut self, number: u64, played: Move, analysis: &Analysis) -> Result<()> {
         self.moves += 1;
-        self.unit = Some(analysis.unit);
-        self.mistakes.extend(Mistake::of(self.moves, played, analysis)?);
+        self.unit =
+            Some(if self.unit.is_none_or(|unit| unit == analysis.unit) { analysis.unit } else { Unit::None });
+        match Mistake::of(number, played, analysis)? {
+            Some(mistake) => {
+                self.total_loss += mistake.loss;
+                self.mistakes.push(mistake);
+            }
+            None => self.best_moves += 1,
+        }
         // Sorting only now and then keeps both the time and the memory small.
         if self.mistakes.len() / 2 > self.max_mistakes {
             self.mistakes = self.mistakes();
@@ -65,14 +94,15 @@ impl Review {
         Ok(())
     }
 
-    /// The number of moves so far.
-    pub fn moves(&self) -> u64 {
-        self.moves
+    /// The figures for the moves so far.
+    pub fn accuracy(&self) -> Accuracy {
+        let Self { moves, best_moves, total_loss, .. } = *self;
+        Accuracy { moves, best_moves, mean_loss: total_loss / moves.max(1) as f64 }
     }
 
-    /// The unit of the losses, once there is a move.
-    pub fn unit(&self) -> Option<Unit> {
-        self.unit
+    /// The unit of the losses, if they all have the same.
+    pub fn unit(&self) -> Unit {
+        self.unit.unwrap_or(Unit::None)
     }
 
     /// The costliest moves, the worst first.

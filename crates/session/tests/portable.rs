@@ -32,8 +32,9 @@ fn main() {
         assert_eq!(replay.frames().last().unwrap().board, *session.turn().board());
     }
 
-    let analyzer =
-        Analyzer::new(None, 42, |agent, rules, size| catalog::load(agent, &LoadContext::new(rules, size)));
+    let analyzer = Analyzer::new(None, 42, Default::default(), |agent, setup| {
+        catalog::load(agent, &LoadContext::new(setup.rules(), setup.size()))
+    });
     let board: Position = "[[2,2,0,0],[4,0,2,2],[2,2,0,0],[0,2,0,4]]".parse().unwrap();
     let analysis = analyzer.analyze(&board, &mut Advisors::new(&PlayContext::default())).unwrap();
     assert_eq!(analysis.best_value(), Some(140964.19921875));

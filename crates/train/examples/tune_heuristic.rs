@@ -1,22 +1,21 @@
-//! Tunes the heuristic's weights by an evolution strategy, and prints them:
+//! Tunes the heuristic's weights with the optimizer of `tune`, and prints them:
 //!
 //! ```text
 //! cargo run --release -p arena2048-train --example tune_heuristic > weights.json
-//! mv weights.json crates/heuristic/src/
 //! ```
 //!
 //! It plays depth 2 on the training streams, which no tournament uses, and gives the same weights
-//! on any machine and thread count. A released agent keeps its games, so new weights need a new option.
+//! on any number of threads. A released agent keeps its games, so new weights need a new option.
 
 use arena2048_agents::Decision;
-use arena2048_core::{Key, Purpose, Setup, Stop, Stream, training_game};
+use arena2048_core::{Result, Setup, Stop, training_game};
 use arena2048_heuristic::{Heuristic, Weights};
 use arena2048_search::{Depth, Expectimax, Limits, Unit};
+use arena2048_train::Optimizer;
 use rayon::prelude::*;
 
-const GENERATIONS: u64 = 90;
-const POPULATION: u64 = 48;
-const PARENTS: usize = 12;
+const ROUNDS: u64 = 90;
+const POPULATION: usize = 48;
 const GAMES: u64 = 64;
 
 /// A first guess at each term: its outer weight, inner weight and power.
@@ -32,59 +31,45 @@ const GUESS: [(&str, [f64; 3]); 9] = [
     ("doom", [5000.0, 5000.0, 2.0]),
 ];
 
-/// The logarithm of each number's ratio to its guess.
-type Genes = [f64; 3 * GUESS.len()];
+/// A power changes a term far more than a weight does, so it takes smaller steps.
+const STEP_SIZES: [f64; 3] = [1.0, 1.0, 0.4];
 
-fn weights(genes: &Genes) -> Weights {
-    let terms = GUESS.iter().zip(genes.chunks(3)).map(|((name, guess), genes)| {
+/// The weights for these logarithms of each number's ratio to its guess.
+fn weights(logarithms: &[f64]) -> Weights {
+    let terms = GUESS.iter().zip(logarithms.chunks(3)).map(|((name, guess), logarithms)| {
         let [outer, inner, power] =
-            [0, 1, 2].map(|i| (guess[i] * libm::exp(genes[i]) * 100.0).round() / 100.0);
+            [0, 1, 2].map(|i| (guess[i] * libm::exp(STEP_SIZES[i] * logarithms[i]) * 100.0).round() / 100.0);
         (name.to_string(), serde_json::json!({ "outer": outer, "inner": inner, "power": power }))
     });
     serde_json::from_value(terms.collect()).expect("the guess names every term")
 }
 
-fn mean_score(genes: &Genes, first_game: u64) -> u64 {
+fn mean_score(logarithms: &[f64], first_game: u64) -> f64 {
     let limits = Limits { depth: Depth::Fixed(2), cutoff: 0.0001, time: None };
-    let mut search = Expectimax::new(Heuristic::new(&weights(genes)), limits, &Stop::default());
-    let play = |index| {
+    let heuristic = Heuristic::new(&weights(logarithms));
+    let new_search = || Expectimax::new(heuristic.clone(), limits, &Stop::default());
+    let play = |search: &mut Expectimax<Heuristic>, index| {
         let mut game = training_game(&Setup::default(), index);
         while !game.is_over() {
             game.play(Decision::best_of(search.values(game.turn().board()), Unit::None).choice);
         }
         game.turn().score()
     };
-    (first_game..first_game + GAMES).map(play).sum::<u64>() / GAMES
+    let total: u64 = (first_game..first_game + GAMES).into_par_iter().map_init(new_search, play).sum();
+    total as f64 / GAMES as f64
 }
 
-/// Close to a standard normal.
-fn noise(stream: &mut Stream) -> f64 {
-    (0..12).map(|_| f64::from(stream.word()) / 4_294_967_296.0).sum::<f64>() - 6.0
-}
-
-fn main() {
-    let mut centre: Genes = [0.0; _];
-    for generation in 0..GENERATIONS {
-        let mut stream = Key::new(0, Purpose::TrainingAgent).stream(generation);
-        let spread = 0.5 - 0.35 * generation as f64 / GENERATIONS as f64;
-        let is_power = |gene: usize| gene % 3 == 2;
-        let mut population = Vec::new();
-        // Opposite pairs cancel some of the noise.
-        for _ in 0..POPULATION / 2 {
-            let step: Genes =
-                std::array::from_fn(|i| noise(&mut stream) * spread * if is_power(i) { 0.4 } else { 1.0 });
-            population.extend(
-                [1.0, -1.0].map(|sign| -> Genes { std::array::from_fn(|i| centre[i] + sign * step[i]) }),
-            );
-        }
-        let mut scored: Vec<_> =
-            population.into_par_iter().map(|genes| (mean_score(&genes, generation * GAMES), genes)).collect();
-        scored.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
-        centre = std::array::from_fn(|i| {
-            scored[..PARENTS].iter().map(|(_, genes)| genes[i]).sum::<f64>() / PARENTS as f64
-        });
-        let mean = scored.iter().map(|(score, _)| score).sum::<u64>() / POPULATION;
-        eprintln!("generation {generation}: the population averages {mean}");
-    }
-    println!("{}", serde_json::to_string_pretty(&weights(&centre)).expect("weights are plain numbers"));
+fn main() -> Result<()> {
+    let mut best = vec![0.0; 3 * GUESS.len()];
+    let optimizer =
+        Optimizer { start: best.clone(), spread: 0.5, population: POPULATION, rounds: ROUNDS, seed: 0 };
+    optimizer.maximize(
+        |round, candidate| Ok(mean_score(candidate, round * GAMES)),
+        |rounds, centre| {
+            eprintln!("round {rounds}: the best guess averages {:.0}", mean_score(centre, rounds * GAMES));
+            best = centre.into();
+        },
+    )?;
+    println!("{}", serde_json::to_string_pretty(&weights(&best)).expect("weights are plain numbers"));
+    Ok(())
 }

@@ -37,7 +37,7 @@ pub struct App<'a> {
 impl<'a> App<'a> {
     pub fn new(session: &'a mut Session, keys: Keys, is_saving: bool, harness: &'a Harness) -> Self {
         Self {
-            analyzer: analysis::analyzer(None, session.setup().seed(), harness),
+            analyzer: analysis::analyzer(None, session.setup().seed(), session.setup().chances(), harness),
             advisors: Advisors::new(&harness.context),
             session,
             keys,

@@ -32,7 +32,7 @@ pub fn play(
     let show = |session: &Session| say(&session.turn().board().grid_with_score(session.turn().score()));
     let moves = Move::ALL.map(|direction| format!("{} ({direction})", keys.letter(direction))).join(", ");
     let help = format!("Type {moves}, hint, undo or quit, and press Enter.");
-    let analyzer = analysis::analyzer(None, session.setup().seed(), harness);
+    let analyzer = analysis::analyzer(None, session.setup().seed(), session.setup().chances(), harness);
     let mut advisors = Advisors::new(&harness.context);
     let lines = read_ahead(lines(input))?;
 

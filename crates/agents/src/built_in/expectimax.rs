@@ -36,7 +36,10 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     let limits = searching::limits(options, &DEPTH, context.size)?;
     Ok(match options.get(&EVAL) {
         Eval::Heuristic => {
-            AgentFactory::of_advisor(move |play| Expectimax::new(Heuristic::tuned(), limits, &play.stop))
+            let mut factory =
+                AgentFactory::of_advisor(move |play| Expectimax::new(Heuristic::tuned(), limits, &play.stop));
+            factory.identity.trained_on = context.unless_usual_chances();
+            factory
         }
         Eval::Score => AgentFactory::of_advisor(move |play| {
             Expectimax::new(ScoreEvaluator::default(), limits, &play.stop)

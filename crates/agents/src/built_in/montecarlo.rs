@@ -3,7 +3,7 @@
 //! A turn draws one seed from the agent's stream. Rollout `i` of every move is then the `random`
 //! agent's game `i` of that seed, so it is the same in the vector lanes and outside them.
 
-use arena2048_core::{Board, Key, Move, Position, Purpose, Push, Result, Turn};
+use arena2048_core::{Board, Key, Move, Position, Purpose, Push, Result, SPAWN_CHANCES, SpawnChances, Turn};
 use arena2048_kernels::{Playouts, Policy, Start};
 use arena2048_search::Unit;
 
@@ -19,7 +19,11 @@ pub const AGENT: AgentDef = AgentDef {
     options: &[&ROLLOUTS],
     build: |options, _| {
         let rollouts = options.get(&ROLLOUTS);
-        Ok(AgentFactory::of_advisor(move |context| MonteCarlo { rollouts, context: context.clone() }))
+        Ok(AgentFactory::of_advisor(move |context| MonteCarlo {
+            rollouts,
+            chances: SPAWN_CHANCES,
+            context: context.clone(),
+        }))
     },
 };
 
@@ -35,11 +39,14 @@ const MAX_ROLLOUT_MOVES: u64 = 1000;
 
 struct MonteCarlo {
     rollouts: u64,
+    /// Those of the current turn.
+    chances: SpawnChances,
     context: PlayContext,
 }
 
 impl Advisor for MonteCarlo {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        self.chances = turn.chances();
         let low = u64::from(turn.stream().word());
         let high = u64::from(turn.stream().word());
         let seed = high << 32 | low;
@@ -52,8 +59,8 @@ impl MonteCarlo {
     /// The points of a push, plus the mean score of the rollouts that follow it.
     fn mean_score(&self, push: &Push<Position>, seed: u64) -> f64 {
         let of_rollouts = match Playouts::codes_of(&push.after, self.context.backend) {
-            Some(codes) => self.in_lanes(codes, seed),
-            None => self.one_by_one(&push.after, seed),
+            Some(codes) if Playouts::can_spawn(self.chances) => self.in_lanes(codes, seed),
+            _ => self.one_by_one(&push.after, seed),
         };
         let total = of_rollouts + u128::from(push.points) * u128::from(self.rollouts);
         total as f64 / self.rollouts as f64
@@ -70,6 +77,8 @@ impl MonteCarlo {
             agent_key: Key::new(seed, Purpose::Agent),
             opening_spawns: 1,
             max_moves: MAX_ROLLOUT_MOVES,
+            stop_code: None,
+            chances: self.chances,
             keep_moves: false,
         };
         let mut total = 0;
@@ -85,7 +94,7 @@ impl MonteCarlo {
             let mut after = *after;
             let mut score = 0;
             for _ in 0..MAX_ROLLOUT_MOVES {
-                let board = after.spawned(spawns.word());
+                let board = self.chances.spawned(&after, spawns.word());
                 let legal = board.legal_moves();
                 let Some(choice) = legal.iter().nth(choices.below(legal.len() as u32) as usize) else {
                     break;
@@ -108,11 +117,16 @@ mod tests {
 
     #[test]
     fn rollouts_are_the_same_in_the_lanes_and_outside_them() {
-        for board in ["4 2 0 0/32 8 2 0/1024 64 2 2/2048 16 2 0", "32768 32768 2 4/8 4 8 16/4 2 4 2/2 4 2 0"]
-        {
+        for (board, chances) in [
+            ("4 2 0 0/32 8 2 0/1024 64 2 2/2048 16 2 0", "2/3"),
+            ("32768 32768 2 4/8 4 8 16/4 2 4 2/2 4 2 0", "1/10"),
+        ] {
             for backend in Backend::available() {
-                let agent =
-                    MonteCarlo { rollouts: 150, context: PlayContext { backend, ..PlayContext::default() } };
+                let agent = MonteCarlo {
+                    rollouts: 150,
+                    chances: chances.parse().unwrap(),
+                    context: PlayContext { backend, ..PlayContext::default() },
+                };
                 let board: Position = board.parse().unwrap();
                 let codes = std::array::from_fn(|cell| board.code(cell));
                 assert_eq!(agent.in_lanes(codes, 9), agent.one_by_one(&board, 9), "{backend}");

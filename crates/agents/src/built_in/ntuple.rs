@@ -93,6 +93,7 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
         AgentFactory::of_advisor(move |play| Expectimax::new(evaluator(play), limits, &play.stop))
     };
     factory.identity.assets.push(Asset { role: WEIGHTS.key.into(), hash });
+    factory.identity.trained_on = context.unless_usual_chances();
     if symmetries == Symmetries::None {
         factory.identity.revision = REVISION_WITHOUT_SYMMETRIES;
     }

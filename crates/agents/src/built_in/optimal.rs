@@ -86,7 +86,8 @@ pub fn memory_limit(mebibytes: u64) -> u64 {
 /// The table for a game: one that is in use, or the cached one, or else a new one.
 pub fn table(objective: Objective, context: &LoadContext) -> Result<Arc<ValueTable>> {
     static TABLES: SharedTables<(Problem, Objective), ValueTable> = SharedTables::new();
-    let problem = Problem { rules: context.rules, size: context.size }.normalized()?;
+    let problem =
+        Problem { rules: context.rules, size: context.size, chances: context.chances }.normalized()?;
     TABLES.get_or_load((problem, objective), || {
         let path = cache_path(problem, objective);
         let cached = path.as_ref().and_then(|path| File::open(path).ok());
@@ -125,10 +126,12 @@ fn store(table: &ValueTable, path: &Path) {
     }
 }
 
-fn cache_path(Problem { rules, size }: Problem, objective: Objective) -> Option<PathBuf> {
+fn cache_path(Problem { rules, size, chances }: Problem, objective: Objective) -> Option<PathBuf> {
     let objective = match objective {
         Objective::Reach(code) => rules.tile(code).to_string(),
         Objective::Score => "score".into(),
     };
-    Some(cache_folder()?.join(format!("optimal-{rules}-{size}-{objective}.table")))
+    let rare =
+        if chances.is_usual() { String::new() } else { format!("-{}in{}", chances.rare(), chances.total()) };
+    Some(cache_folder()?.join(format!("optimal-{rules}-{size}-{objective}{rare}.table")))
 }

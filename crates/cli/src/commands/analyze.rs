@@ -13,7 +13,7 @@ use arena2048_session::Analysis;
 use arena2048_storage::{shown, unreadable};
 use clap::Args;
 
-use crate::arguments::{BotFlags, seed};
+use crate::arguments::{BotFlags, ChanceFlag, seed};
 use crate::console;
 use crate::formats::{Format, FormatFlag};
 
@@ -45,6 +45,8 @@ pub struct Analyze {
     #[arg(long, value_name = "N|random", value_parser = seed)]
     seed: Option<Seed>,
     #[command(flatten)]
+    chance: ChanceFlag,
+    #[command(flatten)]
     bot: BotFlags,
     #[command(flatten)]
     format: FormatFlag,
@@ -63,7 +65,12 @@ impl Analyze {
         if let Some(path) = self.file.as_deref().or(stdin) {
             boards = Box::new(boards.chain(from_file(path, self.notation, self.rules)?));
         }
-        let analyzer = analyzer(self.agent.as_deref(), Seed::resolve(self.seed, None), &harness);
+        let analyzer = analyzer(
+            self.agent.as_deref(),
+            Seed::resolve(self.seed, None),
+            self.chance.rare_chance.unwrap_or_default(),
+            &harness,
+        );
         let render = |analysis: Analysis| match self.format.format {
             Format::Json => console::json(&analysis),
             Format::Table => {

@@ -22,7 +22,7 @@ pub struct Compare {
     #[arg(required_unless_present = "resume")]
     b: Option<String>,
     /// What to compare [default: score]
-    #[arg(long, value_name = "score|wins")]
+    #[arg(long, value_name = "score|wins|reached")]
     metric: Option<Metric>,
     /// A difference that does not matter: percent of the average score, or points of win rate [default: 2]
     #[arg(long, value_name = "PERCENT", allow_negative_numbers = true, value_parser = |text: &str| text.trim_end_matches('%').parse::<f64>())]

@@ -5,11 +5,13 @@ mod check_bot;
 mod compare;
 mod listings;
 mod play;
+mod positions;
 mod replay;
 mod run;
 mod solve;
 mod stored;
 mod train;
+mod tune;
 
 use arena2048_core::Result;
 use arena2048_runner::Harness;
@@ -21,6 +23,8 @@ use crate::{console, signals};
 pub enum Command {
     Run(run::Run),
     Compare(compare::Compare),
+    Tune(tune::Tune),
+    Positions(positions::Positions),
     Agents(listings::Agents),
     CheckBot(check_bot::CheckBot),
     Summary(stored::Summary),
@@ -45,6 +49,8 @@ impl Command {
         match self {
             Command::Run(command) => command.execute(harness),
             Command::Compare(command) => command.execute(harness),
+            Command::Tune(command) => command.execute(harness),
+            Command::Positions(command) => command.execute(harness),
             Command::Agents(command) => command.execute(),
             Command::CheckBot(command) => command.execute(harness),
             Command::Summary(command) => command.execute(),

@@ -22,7 +22,7 @@ struct SessionFlags {
     #[arg(long, value_name = "K", default_value = "0", value_parser = count)]
     game: u64,
     /// Go on from a saved game, with the same spawns to come
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "size", "start", "seed", "game"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "size", "start", "seed", "game", "rare_chance"])]
     load: Option<PathBuf>,
 }
 

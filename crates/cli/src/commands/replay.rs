@@ -1,11 +1,12 @@
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use arena2048_core::text::{as_text, counted};
-use arena2048_core::{Board, Position, Result, Rules, Setup, Size, refuse};
+use arena2048_core::text::{as_text, counted, grouped, quoted};
+use arena2048_core::{Board, Move, Position, Result, Rules, Setup, Size, refuse};
 use arena2048_formats::{MAX_GAME_FILE_BYTES, ReadReplay, read_replay};
 use arena2048_runner::store::StoredRun;
 use arena2048_runner::{Harness, analysis};
-use arena2048_session::Mistake;
+use arena2048_session::{Accuracy, Mistake, Unit};
 use arena2048_storage::{read_limited, shown};
 use clap::Args;
 use serde::Serialize;
@@ -18,7 +19,9 @@ use crate::formats::FormatFlag;
 #[command(after_help = "Examples:
   arena2048 replay game.json
   arena2048 replay record.vrs --review
-  arena2048 replay runs/first --player greedy --game 7 --review expectimax:depth=3")]
+  arena2048 replay runs/first --player greedy --game 7 --review expectimax:depth=3
+  arena2048 replay runs/first --player greedy --game worst --last 20
+  arena2048 replay game.json --review --moves 100..150")]
 pub struct Replay {
     /// A saved game, a replay of 2048verse or 2048next, or a run's folder
     #[arg(value_name = "FILE|DIR", required_unless_present = "review")]
@@ -26,12 +29,18 @@ pub struct Replay {
     /// In a run: the agent's label
     #[arg(long, value_name = "LABEL")]
     player: Option<String>,
-    /// In a run: the game's index [default: the first]
-    #[arg(long, value_name = "K", value_parser = count)]
-    game: Option<u64>,
+    /// In a run: the game's index, or the game with the lowest or highest score [default: the first]
+    #[arg(long, value_name = "K|worst|best", value_parser = which_game)]
+    game: Option<WhichGame>,
     /// Show the board after this many moves, in place of the last
     #[arg(long, value_name = "N", value_parser = count)]
     at: Option<u64>,
+    /// Show the last moves before that board, and review only those
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "moves")]
+    last: Option<u64>,
+    /// Show these moves, counted from 1, and review only those; either end may be left out
+    #[arg(long, value_name = "FIRST..LAST", value_parser = move_range)]
+    moves: Option<Range<u64>>,
     /// List the costliest moves, as judged by this agent or by that of `analyze`
     #[arg(long, value_name = "AGENT")]
     review: Option<Option<String>>,
@@ -40,6 +49,53 @@ pub struct Replay {
     top: usize,
     #[command(flatten)]
     format: FormatFlag,
+}
+
+#[derive(Clone, Copy)]
+enum WhichGame {
+    Index(u64),
+    Worst,
+    Best,
+}
+
+fn which_game(text: &str) -> Result<WhichGame> {
+    match text {
+        "worst" => Ok(WhichGame::Worst),
+        "best" => Ok(WhichGame::Best),
+        _ => {
+            count(text).map(WhichGame::Index).map_err(|error| error.advise("give one, or `worst` or `best`"))
+        }
+    }
+}
+
+/// The indexes, from 0, of the moves `FIRST..LAST`.
+fn move_range(text: &str) -> Result<Range<u64>> {
+    let Some((first, last)) = text.split_once("..") else {
+        refuse!("{} is no range; write FIRST..LAST", quoted(text))
+    };
+    let first = if first.is_empty() { 1 } else { count(first)? };
+    let last = if last.is_empty() { u64::MAX } else { count(last)? };
+    if first == 0 || first > last {
+        refuse!("the range {} is empty or starts before move 1", quoted(text));
+    }
+    Ok(first - 1..last)
+}
+
+/// A move, and the board that it was played on.
+#[derive(Serialize)]
+struct ShownMove {
+    #[serde(rename = "move")]
+    number: u64,
+    board: Position,
+    score: u64,
+    played: Move,
+}
+
+#[derive(Serialize)]
+struct Reviewed {
+    mistakes: Vec<Mistake>,
+    unit: Unit,
+    accuracy: Accuracy,
 }
 
 #[derive(Serialize)]
@@ -53,7 +109,11 @@ struct Shown {
     max_tile: u64,
     board: Position,
     #[serde(skip_serializing_if = "Option::is_none")]
-    mistakes: Option<Vec<Mistake>>,
+    game: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last: Option<Vec<ShownMove>>,
+    #[serde(flatten)]
+    review: Option<Reviewed>,
 }
 
 impl Replay {
@@ -63,21 +123,36 @@ impl Replay {
         let Some(source) = source else {
             refuse!("there is nothing to review; name a file or a run's folder")
         };
-        let ReadReplay { replay, fault } =
-            if source.is_dir() { self.read_from_run(&source, harness)? } else { self.read_file(&source)? };
+        let (ReadReplay { replay, fault }, game) = if source.is_dir() {
+            self.read_from_run(&source, harness)?
+        } else {
+            (self.read_file(&source)?, None)
+        };
         let total = replay.moves() as u64;
         let moves = self.at.unwrap_or(total);
         let Some(frame) = replay.frames().nth(moves.try_into().unwrap_or(usize::MAX)) else {
             refuse!("the game has {}; lower --at", counted(total, "move"));
         };
         let board = frame.board;
-        let mut text = format!("{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"));
-        let mut mistakes = None;
+        let mut text = game.map_or(String::new(), |game| format!("Game {game}\n\n"));
+        let range = self.chosen_moves(moves, total)?;
+        let last = range.clone().map(|range| moves_in(&replay, range));
+        for ShownMove { number, board, played, .. } in last.iter().flatten() {
+            text += &format!("{}\nMove {}: {played}\n\n", board.grid(), grouped(number));
+        }
+        text += &format!("{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"));
+        let mut reviewed = None;
         if let Some(agent) = &self.review {
-            let analyzer = analysis::analyzer(agent.as_deref(), Setup::default().seed(), harness);
-            let review = analysis::review(&replay, &analyzer, harness, self.top)?;
+            let analyzer =
+                analysis::analyzer(agent.as_deref(), Setup::default().seed(), replay.chances(), harness);
+            let review =
+                analysis::review(&replay, range.unwrap_or(0..replay.moves()), &analyzer, harness, self.top)?;
             text += &format!("\n{}", arena2048_report::review(&review, analyzer.agent_for(&board)));
-            mistakes = Some(review.mistakes());
+            reviewed = Some(Reviewed {
+                mistakes: review.mistakes(),
+                unit: review.unit(),
+                accuracy: review.accuracy(),
+            });
         }
         let result = Shown {
             rules: board.rules(),
@@ -86,7 +161,9 @@ impl Replay {
             moves,
             max_tile: board.max_tile(),
             board,
-            mistakes,
+            game,
+            last,
+            review: reviewed,
         };
         self.format.print(&result, || text)?;
         match fault {
@@ -95,12 +172,28 @@ impl Replay {
         }
     }
 
-    fn read_from_run(&self, folder: &Path, harness: &Harness) -> Result<ReadReplay> {
+    /// The indexes of the moves to list, if the board after `shown` of `total` moves is shown.
+    fn chosen_moves(&self, shown: u64, total: u64) -> Result<Option<Range<usize>>> {
+        if self.moves.as_ref().is_some_and(|moves| moves.start >= total) {
+            refuse!("the game has {}; lower --moves", counted(total, "move"));
+        }
+        let range = self.moves.clone().or(self.last.map(|last| shown.saturating_sub(last)..shown));
+        Ok(range.map(|range| range.start as usize..range.end.min(total) as usize))
+    }
+
+    /// A game of a stored run, and its index.
+    fn read_from_run(&self, folder: &Path, harness: &Harness) -> Result<(ReadReplay, Option<u64>)> {
         let run = StoredRun::open(folder)?;
         let plan = &run.manifest.plan;
         let agent = run.agent(self.player.as_deref()).map_err(|error| error.advise("use --player LABEL"))?;
-        let line = run.game_with_actions(agent, self.game.unwrap_or(plan.first_game), harness)?;
-        Ok(arena2048_formats::Replay::of_actions(&plan.setup, line.game, &line.actions.unwrap_or_default()))
+        let index = match self.game {
+            None => plan.first_game,
+            Some(WhichGame::Index(index)) => index,
+            Some(WhichGame::Worst) => run.worst_and_best_game(agent)?[0],
+            Some(WhichGame::Best) => run.worst_and_best_game(agent)?[1],
+        };
+        let actions = run.game_with_actions(agent, index, harness)?.actions.unwrap_or_default();
+        Ok((arena2048_formats::Replay::of_actions(&plan.setup_of(index), index, &actions), Some(index)))
     }
 
     fn read_file(&self, path: &Path) -> Result<ReadReplay> {
@@ -110,4 +203,13 @@ impl Replay {
         }
         read_replay(&bytes).map_err(|error| error.at(shown(path)))
     }
+}
+
+fn moves_in(replay: &arena2048_formats::Replay, range: Range<usize>) -> Vec<ShownMove> {
+    let frames = replay.frames().zip(1..).skip(range.start).take(range.len());
+    frames
+        .filter_map(|(frame, number)| {
+            Some(ShownMove { number, board: frame.board, score: frame.score, played: frame.played? })
+        })
+        .collect()
 }

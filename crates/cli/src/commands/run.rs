@@ -1,5 +1,7 @@
+use std::path::PathBuf;
+
 use arena2048_core::{Error, Result};
-use arena2048_runner::{AgentSummary, Entrant, Harness, Request};
+use arena2048_runner::{AgentSummary, Entrant, Entry, Harness, Param, Request, sweep};
 use clap::Args;
 
 use crate::arguments::{PlanFlags, count};
@@ -11,6 +13,8 @@ use crate::formats::SummaryFormatFlag;
   arena2048 run
   arena2048 run greedy deep=expectimax:depth=3 --games 100
   arena2048 run \"mine=exec:python3 bot.py\" priority --out runs/first
+  arena2048 run \"expectimax:depth={d}\" --param d=1,2,3 --games 100
+  arena2048 run --roster class.txt --keep-going --out runs/class
   arena2048 run --resume --out runs/first")]
 pub struct Run {
     /// [LABEL=]NAME[:KEY=VALUE,...] or [LABEL=]exec:COMMAND [default: random greedy expectimax]
@@ -19,6 +23,15 @@ pub struct Run {
     /// Games for each agent [default: 1000]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     games: Option<u64>,
+    /// Enter the agents in this file too, one a line
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Enter an agent whose text has {KEY} once for each value; may be repeated
+    #[arg(long, value_name = "KEY=V1,V2")]
+    param: Vec<Param>,
+    /// Withdraw an agent that cannot start or keeps failing, and finish the others' games
+    #[arg(long)]
+    keep_going: bool,
     #[command(flatten)]
     plan: PlanFlags,
     #[command(flatten)]
@@ -27,16 +40,19 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, mut harness: Harness) -> Result<()> {
-        let request = Request { games: self.games, ..self.plan.request() };
+        let request = Request { games: self.games, keep_going: self.keep_going, ..self.plan.request() };
         let (plan, _) = request.resolve(&mut harness, None)?;
         plan.check()?;
 
-        let entrants: Result<Vec<Entrant>> = if self.agents.is_empty() {
-            let agents = request.default_agents()?;
-            agents.iter().map(|(label, spec)| Entrant::load(label, spec, &plan.setup, &harness)).collect()
-        } else {
-            self.agents.iter().map(|text| Entrant::parse(text, &plan.setup, &harness)).collect()
-        };
+        let mut entries: Vec<Entry> = self.agents.iter().map(|text| Entry::typed(text)).collect();
+        if let Some(path) = &self.roster {
+            entries.extend(Entry::read_roster(path)?);
+        }
+        if entries.is_empty() {
+            entries.extend(request.default_agents()?.iter().map(|(label, spec)| Entry::new(label, spec)));
+        }
+        let entrants: Result<Vec<Entrant>> =
+            sweep(entries, &self.param)?.iter().map(|entry| entry.load(&plan, &harness)).collect();
         let summary =
             arena2048_runner::run(&plan, &entrants?, &harness).map_err(|error| resumable(error, &harness))?;
         self.format.print(&summary)?;

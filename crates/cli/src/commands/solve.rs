@@ -3,14 +3,14 @@ use std::collections::BTreeMap;
 use arena2048_agents::compute_pool;
 use arena2048_agents::optimal::{DEFAULT_MEMORY_LIMIT, memory_limit};
 use arena2048_core::text::{as_text, grouped};
-use arena2048_core::{Result, Rules, Size};
+use arena2048_core::{Result, Rules, Size, SpawnChances};
 use arena2048_exact::{Problem, Progress, SolveContext};
 use arena2048_report::TextTable;
 use arena2048_runner::{Event, Harness};
 use clap::Args;
 use serde::Serialize;
 
-use crate::arguments::count;
+use crate::arguments::{ChanceFlag, count};
 use crate::formats::FormatFlag;
 
 /// Compute what perfect play achieves on a board of up to 9 cells
@@ -25,6 +25,8 @@ pub struct Solve {
     /// The rules
     #[arg(long, value_name = "2048|6561", default_value = "2048")]
     rules: Rules,
+    #[command(flatten)]
+    chance: ChanceFlag,
     /// Also find the best probability of reaching this tile; may be repeated
     #[arg(long, value_name = "TILE", value_parser = count)]
     goal: Vec<u64>,
@@ -41,6 +43,8 @@ struct Solved {
     rules: Rules,
     #[serde(with = "as_text")]
     size: Size,
+    #[serde(with = "as_text", skip_serializing_if = "SpawnChances::is_usual")]
+    rare_chance: SpawnChances,
     states: u64,
     expected_score: f64,
     reach: BTreeMap<u64, f64>,
@@ -49,6 +53,7 @@ struct Solved {
 impl Solve {
     pub fn execute(self, harness: &Harness) -> Result<()> {
         let Solve { size, rules, .. } = self;
+        let chances = self.chance.rare_chance.unwrap_or_default();
         let progress = |progress| {
             harness.report(match progress {
                 Progress::Found(done) => {
@@ -65,10 +70,16 @@ impl Solve {
             stop: &harness.context.stop,
             progress: &progress,
         };
-        let solution = pool.install(|| Problem { rules, size }.solve(&self.goal, &context))?;
+        let solution = pool.install(|| Problem { rules, size, chances }.solve(&self.goal, &context))?;
         let reach = self.goal.iter().copied().zip(solution.reach).collect();
-        let solved =
-            Solved { rules, size, states: solution.states, expected_score: solution.expected_score, reach };
+        let solved = Solved {
+            rules,
+            size,
+            rare_chance: chances,
+            states: solution.states,
+            expected_score: solution.expected_score,
+            reach,
+        };
         self.format.print(&solved, || solved.table())
     }
 }
@@ -77,6 +88,9 @@ impl Solved {
     fn table(&self) -> String {
         let mut table =
             TextTable::new(1, [format!("{} on {}", self.rules, self.size), "perfect play".into()]);
+        if !self.rare_chance.is_usual() {
+            table.add(["rare chance".into(), self.rare_chance.to_string()]);
+        }
         table.add(["states".into(), grouped(self.states)]);
         table.add(["expected score".into(), format!("{:.9}", self.expected_score)]);
         for (tile, chance) in &self.reach {

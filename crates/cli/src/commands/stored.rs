@@ -16,10 +16,14 @@ use crate::formats::{FormatFlag, SummaryFormatFlag};
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena2048 summary runs/first
-  arena2048 summary runs/first --format csv")]
+  arena2048 summary runs/first --format csv
+  arena2048 summary runs/first --survival")]
 pub struct Summary {
     /// The run's folder
     dir: PathBuf,
+    /// Add where the games ended, by the sum of the tiles
+    #[arg(long)]
+    survival: bool,
     #[command(flatten)]
     format: SummaryFormatFlag,
 }
@@ -27,8 +31,17 @@ pub struct Summary {
 impl Summary {
     pub fn execute(self) -> Result<()> {
         let run = StoredRun::open(&self.dir)?;
-        let summary = run.summary()?;
-        if self.format.is_table()
+        let mut summary = run.summary()?;
+        if let Some(games) = summary.unfinished_games {
+            let command = run.manifest.command();
+            console::tell(format_args!(
+                "the run lacks {}; finish it with `{command} --resume`",
+                counted(games, "game")
+            ));
+        }
+        if self.survival {
+            run.add_survival(&mut summary)?;
+        } else if self.format.is_table()
             && let Some(comparison) = run.comparison()?
         {
             return console::print(&arena2048_report::comparison(&comparison, &CommandLine));
@@ -58,14 +71,18 @@ impl Verify {
     }
 }
 
-/// Join runs that differ only in their range of games
+/// Join runs that differ only in their agents or their range of games
 #[derive(Args)]
 #[command(after_help = "Examples:
-  arena2048 merge parts/0 parts/1 --out runs/whole")]
+  arena2048 merge parts/0 parts/1 --out runs/whole
+  arena2048 merge runs/class runs/late --replace --out runs/final")]
 pub struct Merge {
-    /// The runs' folders, in any order
+    /// The runs' folders
     #[arg(required = true, value_name = "DIR")]
     dirs: Vec<PathBuf>,
+    /// Let a later run's agent take the place of an earlier one with its label
+    #[arg(long)]
+    replace: bool,
     /// The new folder for the joined run
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -75,7 +92,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self, harness: &Harness) -> Result<()> {
-        self.format.print(&store::merge(&self.dirs, &self.out, &harness.context.stop)?)
+        self.format.print(&store::merge(&self.dirs, &self.out, self.replace, &harness.context.stop)?)
     }
 }
 

@@ -17,7 +17,7 @@ fn recorded(name: &str) -> Vec<Value> {
 }
 
 /// `now` without the fields that `released` lacks, since JSON may gain fields.
-fn released_part(now: &Value, released: &Value) -> Value {
+pub fn released_part(now: &Value, released: &Value) -> Value {
     match (now, released) {
         (Value::Object(now), Value::Object(released)) => now
             .iter()

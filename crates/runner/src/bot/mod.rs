@@ -11,4 +11,4 @@ mod process;
 
 pub(crate) use capacity::workers;
 pub use check::{Check, check};
-pub(crate) use player::factory;
+pub(crate) use player::{factory, identity};

@@ -1,8 +1,9 @@
 use std::fmt::Write;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use arena2048_agents::catalog::BOT_NAME;
-use arena2048_agents::{AgentFactory, Failure, Fault, NoMove, Player};
+use arena2048_agents::{AgentFactory, Failure, Fault, Identity, NoMove, Player};
 use arena2048_core::text::trim;
 use arena2048_core::{Board, Error, Move, Result, Stop, Turn, message};
 
@@ -30,11 +31,19 @@ pub fn factory(label: &str, command: &str, harness: &Harness) -> Result<AgentFac
         process: None,
         request: String::new(),
         seed: 0,
+        slowest_move: None,
     });
-    factory.identity.name = BOT_NAME.into();
-    factory.identity.options.insert("command".into(), command.into());
-    factory.identity.repeatable = false;
+    factory.identity = identity(command);
     Ok(factory)
+}
+
+/// What a stored run records of a bot.
+pub fn identity(command: &str) -> Identity {
+    Identity {
+        name: BOT_NAME.into(),
+        options: [("command".into(), command.into())].into(),
+        ..Identity::default()
+    }
 }
 
 struct Bot {
@@ -46,6 +55,7 @@ struct Bot {
     process: Option<Process>,
     request: String,
     seed: u32,
+    slowest_move: Option<Duration>,
 }
 
 impl Bot {
@@ -65,7 +75,11 @@ impl Bot {
         for (index, direction) in turn.legal().iter().enumerate() {
             text.extend([if index == 0 { "\"" } else { ",\"" }, direction.name(), "\""]);
         }
-        writeln!(text, r#"],"bot_seed":{}}}"#, self.seed)
+        write!(text, r#"],"bot_seed":{}"#, self.seed)?;
+        if !turn.chances().is_usual() {
+            write!(text, r#","rare_chance":{:?}"#, turn.chances().probabilities()[1])?;
+        }
+        writeln!(text, "}}")
     }
 
     fn ask(&mut self, turn: &mut Turn) -> Result<Move, NoMove> {
@@ -74,6 +88,8 @@ impl Bot {
         }
         self.write_request(turn).expect("a String takes any text");
         let mut timeout = self.timeouts.per_move;
+        // A process's first answer includes its start, which is no part of a move.
+        let start = self.process.is_some().then(Instant::now);
         let process = match &mut self.process {
             Some(process) => process,
             absent => {
@@ -81,8 +97,9 @@ impl Bot {
                 absent.insert(Process::start(&self.words, Some(self.log.clone()))?)
             }
         };
-        let answer = process.exchange(self.request.as_bytes(), timeout, &self.stop)?;
-        match trim(&String::from_utf8_lossy(answer)).parse() {
+        let answer = process.exchange(self.request.as_bytes(), timeout, &self.stop);
+        self.slowest_move = self.slowest_move.max(start.map(|start| start.elapsed()));
+        match trim(&String::from_utf8_lossy(answer?)).parse() {
             Ok(choice) if turn.legal().contains(choice) => Ok(choice),
             Ok(choice) => Err(Failure::illegal_move(choice, turn).into()),
             Err(error) => {
@@ -116,6 +133,10 @@ impl Player for Bot {
             moves.push(self.ask(turn).map_err(|cause| self.kill(cause))?);
         }
         Ok(())
+    }
+
+    fn take_slowest_move(&mut self) -> Option<Duration> {
+        self.slowest_move.take()
     }
 }
 

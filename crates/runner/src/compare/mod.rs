@@ -9,3 +9,4 @@ mod state;
 pub use play::compare;
 pub use result::{Comparison, Verdict};
 pub use side::Side;
+pub(crate) use side::StoredSide;

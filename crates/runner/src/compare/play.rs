@@ -26,7 +26,8 @@ pub fn compare(
     harness: &Harness,
 ) -> Result<Comparison> {
     // 1. Settle the games, and who has to play them.
-    let mut plan = Plan { games: config.max_games, ..*plan };
+    let mut plan = Plan { games: config.max_games, ..plan.clone() };
+    config.metric.check(&plan)?;
     for stored in sides.iter().filter_map(Side::as_stored) {
         stored.narrow(&mut plan)?;
     }
@@ -128,7 +129,7 @@ struct Match<'a> {
 
 impl Match<'_> {
     fn play(&mut self, sides: &[Side; 2], players: [Option<Entrant>; 2]) -> Result<()> {
-        let plan = self.plan;
+        let plan = self.plan.clone();
         let games = plan.first_game + self.state.pairs()..plan.indexes().end;
         let mut entrants = Vec::new();
         let mut sources = Vec::new();
@@ -152,6 +153,7 @@ impl Match<'_> {
             stages: &stages,
             harness: self.harness,
             oracle: self.oracle,
+            wants_moves: false,
         };
         schedule.play(sorted, |games, batch| self.add_batch(games, &batch, &mut sources))
     }
@@ -165,7 +167,8 @@ impl Match<'_> {
     ) -> Result<ControlFlow<()>> {
         for (source, stopwatch) in sources.iter().zip(&mut self.stopwatches) {
             if let Source::Played { entrant, .. } = source {
-                let Played { time, result, .. } = &batch[*entrant];
+                let Played { time, slowest_move, result, .. } = &batch[*entrant];
+                stopwatch.add_slowest_move(*slowest_move);
                 stopwatch.add(time, result.iter().map(|record| u128::from(record.moves)).sum());
             }
         }

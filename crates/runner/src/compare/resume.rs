@@ -20,7 +20,7 @@ impl ResumedGames {
     pub fn new(plan: &Plan, [a, b]: &[Side; 2], state: MatchState) -> Result<Self> {
         let games =
             |side: &Side| side.as_stored().map(|stored| stored.games_from(plan.first_game)).transpose();
-        Ok(Self { plan: *plan, stored: [games(a)?, games(b)?], first_of_pair: None, state })
+        Ok(Self { plan: plan.clone(), stored: [games(a)?, games(b)?], first_of_pair: None, state })
     }
 
     /// Takes the games in the order of their pairs.

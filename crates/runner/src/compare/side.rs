@@ -42,12 +42,12 @@ impl Side {
 
     /// The games that the stored sides set, if there is one.
     pub fn plan_of<'a>(sides: impl Iterator<Item = &'a Side>) -> Option<Plan> {
-        let plans = sides.filter_map(|side| Some(side.as_stored()?.run.manifest.plan));
+        let plans = sides.filter_map(|side| Some(&side.as_stored()?.run.manifest.plan));
         let latest = plans.max_by_key(|plan| plan.first_game)?;
-        Some(Plan { keep_moves: false, regret: false, ..latest })
+        Some(Plan { keep_moves: false, regret: false, keep_going: false, ..latest.clone() })
     }
 
-    pub(super) fn as_stored(&self) -> Option<&StoredSide> {
+    pub(crate) fn as_stored(&self) -> Option<&StoredSide> {
         match self {
             Side::Live(_) => None,
             Side::Stored(stored) => Some(stored),
@@ -81,10 +81,17 @@ impl StoredSide {
     }
 
     /// Cuts a plan down to the games that this side has.
-    pub(super) fn narrow(&self, plan: &mut Plan) -> Result<()> {
+    pub(crate) fn narrow(&self, plan: &mut Plan) -> Result<()> {
         let folder = shown(&self.run.folder);
         let stored = &self.run.manifest.plan;
-        let wanted = Plan { setup: plan.setup, max_moves: plan.max_moves, ..*stored };
+        let wanted = Plan {
+            setup: plan.setup,
+            max_moves: plan.max_moves,
+            starts: plan.starts.clone(),
+            stop_at: plan.stop_at,
+            goal: plan.goal,
+            ..stored.clone()
+        };
         let wanted = Manifest { plan: wanted, ..Manifest::clone(&self.run.manifest) };
         if let Some(difference) = wanted.difference(&self.run.manifest) {
             refuse!("{folder} played other games: {difference} there; compare on its settings");
@@ -102,13 +109,13 @@ impl StoredSide {
         Ok(())
     }
 
-    pub(super) fn games_from(&self, first: u64) -> Result<Lines> {
+    pub(crate) fn games_from(&self, first: u64) -> Result<Lines> {
         let is_before = move |line: &Result<GameLine>| line.as_ref().is_ok_and(|line| line.game < first);
         Ok(Box::new(self.run.games_of(self.agent, None)?.skip_while(is_before)))
     }
 
     /// The agent itself, if the plan needs moves that the run did not keep. It plays the same games again.
-    pub(super) fn entrant_if_moves_are_missing(
+    pub(crate) fn entrant_if_moves_are_missing(
         &self,
         plan: &Plan,
         harness: &Harness,

@@ -3,7 +3,7 @@ use arena2048_stats::SequentialTest;
 
 use super::result::{Comparison, Verdict};
 use crate::compare_config::{CompareConfig, Metric};
-use crate::record::Outcome;
+use crate::record::{End, Outcome};
 use crate::store::StoredRun;
 use crate::summary::Summary;
 use crate::tally::Tally;
@@ -26,6 +26,7 @@ impl MatchState {
         let [a, b] = pair.map(|outcome| match self.config.metric {
             Metric::Score => outcome.score as f64,
             Metric::Wins => f64::from(outcome.goal_tiles > 0),
+            Metric::Reached => f64::from(outcome.end == End::Reached),
         });
         self.test.add(a, b);
         self.differing_games += u64::from(a != b);
@@ -67,9 +68,11 @@ impl MatchState {
 }
 
 impl StoredRun {
-    /// If this run is a comparison, its result, recomputed from its games.
+    /// If this run is a finished comparison, its result, recomputed from its games.
     pub fn comparison(&self) -> Result<Option<Comparison>> {
-        let Some(config) = &self.manifest.comparison else { return Ok(None) };
+        let Some(config) = &self.manifest.comparison.filter(|_| !self.is_unfinished_comparison()) else {
+            return Ok(None);
+        };
         let mut state = MatchState::new(config)?;
         for pair in self.pairs()? {
             state.add(pair?.map(|line| line.outcome()));

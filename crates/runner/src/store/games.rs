@@ -44,6 +44,8 @@ pub struct Games {
     line: Vec<u8>,
     lacks_line_end: bool,
     has_ended: bool,
+    /// Whether the file may end before the last game.
+    pub(super) may_be_unfinished: bool,
 }
 
 /// Whether a file is as we write it, so that decoding changes none of its bytes. One that an editor has
@@ -79,6 +81,7 @@ impl Games {
             line: Vec::new(),
             lacks_line_end: false,
             has_ended: false,
+            may_be_unfinished: false,
         })
     }
 
@@ -162,7 +165,7 @@ impl Games {
             let found = format!("game {} of {}", line.game, quoted(&line.agent));
             return Err(format!("this is {found}, where game {game} of {} is due", quoted(label)));
         }
-        if !line.fits_its_board(&self.manifest.plan.setup) {
+        if !line.fits_its_board(&self.manifest.plan) {
             return Err("`board`, `max_tile` and `goal_tiles` do not fit each other".into());
         }
         Ok((agent, line))
@@ -170,7 +173,7 @@ impl Games {
 
     fn next_of_finished_run(&mut self) -> Result<Option<(usize, GameLine)>> {
         let game = self.next_whole()?;
-        if game.is_none() && self.cursor.games < self.promised_games() {
+        if game.is_none() && !self.may_be_unfinished && self.cursor.games < self.promised_games() {
             let cause =
                 format!("the run ends here, after {} of {} games", self.cursor.games, self.promised_games());
             let advice =

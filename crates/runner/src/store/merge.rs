@@ -1,4 +1,4 @@
-//! Joins runs that differ only in their range of games.
+//! Joins runs that differ only in their agents and their range of games.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,11 +7,11 @@ use arena2048_core::{Result, Stop, message, refuse, setting};
 use arena2048_storage::shown;
 
 use super::assets::AssetCopies;
+use super::join::{Joined, join};
 use super::run::{RunIndex, StoredRun, stored_timings};
 use super::writer::RunWriter;
 use crate::folder::{LOCK, SUMMARY};
 use crate::manifest::Manifest;
-use crate::plan::Plan;
 use crate::record::GameLine;
 use crate::stopwatch::Stopwatch;
 use crate::summary::Summary;
@@ -19,18 +19,19 @@ use crate::tally::{Tally, summarize};
 
 const WRITE_BYTES: usize = 1 << 20;
 
-/// Joins runs into the run of their whole range. If a merge of the same runs was cut off in `out`, it goes on.
-pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Summary> {
-    let mut parts = folders.iter().map(|folder| StoredRun::open(folder)).collect::<Result<Vec<_>>>()?;
-    parts.sort_by_key(|part| part.manifest.plan.first_game);
-    let manifest = joined_manifest(&parts)?;
+/// Joins runs into one. With `replace`, a later run's agent takes the place of an earlier one with its
+/// label. If a merge of the same runs was cut off in `out`, it goes on.
+pub fn merge(folders: &[PathBuf], out: &Path, replace: bool, stop: &Stop) -> Result<Summary> {
+    let parts = folders.iter().map(|folder| StoredRun::open(folder)).collect::<Result<Vec<_>>>()?;
+    let joined = join(&parts, replace)?;
+    let manifest = &joined.manifest;
     // All is read once before anything is written, so that a refusal leaves no folder behind.
-    let (summary, indexes) = scan(&parts, &manifest, stop)?;
+    let (summary, indexes) = scan(&parts, &joined, stop)?;
 
-    let mut games = merged_games(&parts, &indexes, manifest.agents.len());
-    let unfinished = unfinished_merge(out, &manifest);
+    let mut games = merged_games(&parts, &indexes, &joined);
+    let unfinished = unfinished_merge(out, manifest);
     let mut writer = match &unfinished {
-        Some(run) => RunWriter::resume(run, &manifest, |_, kept| {
+        Some(run) => RunWriter::resume(run, manifest, |_, kept| {
             if games.next().transpose()? != Some(kept) {
                 refuse!(message!(
                     "{} holds an unfinished run with other games; choose another {}",
@@ -40,10 +41,10 @@ pub fn merge(folders: &[PathBuf], out: &Path, stop: &Stop) -> Result<Summary> {
             }
             Ok(())
         })?,
-        None => RunWriter::create(out, &manifest)?,
+        None => RunWriter::create(out, manifest)?,
     };
     writer.advice = "make room, and merge again".into();
-    let written = write_games(games, &mut writer, stop).and_then(|()| copy_assets(&parts, &manifest, out));
+    let written = write_games(games, &mut writer, stop).and_then(|()| copy_assets(&parts, manifest, out));
     if written.is_err() && unfinished.is_none() {
         // The folder was empty, and half a run would only take up room.
         for file in fs::read_dir(out).into_iter().flatten().flatten().filter(|file| file.file_name() != LOCK)
@@ -63,17 +64,23 @@ fn unfinished_merge(out: &Path, manifest: &Manifest) -> Option<StoredRun> {
 }
 
 /// The summary of the whole, and each part's index.
-fn scan(parts: &[StoredRun], manifest: &Manifest, stop: &Stop) -> Result<(Summary, Vec<RunIndex>)> {
-    let agents = manifest.agents.len();
-    let mut totals = vec![Tally::default(); agents];
-    let mut stopwatches = vec![Stopwatch::default(); agents];
+fn scan(parts: &[StoredRun], joined: &Joined, stop: &Stop) -> Result<(Summary, Vec<RunIndex>)> {
+    let manifest = &joined.manifest;
+    // For each part, the agents that are taken from it, with their indexes in the whole.
+    let mut taken = vec![Vec::new(); parts.len()];
+    for (in_whole, pieces) in joined.pieces.iter().enumerate() {
+        pieces.iter().for_each(|piece| taken[piece.part].push((piece.agent, in_whole)));
+    }
+    let mut totals = vec![Tally::default(); manifest.agents.len()];
+    let mut stopwatches = vec![Stopwatch::default(); manifest.agents.len()];
     let mut indexes = Vec::new();
-    for part in parts {
+    for (part, taken) in parts.iter().zip(taken) {
         stop.check()?;
         let (tallies, index) = part.scan()?;
-        for (agent, timing) in stored_timings(&part.folder, agents).into_iter().enumerate() {
-            totals[agent].merge(&tallies[agent]);
-            stopwatches[agent].add_earlier(timing);
+        let timings = stored_timings(&part.folder, tallies.len());
+        for (in_part, in_whole) in taken {
+            totals[in_whole].merge(&tallies[in_part]);
+            stopwatches[in_whole].add_earlier(timings[in_part]);
         }
         indexes.push(index);
     }
@@ -84,11 +91,13 @@ fn scan(parts: &[StoredRun], manifest: &Manifest, stop: &Stop) -> Result<(Summar
 fn merged_games<'a>(
     parts: &'a [StoredRun],
     indexes: &'a [RunIndex],
-    agents: usize,
+    joined: &'a Joined,
 ) -> impl Iterator<Item = Result<GameLine>> + 'a {
-    let stretches = (0..agents).flat_map(move |agent| {
-        parts.iter().zip(indexes).map(move |(part, index)| part.games_of(agent, Some(index)))
-    });
+    let stretches = joined
+        .pieces
+        .iter()
+        .flatten()
+        .map(|piece| parts[piece.part].games_of(piece.agent, Some(&indexes[piece.part])));
     stretches.flat_map(|stretch| -> Box<dyn Iterator<Item = Result<GameLine>>> {
         match stretch {
             Ok(games) => Box::new(games),
@@ -130,40 +139,4 @@ fn copy_assets(parts: &[StoredRun], manifest: &Manifest, out: &Path) -> Result<(
         }
     }
     Ok(())
-}
-
-/// The manifest of the whole, if these parts, sorted by their first games, make one.
-fn joined_manifest(parts: &[StoredRun]) -> Result<Manifest> {
-    let (Some(first), Some(last)) = (parts.first(), parts.last()) else {
-        refuse!("there is nothing to merge; name the folders")
-    };
-    let first_game = first.manifest.plan.first_game;
-    let games = last.manifest.plan.indexes().end - first_game;
-    let widened = |part: &StoredRun| {
-        let plan = Plan { first_game, games, ..part.manifest.plan };
-        Manifest { plan, comparison: None, ..Manifest::clone(&part.manifest) }
-    };
-    for (before, after) in parts.iter().zip(&parts[1..]) {
-        let names = format!("{} and {}", shown(&before.folder), shown(&after.folder));
-        if let Some(difference) = widened(before).difference(&widened(after)) {
-            refuse!("{names} do not match: {difference}; only the range of games may differ");
-        }
-        let earlier = before.manifest.plan.indexes();
-        let later = after.manifest.plan.indexes();
-        if later.start < earlier.end {
-            let last_shared = earlier.end.min(later.end) - 1;
-            refuse!("{names} overlap in games {} to {last_shared}; leave one out", later.start);
-        }
-        if later.start > earlier.end {
-            refuse!(message!(
-                "{} leave a gap of games {} to {}; play {} {}",
-                names,
-                earlier.end,
-                later.start - 1,
-                setting("first_game").to(earlier.end),
-                setting("games").to(later.start - earlier.end)
-            ));
-        }
-    }
-    Ok(widened(first))
 }

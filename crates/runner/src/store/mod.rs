@@ -2,10 +2,12 @@
 
 mod assets;
 mod games;
+mod join;
 mod merge;
 mod recall;
 mod resume;
 mod run;
+mod survival;
 mod verify;
 mod writer;
 

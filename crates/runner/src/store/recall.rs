@@ -45,10 +45,7 @@ impl StoredRun {
             }
         }
         let setup = &self.manifest.plan.setup;
-        let context = LoadContext {
-            assets: copies.sources(recorded),
-            ..harness.load_context(setup.rules(), setup.size())
-        };
+        let context = LoadContext { assets: copies.sources(recorded), ..harness.load_context(setup) };
         let factory = catalog::load_recorded(recorded, &context)?;
 
         let now = &factory.identity;

@@ -1,16 +1,20 @@
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use arena2048_agents::SharedTables;
 use arena2048_core::text::{decode, quoted};
-use arena2048_core::{Error, Result, refuse};
+use arena2048_core::{Error, Result, Rules, Setup, refuse};
 use arena2048_storage::{read_limited, shown, unreadable};
 use serde_json::Value;
 
 use super::games::{Cursor, Games, Order};
-use crate::folder::{GAMES, MANIFEST, PAIRS, SUMMARY, check_is_text, holds_run};
+use crate::folder::{GAMES, MANIFEST, PAIRS, STARTS, SUMMARY, check_is_text, damaged, holds_run};
 use crate::manifest::Manifest;
+use crate::plan::Plan;
 use crate::record::GameLine;
+use crate::starts::{StartBoards, Starts};
 use crate::summary::{Summary, Timing};
 use crate::tally::{Tally, summarize};
 
@@ -36,7 +40,11 @@ impl StoredRun {
             refuse!("{} holds no {MANIFEST}; name a folder that `run --out` made", shown(folder));
         }
         let path = folder.join(MANIFEST);
-        let manifest = Manifest::parse(&read_json(&path)?).map_err(|error| error.at(shown(&path)))?;
+        let mut manifest = Manifest::parse(&read_json(&path)?).map_err(|error| error.at(shown(&path)))?;
+        let Plan { setup, starts, .. } = &mut manifest.plan;
+        if let Some(starts) = starts {
+            *starts = read_starts(&folder.join(STARTS), starts, setup)?;
+        }
         Ok(Self { folder: folder.into(), manifest: manifest.into() })
     }
 
@@ -50,8 +58,21 @@ impl StoredRun {
         self.games_from(Cursor::default())
     }
 
+    /// The games that there are so far, each with the index of its agent.
+    pub(crate) fn games_so_far(&self) -> Result<Games> {
+        let (file, order) =
+            if self.is_unfinished_comparison() { (PAIRS, Order::ByGame) } else { (GAMES, Order::ByAgent) };
+        let mut games = Games::open(self.folder.join(file), self.manifest.clone(), order, Cursor::default())?;
+        games.may_be_unfinished = true;
+        Ok(games)
+    }
+
+    pub(crate) fn is_unfinished_comparison(&self) -> bool {
+        self.manifest.comparison.is_some() && self.folder.join(PAIRS).exists()
+    }
+
     fn games_from(&self, cursor: Cursor) -> Result<Games> {
-        if self.manifest.comparison.is_some() && self.folder.join(PAIRS).exists() {
+        if self.is_unfinished_comparison() {
             let folder = shown(&self.folder);
             refuse!(
                 "the comparison in {folder} is not finished, and its games so far are in {PAIRS}; \
@@ -98,9 +119,17 @@ impl StoredRun {
 
     /// Reads all its games, to count them by agent and to index them.
     pub fn scan(&self) -> Result<(Vec<Tally>, RunIndex)> {
+        self.scan_games(self.games()?)
+    }
+
+    /// As [`scan`](Self::scan), for a run that may be unfinished. The index serves only if it is finished.
+    pub fn scan_so_far(&self) -> Result<(Vec<Tally>, RunIndex)> {
+        self.scan_games(self.games_so_far()?)
+    }
+
+    fn scan_games(&self, mut games: Games) -> Result<(Vec<Tally>, RunIndex)> {
         let mut tallies = vec![Tally::default(); self.manifest.agents.len()];
         let mut starts = Vec::new();
-        let mut games = self.games()?;
         loop {
             let cursor = games.cursor();
             let Some((agent, line)) = games.next().transpose()? else {
@@ -113,15 +142,29 @@ impl StoredRun {
         }
     }
 
-    /// Its summary, recomputed from its games.
+    /// Its summary, recomputed from its games, as far as it got.
     pub fn summary(&self) -> Result<Summary> {
-        Ok(self.summary_of(&self.scan()?.0))
+        Ok(self.summary_of(&self.scan_so_far()?.0))
     }
 
     /// The summary of these tallies, with the timings that were stored.
     pub fn summary_of(&self, tallies: &[Tally]) -> Summary {
         summarize(&self.manifest, tallies, stored_timings(&self.folder, tallies.len()))
     }
+}
+
+/// Reads the start boards that a manifest promises. The parts of a merge share one copy.
+fn read_starts(path: &Path, recorded: &Starts, setup: &Setup) -> Result<Starts> {
+    static BOARDS: SharedTables<(String, Rules), StartBoards> = SharedTables::new();
+    let boards = BOARDS.get_or_load((recorded.hash().into(), setup.rules()), || {
+        let file = File::open(path).map_err(|error| unreadable(path, error))?;
+        StartBoards::read(file, setup.rules()).map_err(|error| error.at(shown(path)))
+    })?;
+    let starts = Starts::of(boards);
+    if starts != *recorded || starts.boards().size() != setup.size() {
+        return Err(damaged("these are not the boards that the run started from").at(shown(path)));
+    }
+    Ok(starts)
 }
 
 /// The timings in a folder's summary. They cannot be recomputed, so any that are lost are zero.

@@ -13,7 +13,7 @@ use crate::harness::{Event, Harness};
 use crate::plan::Plan;
 use crate::play::Referee;
 use crate::pool;
-use crate::record::{GameLine, Record};
+use crate::record::{End, GameLine, Record};
 use crate::regret::Oracle;
 
 /// The moves in one batch of games that are quick to check.
@@ -115,10 +115,22 @@ fn check_batch(
 
 /// The line that a game's moves give.
 fn replayed(line: &GameLine, actions: &str, plan: &Plan, oracle: Option<&Oracle>) -> Result<GameLine> {
-    let game = play_actions(&plan.setup, line.game, actions, |_, _| ())?;
-    let mut record = Record::ending_at(game.turn(), None, None);
+    let mut before = plan.game(line.game).turn().clone();
+    let mut reached_after = None;
+    let game = play_actions(&plan.setup_of(line.game), line.game, actions, |direction, game| {
+        if plan.stop_at.is_some() {
+            if plan.stops_after(before.board(), direction, game.turn().score() - before.score()) {
+                reached_after.get_or_insert(game.turn().number());
+            }
+            before = game.turn().clone();
+        }
+    })?;
+    let mut record = match line.end {
+        End::Withdrawn if plan.keep_going => Record::withdrawn(plan, line.game),
+        _ => Record::ending_at(plan, game.turn(), reached_after.is_some(), None, None),
+    };
     record.regret = oracle.map(|oracle| oracle.regret(line.game, line.moves_played()));
-    let limit = plan.max_moves.unwrap_or(u64::MAX);
+    let limit = reached_after.into_iter().chain(plan.max_moves).min().unwrap_or(u64::MAX);
     if record.moves > limit {
         refuse!("it has {} moves, and the limit was {limit}", record.moves);
     }
@@ -132,9 +144,26 @@ fn replayed(line: &GameLine, actions: &str, plan: &Plan, oracle: Option<&Oracle>
 }
 
 impl StoredRun {
+    /// The indexes of an agent's lowest and highest scoring games: the first of each, among those that it played.
+    pub fn worst_and_best_game(&self, agent: usize) -> Result<[u64; 2]> {
+        let mut extremes: Option<[(u64, u64); 2]> = None;
+        for line in self.games_of(agent, None)? {
+            let GameLine { game, score, end, .. } = line?;
+            if end != End::Withdrawn {
+                let [worst, best] = extremes.get_or_insert([(score, game); 2]);
+                *worst = (score, game).min(*worst);
+                if score > best.0 {
+                    *best = (score, game);
+                }
+            }
+        }
+        let Some(extremes) = extremes else { refuse!("the agent was withdrawn before its first game") };
+        Ok(extremes.map(|(_, game)| game))
+    }
+
     /// One game with its moves, which are played again if they were not kept.
     pub fn game_with_actions(&self, agent: usize, index: u64, harness: &Harness) -> Result<GameLine> {
-        let plan = Plan { keep_moves: true, ..self.manifest.plan };
+        let plan = Plan { keep_moves: true, ..self.manifest.plan.clone() };
         if !plan.indexes().contains(&index) {
             refuse!("the run has games {} to {}, and not {index}", plan.first_game, plan.indexes().end - 1);
         }

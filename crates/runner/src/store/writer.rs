@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use super::games::{Cursor, Games, Order, is_as_written};
 use super::run::StoredRun;
-use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, SUMMARY, holds_run};
+use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, STARTS, SUMMARY, holds_run};
 use crate::harness::Harness;
 use crate::manifest::Manifest;
 use crate::record::GameLine;
@@ -75,6 +75,9 @@ impl RunWriter {
         // Another process may have started and finished a run before we had the lock.
         check_holds_no_run()?;
         let writer = Self::new(folder, manifest, lock)?;
+        if let Some(starts) = &manifest.plan.starts {
+            write_atomically(&folder.join(STARTS), |output| starts.boards().write(output))?;
+        }
         if let Err(error) = write_json(&folder.join(MANIFEST), manifest) {
             refuse!(message!("{}; choose another {}", error, setting("out")));
         }
@@ -264,7 +267,9 @@ fn lock(folder: &Path) -> Result<Lock> {
 fn is_left_by_early_kill(entry: &DirEntry) -> bool {
     let name = entry.file_name();
     let is_empty = entry.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
-    is_partial(&name) || (is_empty && [GAMES, PAIRS, LOCK].iter().any(|own| name == *own))
+    // Without the lock file beside them, start boards are the user's own.
+    let is_our_starts = name == STARTS && entry.path().with_file_name(LOCK).exists();
+    is_partial(&name) || is_our_starts || (is_empty && [GAMES, PAIRS, LOCK].iter().any(|own| name == *own))
 }
 
 fn occupied(folder: &Path, exception: impl Into<Message>) -> Error {

@@ -1,0 +1,49 @@
+//! Start sets, other games, sweeps, tuning, class tournaments, and why a bot died.
+
+mod class;
+mod games;
+mod post_mortem;
+mod sweeps;
+
+use crate::support::*;
+
+#[test]
+#[ignore = "needs python3"]
+fn the_manuals_three_jobs_run() {
+    let sandbox = Sandbox::with_fixtures("../examples/bots");
+    let page = std::fs::read_to_string(format!("{ROOT}/docs/experiments.md")).unwrap();
+    let blocks = |language: &str| -> Vec<&str> {
+        page.split(&format!("```{language}\n"))
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap())
+            .collect()
+    };
+    sandbox.write("class.txt", blocks("text")[0]);
+    let commands = blocks("sh").concat();
+    assert!(commands.lines().count() > 12);
+    for line in commands.lines().map(|line| line.strip_prefix("arena2048 ").unwrap()) {
+        let ran = finish(sandbox.spawn_after("true", line));
+        assert_eq!(ran.status, Some(i32::from(line.contains("--keep-going"))), "{line}: {ran:?}");
+    }
+    assert_eq!(sandbox.json("summary final")["agents"][2]["failed"], 0);
+}
+
+#[test]
+fn files_of_format_2_open() {
+    let sandbox = Sandbox::with_fixtures("format-2");
+    assert_eq!(sandbox.json("verify run")["games"], 16);
+    assert_eq!(
+        sandbox.json("summary run"),
+        without_timing(serde_json::from_str(&sandbox.read("run/summary.json")).unwrap())
+    );
+    assert_eq!(sandbox.json("replay game.json")["board"], "0 0 8 8/0 0 0 4/0 0 0 0/0 0 0 4");
+
+    // A table that is solved again replaces the file.
+    let table = || sandbox.path("cache/optimal-2048-2x2-score-1in2.table").metadata().unwrap();
+    let before = std::os::unix::fs::MetadataExt::ino(&table());
+    assert_eq!(
+        sandbox.json("run optimal --size 2x2 --rare-chance 1/2 --games 5")["agents"][0]["mean_score"],
+        40.0
+    );
+    assert_eq!(std::os::unix::fs::MetadataExt::ino(&table()), before);
+}

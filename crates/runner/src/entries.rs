@@ -1,0 +1,197 @@
+//! The agents of a tournament as they are written: on the command line, in a roster, and as a sweep.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use arena2048_core::text::{decode, quoted, trim};
+use arena2048_core::{Error, ErrorKind, Result, message, refuse, setting};
+use arena2048_storage::{read_limited, shown};
+
+use crate::entrant::Entrant;
+use crate::harness::Harness;
+use crate::manifest::MAX_AGENTS;
+use crate::plan::Plan;
+use crate::template::{fill, fill_text, is_key, keys};
+
+const MAX_ROSTER_BYTES: u64 = 8 << 20;
+
+/// An agent that is not loaded yet.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    label: String,
+    spec: String,
+    /// The file and line that it came from.
+    place: Option<String>,
+    params: BTreeMap<String, String>,
+}
+
+/// The values that a sweep puts in for a key. It reads from `KEY=V1,V2,...`.
+#[derive(Clone, Debug)]
+pub struct Param {
+    key: String,
+    values: Vec<String>,
+}
+
+impl FromStr for Param {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((key, list)) = text.split_once('=').filter(|(key, _)| is_key(key.trim())) else {
+            refuse!("{} is no parameter; write KEY=V1,V2 with a key of letters, digits and _", quoted(text))
+        };
+        let values: Vec<String> = list.split(',').map(|value| value.trim().into()).collect();
+        if values.iter().any(String::is_empty) {
+            refuse!("{} has an empty value; write KEY=V1,V2", quoted(text));
+        }
+        Ok(Self { key: key.trim().into(), values })
+    }
+}
+
+impl Entry {
+    /// An agent under a label of any text.
+    pub fn new(label: &str, spec: &str) -> Self {
+        Self { label: label.into(), spec: spec.into(), place: None, params: BTreeMap::new() }
+    }
+
+    /// An agent as it is typed.
+    pub fn typed(text: &str) -> Self {
+        let (label, spec) = Entrant::split(text);
+        Self::new(label, spec)
+    }
+
+    /// The agents of a roster: one a line, apart from blank lines and those that start with `#`.
+    pub fn read_roster(path: &Path) -> Result<Vec<Self>> {
+        let mut text = String::new();
+        let is_text =
+            decode(&read_limited(path, MAX_ROSTER_BYTES, |_| Ok(()))?[..]).read_to_string(&mut text).is_ok();
+        if !is_text || text.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+            refuse!(
+                "{} is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8",
+                shown(path)
+            );
+        }
+        let text = text.replace("\r\n", "\n");
+        let lines = text.split(['\n', '\r']).map(trim).zip(1..);
+        let entries: Vec<Self> = lines
+            .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
+            .map(|(line, number)| Self {
+                place: Some(format!("{}, line {number}", shown(path))),
+                ..Self::typed(&unquoted(line))
+            })
+            .map(|entry| Self::trimmed(&entry))
+            .collect();
+        if entries.is_empty() {
+            refuse!("{} names no agent; write one a line", shown(path));
+        }
+        Ok(entries)
+    }
+
+    /// People write `alice = exec:...` too.
+    fn trimmed(&self) -> Self {
+        Self { label: self.label.trim().into(), spec: self.spec.trim().into(), ..self.clone() }
+    }
+
+    fn here(&self, error: Error) -> Error {
+        self.place.iter().fold(error, |error, place| error.at(place))
+    }
+
+    fn keys(&self) -> impl Iterator<Item = &str> {
+        keys(&self.label).chain(keys(&self.spec))
+    }
+
+    fn lacks_values(&self, key: &str) -> Error {
+        let advice = setting("param").to(format!("{key}=V1,V2"));
+        self.here(Error::input(message!(
+            "{} has no values for {}; add {}",
+            quoted(&self.spec),
+            format!("{{{key}}}"),
+            advice
+        )))
+    }
+
+    /// This entry with a value for each of its keys. A label that lacks a key is given its value, so
+    /// that the labels of a sweep differ.
+    fn filled(&self, params: BTreeMap<String, String>) -> Result<Self> {
+        let spec = fill(&self.spec, &params)?;
+        let unnamed = params.iter().filter(|(key, _)| keys(&self.label).all(|named| named != *key));
+        let unnamed: Vec<String> = unnamed.map(|(key, value)| format!("{key} {value}")).collect();
+        let label = match &unnamed[..] {
+            _ if self.label == self.spec => spec.clone(),
+            [] => fill_text(&self.label, &params),
+            _ => format!("{} ({})", fill_text(&self.label, &params), unnamed.join(", ")),
+        };
+        Ok(Self { label, spec, params, place: self.place.clone() })
+    }
+
+    /// Loads the agent. If the plan is to keep going, one that cannot start is entered all the same.
+    pub fn load(&self, plan: &Plan, harness: &Harness) -> Result<Entrant> {
+        let entrant = match Entrant::load_typed(&self.label, &self.spec, &plan.setup, harness) {
+            Ok(entrant) => entrant,
+            Err(error) if error.kind() != ErrorKind::Input => return Err(error),
+            Err(error) => match self.keys().next().filter(|_| self.params.is_empty()) {
+                Some(key) if !self.spec.starts_with("exec:") => return Err(self.lacks_values(key)),
+                _ if plan.keep_going => Entrant::unloaded(&self.label, &self.spec, self.here(error)),
+                _ => return Err(self.here(error)),
+            },
+        };
+        Ok(Entrant { params: self.params.clone(), ..entrant })
+    }
+}
+
+/// A line without the quotes that a shell would need around it, which may be a word processor's, and
+/// without a comment at its end. Quotes and comments in a bot's command are left to that.
+fn unquoted(line: &str) -> String {
+    let straight = line.replace(['“', '”'], "\"");
+    let is_quoted = straight.split(':').next().is_some_and(|start| start.contains(['"', '\'']));
+    match shlex::split(&straight).as_deref() {
+        Some([word]) if is_quoted => word.clone(),
+        _ if line.contains("exec:") => line.into(),
+        _ => line.split_once(" #").map_or(line, |(agent, _)| agent).into(),
+    }
+}
+
+/// Each entry once for each combination of the values of its keys. The first parameter varies slowest.
+///
+/// Without parameters the entries stay as they are, since a bot's command may have braces of its own.
+pub fn sweep(entries: Vec<Entry>, params: &[Param]) -> Result<Vec<Entry>> {
+    if params.is_empty() {
+        return Ok(entries);
+    }
+    for (index, Param { key, .. }) in params.iter().enumerate() {
+        if params[..index].iter().any(|earlier| earlier.key == *key) {
+            refuse!(message!("{} gives {} twice; list its values once", setting("param"), quoted(key)));
+        }
+        if entries.iter().flat_map(|entry| keys(&entry.spec)).all(|used| used != key) {
+            refuse!(message!(
+                "{} gives values for {}, which no agent's text has",
+                setting("param"),
+                format!("{{{key}}}")
+            ));
+        }
+    }
+    let mut swept = Vec::new();
+    for entry in &entries {
+        if let Some(key) = entry.keys().find(|&key| params.iter().all(|param| param.key != key)) {
+            return Err(entry.lacks_values(key));
+        }
+        let mut grid = vec![BTreeMap::new()];
+        for Param { key, values } in params.iter().filter(|param| entry.keys().any(|key| key == param.key)) {
+            if swept.len() + grid.len() * values.len() > MAX_AGENTS {
+                refuse!(
+                    "the sweep of {} passes the limit of {MAX_AGENTS} agents; give fewer values",
+                    quoted(&entry.spec)
+                );
+            }
+            let with = |point: &BTreeMap<String, String>, value: &String| {
+                point.clone().into_iter().chain([(key.clone(), value.clone())]).collect()
+            };
+            grid = grid.iter().flat_map(|point| values.iter().map(move |value| with(point, value))).collect();
+        }
+        for point in grid {
+            swept.push(entry.filled(point)?);
+        }
+    }
+    Ok(swept)
+}
