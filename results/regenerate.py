@@ -121,6 +121,20 @@ def playouts() -> str:
     return versus("playouts", {f"arena2048, {backend}": rate(backend) for backend in backends()})
 
 
+def experiments() -> str:
+    def rate(arguments: str) -> Callable[[], float]:
+        return lambda: whole_rate(f"run {arguments} --games 500000 --threads 1")
+
+    execute("arena2048 positions greedy --sum 150 > middle")
+    execute("arena2048 positions greedy --games 40000 --every 8 | head -n 1000000 > million")
+    rows = []
+    for flags in ["--starts middle", "--stop-at 128", "--starts middle --stop-at 256"]:
+        pairs = [alternate({"usual": rate(it), flags: rate(f"{it} {flags}")}) for it in ("random", "greedy")]
+        rows.append([f"`{flags}`", *(f"{rates[flags] / rates['usual']:.0%}" for rates in pairs)])
+    load = statistics.median(arena("run random --games 1 --starts million").seconds for _ in range(ROUNDS))
+    return table(["flags", "random", "greedy"], rows) + f"\nA million start boards load in {load:.1f} s.\n"
+
+
 def search() -> str:
     boards = shlex.quote(str(ROOT / "fixtures/positions.txt"))
     command = f"arena2048 analyze --file {boards} --agent expectimax:depth=4 --threads 1 > /dev/null"
@@ -349,6 +363,7 @@ SECTIONS = [
     leaderboard,
     rivals,
     playouts,
+    experiments,
     search,
     learning,
     footprint,
