@@ -43,6 +43,16 @@ def test_a_comparison_and_an_analysis_are_those_of_the_command_line(program, unt
     assert arena2048.analyze(arena2048.Board(board).tiles) == program("analyze", board)
 
 
+def test_an_endgame_table_is_built_with_a_word_and_named(capfd):
+    board = "32768 16384 8192 0/4096 2048 1024 0/512 256 4 2/2 2 2 2"
+    analysis = arena2048.analyze(board, agent="endgame:goal=64")
+    assert (analysis["formation"], analysis["unit"]) == ("XXX./XXX./XX../....", "probability")
+    assert abs(analysis["moves"]["up"]["value"] - 0.990824499) < 2e-5
+    assert "building the table" in capfd.readouterr().err
+    result = arena2048.run("endgame:goal=64", start=board, stop_at=64, games=200)
+    assert result.summary["agents"][0]["reached"] > 190
+
+
 def test_a_notebook_shows_labels_as_text():
     page = arena2048.run({"<b>": "random"}, games=2)._repr_html_()
     assert "<table>" in page and "&lt;b&gt;" in page and "<b>" not in page

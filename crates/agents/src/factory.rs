@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use arena2048_core::text::message_of;
-use arena2048_core::{Error, Move, Result, Stop, Turn};
+use arena2048_core::{Error, Move, Position, Result, Stop, Turn};
 use arena2048_kernels::{Backend, Policy};
 
 use crate::identity::Identity;
 use crate::roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
+use crate::tables::{TableId, UsedTables};
 
 /// What a player or an advisor works with. Nothing in it can change a game.
 #[derive(Clone, Debug)]
@@ -22,6 +23,9 @@ impl Default for PlayContext {
     }
 }
 
+/// Gives the table that judges a board, or says why there is none.
+pub type Coverage = Arc<dyn Fn(&Position) -> Result<TableId> + Send + Sync>;
+
 type Maker<T> = Arc<dyn Fn(&PlayContext) -> Box<T> + Send + Sync>;
 
 /// An agent that is loaded and ready. It makes a player or an advisor for each thread.
@@ -31,6 +35,10 @@ pub struct AgentFactory {
     pub identity: Identity,
     /// The same agent for the vector lanes, which play whole games without a player.
     pub lane_policy: Option<Policy>,
+    /// The endgame tables that it has used so far, or is sure to use.
+    pub tables: UsedTables,
+    /// For an agent that judges only the boards of its tables.
+    pub coverage: Option<Coverage>,
     make_player: Maker<dyn Player>,
     make_advisor: Maker<dyn Advisor>,
 }
@@ -79,7 +87,14 @@ impl AgentFactory {
 
     fn new(make_player: Maker<dyn Player>, make_advisor: Maker<dyn Advisor>) -> Self {
         let identity = Identity { repeatable: true, ..Identity::default() };
-        Self { identity, lane_policy: None, make_player, make_advisor }
+        Self {
+            identity,
+            lane_policy: None,
+            tables: UsedTables::default(),
+            coverage: None,
+            make_player,
+            make_advisor,
+        }
     }
 
     /// A player for one thread.

@@ -4,6 +4,7 @@
 //! [`Player`] or an [`Advisor`] for each thread. `docs/architecture.md` shows how to add an agent.
 
 mod built_in;
+pub mod cache;
 pub mod catalog;
 mod definition;
 mod factory;
@@ -13,10 +14,11 @@ pub mod options;
 mod roles;
 pub mod searching;
 mod shared;
+pub mod tables;
 
 pub use built_in::optimal;
 pub use definition::AgentDef;
-pub use factory::{AgentFactory, PlayContext};
+pub use factory::{AgentFactory, Coverage, PlayContext};
 pub use identity::{Asset, Identity};
 pub use load::{AssetSource, LoadContext, compute_pool};
 pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use arena2048_core::{Error, Result, Rules, SPAWN_CHANCES, Size, SpawnChances, Stop, message, setting};
+use arena2048_kernels::Backend;
 use arena2048_storage::{expand_home, read_limited};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -22,6 +23,13 @@ pub struct LoadContext {
     pub stop: Stop,
     /// Hears how long work is going.
     pub status: Arc<dyn Fn(&str) + Send + Sync>,
+    /// Hears what a user should know even without a terminal, such as that a table is being built.
+    pub notice: Arc<dyn Fn(&str) + Send + Sync>,
+    /// The instructions that long work uses.
+    pub backend: Backend,
+    /// Whether a table is built only when a board needs it. Before games it is built at once, so that
+    /// its time does not count as thinking.
+    pub defers_tables: bool,
     /// Where assets are to be found instead, by their paths as typed.
     pub assets: BTreeMap<String, AssetSource>,
 }
@@ -45,6 +53,9 @@ impl LoadContext {
             threads: 1,
             stop: Stop::default(),
             status: Arc::new(|_| ()),
+            notice: Arc::new(|_| ()),
+            backend: Backend::fastest(),
+            defers_tables: false,
             assets: BTreeMap::new(),
         }
     }

@@ -59,6 +59,7 @@ pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
             tell_of_failure(agent, game, failure, *earlier);
             *earlier += 1;
         }
+        Event::Notice(notice) => tell(notice),
         Event::Withdrawn { agent, cause } => {
             tell(format_args!("{} is withdrawn: {}", quoted(agent), CommandLine.word(cause)))
         }

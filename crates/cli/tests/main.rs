@@ -6,6 +6,7 @@ mod bots;
 mod compare;
 mod docs;
 #[cfg(unix)]
+mod endgame;
 mod experiments;
 mod library;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use arena2048_core::text::quoted;
 use arena2048_core::{Result, refuse};
 
 use crate::portable::Portable;
-use crate::vector::Kernel;
+use crate::vector::{Kernel, Vector};
 
 /// An instruction set that this CPU has. Every back end gives the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,24 @@ impl Backend {
             "avx2" | "avx512" => refuse!("this CPU lacks {name}; use one of auto, {names}"),
             _ => refuse!("there is no back end {}; use one of auto, {names}", quoted(&name)),
         }
+    }
+
+    /// Runs plain code with this back end's instructions, such as the one that counts a word's bits. That
+    /// holds only for what is inlined, so the closure and all that it calls are `#[inline(always)]`.
+    #[inline]
+    pub fn compile<T>(self, work: impl FnOnce() -> T) -> T {
+        struct Plain<F>(F);
+
+        impl<T, F: FnOnce() -> T> Kernel for Plain<F> {
+            type Output = T;
+
+            #[inline(always)]
+            fn run<V: Vector>(self) -> T {
+                self.0()
+            }
+        }
+
+        self.run(Plain(work))
     }
 
     #[inline]

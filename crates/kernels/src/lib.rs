@@ -25,7 +25,7 @@ mod tuples;
 mod vector;
 
 pub use backend::Backend;
-pub use mapped::Mapped;
+pub use mapped::{Mapped, MappedFile};
 pub use playouts::{Finished, Playouts, Start};
 pub use policy::Policy;
 pub use prefetch::prefetch;

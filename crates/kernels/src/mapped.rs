@@ -1,11 +1,13 @@
-//! Large tables that threads share, on huge pages where the system has them.
+//! Large tables that threads share: in memory, on huge pages where the system has them, or in a file.
 
+use std::fs::File;
+use std::io;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use arena2048_core::{Error, Result};
 use bytemuck::Zeroable;
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::{Mmap, MmapMut, MmapRaw};
 
 /// Words that start as zero and take no memory until they are touched. A `Vec` cannot ask for huge pages.
 #[derive(Debug)]
@@ -40,5 +42,27 @@ impl<W> DerefMut for Mapped<W> {
     fn deref_mut(&mut self) -> &mut [W] {
         // SAFETY: as for `deref`, and this borrow is the only one.
         unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.0.len() / size_of::<W>()) }
+    }
+}
+
+/// The bytes of a file, which the system reads as they are needed, and shares among processes.
+#[derive(Debug)]
+pub struct MappedFile(Mmap);
+
+impl MappedFile {
+    /// Maps a file that is only ever replaced whole, and never changed in place.
+    pub fn new(file: &File) -> io::Result<Self> {
+        // SAFETY: the bytes must not change while they are mapped. Our files are written under another
+        // name and then renamed, which leaves the mapped one as it was.
+        unsafe { Mmap::map(file) }.map(Self)
+    }
+}
+
+impl Deref for MappedFile {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.0
     }
 }

@@ -1,5 +1,7 @@
 //! WebAssembly has no mapped memory, so there a large table is an ordinary allocation.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::{Deref, DerefMut};
 
 use arena2048_core::{Error, Result};
@@ -30,5 +32,25 @@ impl<W> Deref for Mapped<W> {
 impl<W> DerefMut for Mapped<W> {
     fn deref_mut(&mut self) -> &mut [W] {
         &mut self.0
+    }
+}
+
+/// The bytes of a file.
+#[derive(Debug)]
+pub struct MappedFile(Vec<u8>);
+
+impl MappedFile {
+    /// Reads a file.
+    pub fn new(mut file: &File) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map(|_| Self(bytes))
+    }
+}
+
+impl Deref for MappedFile {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
     }
 }

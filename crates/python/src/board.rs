@@ -5,7 +5,7 @@ use arena2048_runner::{Harness, analysis};
 use arena2048_session::Advisors;
 use pyo3::prelude::*;
 
-use crate::caller::Caller;
+use crate::caller::{Caller, harness};
 use crate::results::{json, raise};
 
 #[pyclass(frozen)]
@@ -53,7 +53,7 @@ impl Analyzer {
     #[new]
     fn new(agent: Option<&str>, seed: u64, rare_chance: Option<&str>) -> PyResult<Self> {
         let chances = rare_chance.map(str::parse).transpose().map_err(raise)?.unwrap_or_default();
-        Ok(Self(analysis::analyzer(agent, seed, chances, &Harness::new(None).map_err(raise)?)))
+        Ok(Self(analysis::analyzer(agent, seed, chances, &harness(None).map_err(raise)?)))
     }
 
     fn analyze(&self, py: Python<'_>, board: &Position) -> PyResult<String> {

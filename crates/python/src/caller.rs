@@ -2,6 +2,7 @@
 //! for Ctrl-C. So a policy needs no locks, sees the caller's thread-local state such as
 //! `torch.no_grad`, and raises with its own traceback.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
@@ -9,6 +10,7 @@ use std::time::Duration;
 use arena2048_agents::{AgentFactory, NoMove, Player};
 use arena2048_core::{Board, Error, Move, Result, Size, Stop, Turn};
 use arena2048_runner::pool::no_thread;
+use arena2048_runner::{Event, Harness};
 use numpy::{PyArray1, PyArrayMethods};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -17,6 +19,16 @@ use crate::results::raise;
 
 /// How often the calling thread looks for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// A harness that tells of long work, such as building a table, on stderr.
+pub fn harness(threads: Option<usize>) -> Result<Harness> {
+    let observer = Arc::new(|event: Event<'_>| {
+        if let Event::Notice(notice) = event {
+            let _ = writeln!(io::stderr(), "arena2048: {notice}");
+        }
+    });
+    Ok(Harness { observer, ..Harness::new(threads)? })
+}
 
 /// A batch of boards that waits for a policy's moves.
 struct Request {

@@ -11,7 +11,7 @@ use pyo3::pybacked::PyBackedBytes;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::caller::Caller;
+use crate::caller::{Caller, harness};
 use crate::results::{Keywords, json, raise};
 use crate::settings::{self, setup_request};
 
@@ -85,7 +85,7 @@ impl Tournament {
         policies: Vec<Option<AgentFactory>>,
         stop: &Stop,
     ) -> Result<Prepared> {
-        let mut harness = Harness::new(resources.threads)?;
+        let mut harness = harness(resources.threads)?;
         harness.context.stop = stop.clone();
         for (path, bytes) in &self.assets {
             harness.assets.insert(path.clone(), AssetSource::Bytes(bytes[..].into()));

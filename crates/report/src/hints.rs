@@ -27,11 +27,36 @@ pub fn analysis(analysis: &Analysis, agent: &str) -> String {
         table.add([direction.to_string(), after, grouped(candidate.points), figure(candidate.value), behind]);
     }
     let unit = analysis.best_value().map(|_| analysis.unit);
-    format!("{}, as judged by {}\n{}", analysis.board, judge(agent, unit), table.text())
+    let judge = match &analysis.table {
+        Some(table) => format!("endgame:{table} (values are chances of making {})", table.goal),
+        None => judge(agent, unit),
+    };
+    format!("{}, as judged by {judge}\n{}", analysis.board, table.text())
 }
 
-/// The costliest moves of a game.
+/// The costliest moves of a game, and how well each stretch that a table covers was played.
 pub fn review(review: &Review, agent: &str) -> String {
+    let mistakes = mistakes(review, agent);
+    if review.stretches().is_empty() {
+        return mistakes;
+    }
+    let mut table = TextTable::new(2, ["moves", "formation", "goal", "chance at first", "goodness of fit"]);
+    for stretch in review.stretches() {
+        table.add([
+            format!("{} to {}", grouped(stretch.first_move), grouped(stretch.last_move)),
+            stretch.table.formation_name(),
+            stretch.table.goal.to_string(),
+            format!("{:.4}", stretch.first_chance),
+            format!("{:.4}", stretch.goodness_of_fit),
+        ]);
+    }
+    format!("{mistakes}\nThe stretches that a table covers:\n{}", table.text())
+}
+
+fn mistakes(review: &Review, agent: &str) -> String {
+    if review.accuracy().moves == 0 {
+        return format!("There is no move that {} can judge.\n", printable(agent));
+    }
     let judge = judge(agent, Some(review.unit()));
     let mistakes = review.mistakes();
     if mistakes.is_empty() {

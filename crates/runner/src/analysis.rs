@@ -21,7 +21,7 @@ const BYTES_PER_BOARD: usize = 1024;
 
 /// An analyzer with this agent, or else with the default for each board.
 pub fn analyzer(agent: Option<&str>, seed: u64, chances: SpawnChances, harness: &Harness) -> Analyzer {
-    let harness = harness.clone();
+    let harness = Harness { defers_tables: true, ..harness.clone() };
     Analyzer::new(agent, seed, chances, move |text, setup| Ok(Entrant::parse(text, setup, &harness)?.factory))
 }
 
@@ -85,10 +85,18 @@ pub fn review(
     max_mistakes: usize,
 ) -> Result<Review> {
     let mut review = Review::new(max_mistakes);
-    let total = Some(moves.len() as u64);
-    let frames = || replay.frames().skip(moves.start).take(moves.len());
-    let boards = frames().map(|frame| Ok(frame.board));
-    let mut played = frames().filter_map(|frame| frame.played).zip(moves.start as u64 + 1..);
+    let coverage = replay.frames().next().map(|first| analyzer.coverage(&first.board)).transpose()?.flatten();
+    // An agent with tables passes over the boards that none of them covers.
+    let frames = || {
+        let coverage = coverage.clone();
+        let numbered = replay.frames().zip(1..).skip(moves.start).take(moves.len());
+        numbered.filter(move |(frame, _)| {
+            coverage.as_ref().is_none_or(|table_for| table_for(&frame.board).is_ok())
+        })
+    };
+    let total = Some(frames().count() as u64);
+    let boards = frames().map(|(frame, _)| Ok(frame.board));
+    let mut played = frames().filter_map(|(frame, number)| Some((frame.played?, number)));
     analyze_all(analyzer, harness, boards, std::convert::identity, |analyses| {
         for (analysis, (direction, number)) in analyses.iter().zip(&mut played) {
             review.add(number, direction, analysis)?;

@@ -16,6 +16,8 @@ const MAX_THREADS: usize = 1024;
 pub enum Event<'a> {
     /// Work of unknown length is at this point.
     Status(&'a str),
+    /// Something that a user should know, even without a terminal.
+    Notice(&'a str),
     /// `done` of `total` steps of `task` are done. `detail` says how they went.
     Progress { task: &'a str, done: u64, total: Option<u64>, detail: &'a str },
     /// This many `games` were already stored, and are not played again.
@@ -57,6 +59,8 @@ pub struct Harness {
     pub bot_timeouts: BotTimeouts,
     /// Where agents' assets are to be found instead, by their paths as typed.
     pub assets: BTreeMap<String, AssetSource>,
+    /// Whether agents build a table only when a board needs it.
+    pub defers_tables: bool,
     /// The folder to store the run in.
     pub out: Option<PathBuf>,
     /// Whether to go on with a run that is already there.
@@ -77,6 +81,7 @@ impl Harness {
             context: PlayContext { backend: Backend::from_environment()?, ..PlayContext::default() },
             bot_timeouts: BotTimeouts::default(),
             assets: BTreeMap::new(),
+            defers_tables: false,
             out: None,
             resume: false,
             observer: Arc::new(|_| ()),
@@ -90,14 +95,17 @@ impl Harness {
 
     /// What built-in agents for this game are loaded with.
     pub fn load_context(&self, setup: &Setup) -> LoadContext {
-        let observer = self.observer.clone();
+        let [for_status, for_notices] = [(); 2].map(|()| self.observer.clone());
         LoadContext {
             rules: setup.rules(),
             size: setup.size(),
             chances: setup.chances(),
             threads: self.threads,
             stop: self.context.stop.clone(),
-            status: Arc::new(move |status: &str| observer(Event::Status(status))),
+            status: Arc::new(move |status: &str| for_status(Event::Status(status))),
+            notice: Arc::new(move |notice: &str| for_notices(Event::Notice(notice))),
+            backend: self.context.backend,
+            defers_tables: self.defers_tables,
             assets: self.assets.clone(),
         }
     }

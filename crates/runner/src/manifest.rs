@@ -1,7 +1,8 @@
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use arena2048_agents::Identity;
 use arena2048_agents::catalog::BOT_NAME;
+use arena2048_agents::tables::TableId;
 use arena2048_core::text::quoted;
 use arena2048_core::{Result, refuse};
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,9 @@ pub struct AgentRecord {
     /// In a sweep: the value of each parameter in its text.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, String>,
+    /// The endgame tables that it used. Its options and its games decide which those are.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub tables: BTreeSet<TableId>,
     /// What decides its games.
     #[serde(flatten)]
     pub identity: Identity,
@@ -64,6 +68,7 @@ impl AgentRecord {
             label: entrant.label.clone(),
             spec: entrant.spec.clone(),
             params: entrant.params.clone(),
+            tables: entrant.factory.tables.get(),
             identity: entrant.factory.identity.clone(),
         }
     }
@@ -91,7 +96,13 @@ impl AgentRecord {
         for asset in &self.identity.assets {
             identity.options.remove(&asset.role);
         }
-        Self { label: self.label.clone(), spec: String::new(), params: BTreeMap::new(), identity }
+        Self {
+            label: self.label.clone(),
+            spec: String::new(),
+            params: BTreeMap::new(),
+            tables: BTreeSet::new(),
+            identity,
+        }
     }
 
     /// Whether it came from [`Entrant::custom`].

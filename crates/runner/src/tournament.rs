@@ -145,6 +145,7 @@ impl Tournament<'_> {
     fn add(&mut self, entrant: usize, result: &BatchResult) -> Result<()> {
         let agent = &self.entrants[entrant].label;
         if let Some(writer) = &mut self.writer {
+            writer.record_tables(entrant, &self.entrants[entrant])?;
             writer.append(&result.lines)?;
         }
         self.tallies[entrant].merge(&result.tally);

@@ -2,7 +2,8 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 
-use arena2048_agents::{Advisor, AgentFactory, PlayContext};
+use arena2048_agents::tables::TableId;
+use arena2048_agents::{Advisor, AgentFactory, Coverage, PlayContext};
 use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances};
 use arena2048_search::Unit;
 use parking_lot::Mutex;
@@ -17,6 +18,9 @@ pub struct Analysis {
     pub best: Option<Move>,
     /// What the values mean.
     pub unit: Unit,
+    /// The endgame table that the values come from, if they do.
+    #[serde(flatten)]
+    pub table: Option<TableId>,
     /// Each legal move, by its number.
     #[serde(serialize_with = "by_name")]
     pub moves: [Option<Candidate>; 4],
@@ -64,7 +68,12 @@ pub struct Analyzer {
 /// One thread's advisors for an [`Analyzer`], one for each size.
 pub struct Advisors {
     context: PlayContext,
-    by_game: HashMap<(Rules, Size), Box<dyn Advisor>>,
+    by_game: HashMap<(Rules, Size), Loaded>,
+}
+
+struct Loaded {
+    advisor: Box<dyn Advisor>,
+    coverage: Option<Coverage>,
 }
 
 impl Advisors {
@@ -108,10 +117,17 @@ impl Analyzer {
 
     /// Analyzes a board as the start of game 0, so that no answer depends on an earlier one.
     pub fn analyze(&self, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
-        let advisor = match advisors.by_game.entry((board.rules(), board.size())) {
-            Entry::Occupied(advisor) => advisor.into_mut(),
-            Entry::Vacant(absent) => absent.insert(self.factory(board)?.advisor(&advisors.context)),
+        let Loaded { advisor, coverage } = match advisors.by_game.entry((board.rules(), board.size())) {
+            Entry::Occupied(loaded) => loaded.into_mut(),
+            Entry::Vacant(absent) => {
+                let factory = self.factory(board)?;
+                absent.insert(Loaded {
+                    advisor: factory.advisor(&advisors.context),
+                    coverage: factory.coverage,
+                })
+            }
         };
+        let table = coverage.as_ref().map(|table_for| table_for(board)).transpose()?;
         let mut game = Game::new(&self.setup_at(board), 0);
         let decision = (!game.is_over()).then(|| advisor.decide(game.turn_mut()));
         // An advisor that was stopped has only given up, whatever it says.
@@ -127,8 +143,14 @@ impl Analyzer {
             board: *board,
             best: decision.map(|decision| decision.choice),
             unit: decision.map_or(Unit::None, |decision| decision.unit),
+            table,
             moves: Move::ALL.map(candidate),
         })
+    }
+
+    /// For boards like this one: which of them the agent judges, unless it judges all.
+    pub fn coverage(&self, board: &Position) -> Result<Option<Coverage>> {
+        Ok(self.factory(board)?.coverage)
     }
 
     fn setup_at(&self, board: &Position) -> Setup {

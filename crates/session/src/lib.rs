@@ -10,6 +10,6 @@ mod slides;
 pub use analysis::{Advisors, Analysis, Analyzer, Candidate};
 pub use arena2048_search::Unit;
 pub use autoplay::{autoplay_agents, rival_agents};
-pub use review::{Accuracy, Mistake, Review};
+pub use review::{Accuracy, Mistake, Review, Stretch};
 pub use session::Session;
 pub use slides::slides;

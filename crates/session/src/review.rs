@@ -1,5 +1,6 @@
 //! The moves of a game that cost the most, in an agent's opinion.
 
+use arena2048_agents::tables::TableId;
 use arena2048_core::{Move, Position, Result, refuse};
 use arena2048_search::Unit;
 use serde::Serialize;
@@ -58,6 +59,22 @@ pub struct Accuracy {
     pub mean_loss: f64,
 }
 
+/// Moves in a row that one endgame table covers.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Stretch {
+    /// The number of its first move, from 1.
+    pub first_move: u64,
+    /// The number of its last.
+    pub last_move: u64,
+    /// The table.
+    #[serde(flatten)]
+    pub table: TableId,
+    /// The best chance on its first board.
+    pub first_chance: f64,
+    /// The product, over its moves, of the played move's chance over the best move's.
+    pub goodness_of_fit: f64,
+}
+
 /// Takes a game's moves in order, and keeps the costliest.
 #[derive(Clone, Debug)]
 pub struct Review {
@@ -67,12 +84,21 @@ pub struct Review {
     best_moves: u64,
     total_loss: f64,
     unit: Option<Unit>,
+    stretches: Vec<Stretch>,
 }
 
 impl Review {
     /// A review that lists this many mistakes at most.
     pub fn new(max_mistakes: usize) -> Self {
-        Self { max_mistakes, mistakes: Vec::new(), moves: 0, best_moves: 0, total_loss: 0.0, unit: None }
+        Self {
+            max_mistakes,
+            mistakes: Vec::new(),
+            moves: 0,
+            best_moves: 0,
+            total_loss: 0.0,
+            unit: None,
+            stretches: Vec::new(),
+        }
     }
 
     /// Takes the move with this number, and the analysis of the board that it was played on.
@@ -80,7 +106,12 @@ impl Review {
         self.moves += 1;
         self.unit =
             Some(if self.unit.is_none_or(|unit| unit == analysis.unit) { analysis.unit } else { Unit::None });
-        match Mistake::of(number, played, analysis)? {
+        let mistake = Mistake::of(number, played, analysis)?;
+        if let (Some(table), Some(best_chance)) = (&analysis.table, analysis.best_value()) {
+            let share_kept = mistake.map_or(1.0, |mistake| 1.0 - mistake.loss / mistake.best_value);
+            self.add_to_stretch(number, table, best_chance, share_kept);
+        }
+        match mistake {
             Some(mistake) => {
                 self.total_loss += mistake.loss;
                 self.mistakes.push(mistake);
@@ -92,6 +123,27 @@ impl Review {
             self.mistakes = self.mistakes();
         }
         Ok(())
+    }
+
+    fn add_to_stretch(&mut self, number: u64, table: &TableId, best_chance: f64, share_kept: f64) {
+        match self.stretches.last_mut().filter(|last| last.last_move + 1 == number && last.table == *table) {
+            Some(stretch) => {
+                stretch.last_move = number;
+                stretch.goodness_of_fit *= share_kept;
+            }
+            None => self.stretches.push(Stretch {
+                first_move: number,
+                last_move: number,
+                table: table.clone(),
+                first_chance: best_chance,
+                goodness_of_fit: share_kept,
+            }),
+        }
+    }
+
+    /// The stretches that endgame tables judged.
+    pub fn stretches(&self) -> &[Stretch] {
+        &self.stretches
     }
 
     /// The figures for the moves so far.

@@ -5,11 +5,11 @@ mod atomic;
 mod cgroups;
 mod files;
 mod lock;
-mod memory;
+mod room;
 
 pub use atomic::{check_writable, is_partial, remove_partial_files, write_atomically};
 pub use files::{
     cache_folder, expand_home, hash_bytes, hash_file, read_limited, read_start, shown, unreadable, unwritten,
 };
 pub use lock::Lock;
-pub use memory::available_memory;
+pub use room::{available_disk, available_memory};

@@ -1,6 +1,7 @@
 //! Text for people: numbers that are easy to read, and users' text that cannot drive a terminal.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 /// `text` with control and direction-changing characters written as escapes.
 ///
@@ -51,4 +52,34 @@ pub fn grouped(number: impl Display) -> String {
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// A size, in the largest unit that it fills.
+///
+/// ```
+/// # use arena2048_text::bytes;
+/// assert_eq!([bytes(900), bytes(5 << 20), bytes(1536 << 20)], ["1 KiB", "5 MiB", "1.5 GiB"]);
+/// ```
+pub fn bytes(count: u64) -> String {
+    match count {
+        ..0x10_0000 => format!("{} KiB", count.div_ceil(1 << 10)),
+        0x10_0000..0x4000_0000 => format!("{} MiB", count.div_ceil(1 << 20)),
+        _ => format!("{:.1} GiB", count as f64 / f64::from(1 << 30)),
+    }
+}
+
+/// An estimate of a time.
+///
+/// ```
+/// # use {arena2048_text::roughly, std::time::Duration};
+/// let [short, long] = [1, 170].map(|seconds| roughly(Duration::from_secs(seconds)));
+/// assert_eq!([short, long], ["about 1 second", "about 3 minutes"]);
+/// ```
+pub fn roughly(time: Duration) -> String {
+    let (number, unit) = match time.as_secs() {
+        seconds @ ..100 => (seconds.max(1), "second"),
+        seconds @ 100..6000 => ((seconds + 30) / 60, "minute"),
+        seconds => (seconds.saturating_add(1800) / 3600, "hour"),
+    };
+    format!("about {}", counted(number, unit))
 }

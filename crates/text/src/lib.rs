@@ -8,6 +8,6 @@ pub mod lines;
 mod message;
 
 pub use decode::{decode, decode_assuming, trim};
-pub use display::{counted, grouped, printable, quoted};
+pub use display::{bytes, counted, grouped, printable, quoted, roughly};
 pub use error::{Error, ErrorKind, Result, message_of};
 pub use message::{CommandLine, Message, Setting, Wording, setting, switch};

@@ -33,6 +33,9 @@ const GOAL: OptionDef<Optional<Tiles>> = OptionDef {
     default: None,
 };
 
+/// How the name of every cached table starts.
+pub(crate) const FILE_PREFIX: &str = "optimal-";
+
 /// The MiB that solving may take, unless the user says otherwise.
 pub const DEFAULT_MEMORY_LIMIT: u64 = 2048;
 
@@ -133,5 +136,5 @@ fn cache_path(Problem { rules, size, chances }: Problem, objective: Objective) -
     };
     let rare =
         if chances.is_usual() { String::new() } else { format!("-{}in{}", chances.rare(), chances.total()) };
-    Some(cache_folder()?.join(format!("optimal-{rules}-{size}-{objective}{rare}.table")))
+    Some(cache_folder()?.join(format!("{FILE_PREFIX}{rules}-{size}-{objective}{rare}.table")))
 }

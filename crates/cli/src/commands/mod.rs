@@ -1,6 +1,7 @@
 //! The subcommands, one family a file.
 
 mod analyze;
+mod cache;
 mod check_bot;
 mod compare;
 mod listings;
@@ -35,6 +36,7 @@ pub enum Command {
     Convert(analyze::Convert),
     Train(train::Train),
     Solve(solve::Solve),
+    Cache(cache::Cache),
     Play(play::Play),
     Replay(replay::Replay),
     Serve(play::Serve),
@@ -61,6 +63,7 @@ impl Command {
             Command::Convert(command) => command.execute(),
             Command::Train(command) => command.execute(&harness),
             Command::Solve(command) => command.execute(&harness),
+            Command::Cache(command) => command.execute(),
             Command::Play(command) => command.execute(&harness),
             Command::Replay(command) => command.execute(&harness),
             Command::Serve(command) => command.execute(&harness),

@@ -6,7 +6,7 @@ use arena2048_core::{Board, Move, Position, Result, Rules, Setup, Size, refuse};
 use arena2048_formats::{MAX_GAME_FILE_BYTES, ReadReplay, read_replay};
 use arena2048_runner::store::StoredRun;
 use arena2048_runner::{Harness, analysis};
-use arena2048_session::{Accuracy, Mistake, Unit};
+use arena2048_session::{Accuracy, Mistake, Stretch, Unit};
 use arena2048_storage::{read_limited, shown};
 use clap::Args;
 use serde::Serialize;
@@ -19,6 +19,7 @@ use crate::formats::FormatFlag;
 #[command(after_help = "Examples:
   arena2048 replay game.json
   arena2048 replay record.vrs --review
+  arena2048 replay record.vrs --review endgame
   arena2048 replay runs/first --player greedy --game 7 --review expectimax:depth=3
   arena2048 replay runs/first --player greedy --game worst --last 20
   arena2048 replay game.json --review --moves 100..150")]
@@ -96,6 +97,8 @@ struct Reviewed {
     mistakes: Vec<Mistake>,
     unit: Unit,
     accuracy: Accuracy,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stretches: Vec<Stretch>,
 }
 
 #[derive(Serialize)]
@@ -152,6 +155,7 @@ impl Replay {
                 mistakes: review.mistakes(),
                 unit: review.unit(),
                 accuracy: review.accuracy(),
+                stretches: review.stretches().to_vec(),
             });
         }
         let result = Shown {

@@ -68,7 +68,7 @@ pub fn compare(
     let comparison =
         state.result(summarize(&manifest, &state.tallies, stopwatches.iter().map(Stopwatch::timing)));
     if let Some(writer) = writer {
-        writer.finish_comparison(&manifest, &comparison.summary, &comparison)?;
+        writer.finish_comparison(manifest.plan.games, &comparison.summary, &comparison)?;
     }
     Ok(comparison)
 }
@@ -155,7 +155,14 @@ impl Match<'_> {
             oracle: self.oracle,
             wants_moves: false,
         };
-        schedule.play(sorted, |games, batch| self.add_batch(games, &batch, &mut sources))
+        schedule.play(sorted, |games, batch| {
+            for (side, source) in sources.iter().enumerate() {
+                if let (Some(writer), Source::Played { entrant, .. }) = (&mut self.writer, source) {
+                    writer.record_tables(side, &entrants[*entrant])?;
+                }
+            }
+            self.add_batch(games, &batch, &mut sources)
+        })
     }
 
     /// Takes a batch's pairs in order, up to the one that decides.

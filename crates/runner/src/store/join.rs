@@ -44,7 +44,11 @@ pub fn join(parts: &[StoredRun], replace: bool) -> Result<Joined> {
         own.windows(2).try_for_each(|pair| check_follows(parts, pair[0], pair[1]))?;
         ranges.push(games_in(parts, &own[0]).start..games_in(parts, &own[own.len() - 1]).end);
     }
-    let agents: Vec<AgentRecord> = pieces.iter().map(|own| record_of(parts, &own[0]).clone()).collect();
+    let joined_record = |own: &Vec<Piece>| AgentRecord {
+        tables: own.iter().flat_map(|piece| record_of(parts, piece).tables.clone()).collect(),
+        ..record_of(parts, &own[0]).clone()
+    };
+    let agents: Vec<AgentRecord> = pieces.iter().map(joined_record).collect();
     if let Some(other) = ranges.iter().position(|games| *games != ranges[0]) {
         let [a, b] = [0, other].map(|agent| {
             let folder = shown(&parts[pieces[agent][0].part].folder);

@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use super::games::{Cursor, Games, Order, is_as_written};
 use super::run::StoredRun;
+use crate::entrant::Entrant;
 use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, STARTS, SUMMARY, holds_run};
 use crate::harness::Harness;
 use crate::manifest::Manifest;
@@ -26,6 +27,8 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 pub struct RunWriter {
     folder: PathBuf,
+    /// As it is stored.
+    manifest: Manifest,
     /// Where lines go: `games.jsonl`, or for a comparison `pairs.jsonl`.
     path: PathBuf,
     file: File,
@@ -95,7 +98,7 @@ impl RunWriter {
         if run.is_finished_comparison() {
             write_pairs(run)?;
         }
-        let mut writer = Self::new(&run.folder, manifest, lock)?;
+        let mut writer = Self::new(&run.folder, &run.manifest, lock)?;
         let (length, lacks_line_end) = read_whole_games(&writer.path, run.manifest.clone(), keep)?;
         writer.truncate(length)?;
         if lacks_line_end {
@@ -103,8 +106,9 @@ impl RunWriter {
         }
         if manifest.comparison.is_some() {
             // Its limit on games may have changed.
-            let version = run.manifest.version.clone();
-            write_json(&run.folder.join(MANIFEST), &Manifest { version, ..manifest.clone() })?;
+            writer.manifest.comparison = manifest.comparison;
+            writer.manifest.plan.games = manifest.plan.games;
+            writer.write_manifest()?;
         }
         Ok(writer)
     }
@@ -113,6 +117,7 @@ impl RunWriter {
         let path = folder.join(if manifest.comparison.is_some() { PAIRS } else { GAMES });
         Ok(Self {
             folder: folder.into(),
+            manifest: manifest.clone(),
             file: open_for_writing(&path).map_err(|error| unwritable(folder, error))?,
             path,
             last_sync: Instant::now(),
@@ -131,6 +136,19 @@ impl RunWriter {
         }
         self.file.set_len(length).map_err(|error| self.failure(error))?;
         self.file.seek(SeekFrom::Start(length)).map(drop).map_err(|error| self.failure(error))
+    }
+
+    /// Records the tables that an agent has used so far. Call it before its games are appended.
+    pub fn record_tables(&mut self, agent: usize, entrant: &Entrant) -> Result<()> {
+        let recorded = &mut self.manifest.agents[agent].tables;
+        let before = recorded.len();
+        recorded.extend(entrant.factory.tables.get());
+        if recorded.len() == before { Ok(()) } else { self.write_manifest() }
+    }
+
+    fn write_manifest(&self) -> Result<()> {
+        write_json(&self.folder.join(MANIFEST), &self.manifest)
+            .map_err(|error| error.advise(self.advice.clone()))
     }
 
     /// Appends whole lines.
@@ -156,18 +174,14 @@ impl RunWriter {
 
     /// Ends a comparison, which leaves an ordinary run of the games that it took. Until `pairs.jsonl`
     /// is gone the comparison counts as unfinished, so a kill at any point can be resumed.
-    pub fn finish_comparison(
-        mut self,
-        manifest: &Manifest,
-        summary: &Summary,
-        result: &impl Serialize,
-    ) -> Result<()> {
+    pub fn finish_comparison(mut self, games: u64, summary: &Summary, result: &impl Serialize) -> Result<()> {
         self.sync()?;
-        let Self { folder, path, file, advice, _lock, .. } = self;
+        self.manifest.plan.games = games;
+        let Self { folder, manifest, path, file, advice, _lock, .. } = self;
         drop(file);
         let write_all = || {
-            write_by_agent(&path, &folder.join(GAMES), manifest)?;
-            write_json(&folder.join(MANIFEST), manifest)?;
+            write_by_agent(&path, &folder.join(GAMES), &manifest)?;
+            write_json(&folder.join(MANIFEST), &manifest)?;
             write_json(&folder.join(SUMMARY), summary)?;
             write_json(&folder.join(COMPARISON), result)?;
             fs::remove_file(&path).map_err(|error| unwritten(&path, error))

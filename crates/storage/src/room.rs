@@ -1,4 +1,6 @@
-//! How much memory this process may still use.
+//! How much memory and disk this process may still use.
+
+use std::path::Path;
 
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -16,7 +18,7 @@ pub fn available_memory() -> Option<u64> {
 fn left_under_limits() -> Vec<u64> {
     use rustix::process::{Resource, getrlimit};
 
-    let read = |path: &std::path::Path| std::fs::read_to_string(path).ok();
+    let read = |path: &Path| std::fs::read_to_string(path).ok();
     let status = read("/proc/self/status".as_ref()).unwrap_or_default();
     // `VmSize` would also count the room that the allocator has reserved, and can still hand out.
     let used = 1024 * crate::cgroups::number_after(&status, "VmData:").unwrap_or(0);
@@ -29,4 +31,16 @@ fn left_under_limits() -> Vec<u64> {
 #[cfg(not(target_os = "linux"))]
 fn left_under_limits() -> Vec<u64> {
     Vec::new()
+}
+
+/// The bytes that could still be written in a folder, where the system tells.
+#[cfg(any(unix, windows))]
+pub fn available_disk(folder: &Path) -> Option<u64> {
+    fs4::available_space(folder).ok()
+}
+
+/// WebAssembly has no disk.
+#[cfg(not(any(unix, windows)))]
+pub fn available_disk(_: &Path) -> Option<u64> {
+    None
 }

@@ -1,0 +1,127 @@
+//! How large a table will be, and how long it will take, judged from its first layers.
+
+use std::time::{Duration, Instant};
+
+use crate::bitmap::Bitmap;
+use crate::checked::with_checksums;
+use crate::endgame::Endgame;
+use crate::file::VALUE_BYTES;
+use crate::numbering::fillings_by_sum;
+use crate::value::Value;
+
+/// The layers from which the share of boards that can come about is judged.
+const RECENT_LAYERS: usize = 16;
+/// That share falls as the sum rises. Over the later layers of `block` it averages this part of the
+/// recent share.
+const LIKELY_FALL: f64 = 0.6;
+/// For `row` it falls more, though not this far. A refusal rests on this figure, so that it is seldom wrong.
+const GREATEST_FALL: f64 = 0.15;
+/// The second pass takes about this many times as long as the first.
+const SECOND_PASS: f64 = 1.3;
+
+/// The afterstates of some layers.
+#[derive(Clone, Copy, Default)]
+pub struct Amount {
+    pub states: u64,
+    pub index_bytes: u64,
+}
+
+impl Amount {
+    pub fn file_bytes(self) -> u64 {
+        with_checksums(self.index_bytes + VALUE_BYTES as u64 * self.states)
+    }
+}
+
+pub struct Estimate {
+    /// For each layer, the boards that fit.
+    boards: Vec<u64>,
+    /// For each layer so far, the afterstates.
+    layers: Vec<u64>,
+    found: Amount,
+    is_complete: bool,
+    valued: u64,
+    start: Instant,
+}
+
+impl Estimate {
+    pub fn new(endgame: &Endgame) -> Self {
+        let masks = endgame.formation().masks().len() as u64;
+        let fillings = fillings_by_sum(endgame.formation().free_cells(), endgame.goal());
+        Self {
+            boards: fillings.into_iter().map(|count| count * masks).collect(),
+            layers: Vec::new(),
+            found: Amount::default(),
+            is_complete: false,
+            valued: 0,
+            start: Instant::now(),
+        }
+    }
+
+    /// Takes the next layer of the first pass.
+    pub fn add_found(&mut self, sets: &[Bitmap]) {
+        let states = sets.iter().map(|set| u64::from(set.count)).sum();
+        self.layers.push(states);
+        self.found.states += states;
+        self.found.index_bytes += sets.iter().map(|set| set.bytes() as u64).sum::<u64>();
+    }
+
+    /// The first pass is over, so the size is known.
+    pub fn complete(&mut self) {
+        self.is_complete = true;
+    }
+
+    /// Takes the next layer of the second pass.
+    pub fn add_valued(&mut self, values: &[Vec<Value>]) {
+        self.valued += values.iter().map(|values| values.len() as u64).sum::<u64>();
+    }
+
+    pub fn layers_found(&self) -> usize {
+        self.layers.len()
+    }
+
+    pub fn found(&self) -> Amount {
+        self.found
+    }
+
+    pub fn likely(&self) -> Amount {
+        self.extrapolated(LIKELY_FALL)
+    }
+
+    pub fn least(&self) -> Amount {
+        self.extrapolated(GREATEST_FALL)
+    }
+
+    fn extrapolated(&self, fall: f64) -> Amount {
+        if self.is_complete {
+            return self.found;
+        }
+        let total = |counts: &[u64]| counts.iter().sum::<u64>() as f64;
+        let next = self.layers.len();
+        let recent = next.saturating_sub(RECENT_LAYERS)..next;
+        let share = total(&self.layers[recent.clone()]) / total(&self.boards[recent]).max(1.0);
+        let states = self.found.states + (fall * share * total(&self.boards[next..])) as u64;
+        let bytes_per_state = self.found.index_bytes as f64 / self.found.states.max(1) as f64;
+        // A few early afterstates take many bytes each, and a whole table about one.
+        let later_bytes = (states - self.found.states) as f64 * bytes_per_state.min(1.0);
+        Amount { states, index_bytes: self.found.index_bytes + later_bytes as u64 }
+    }
+
+    /// The memory for a table of this size: its whole index, and the marks or the values of three layers.
+    pub fn memory(&self, amount: Amount) -> u64 {
+        let largest = |counts: &[u64]| counts.iter().copied().max().unwrap_or(0);
+        let marks = largest(&self.boards) / 8;
+        let values = largest(&self.layers) * size_of::<Value>() as u64;
+        amount.index_bytes + 3 * marks.max(values)
+    }
+
+    /// The share of the work that is done.
+    pub fn share_done(&self) -> f64 {
+        let done = self.found.states as f64 + SECOND_PASS * self.valued as f64;
+        done / ((1.0 + SECOND_PASS) * self.likely().states as f64).max(1.0)
+    }
+
+    pub fn time_left(&self) -> Duration {
+        let done = self.share_done().clamp(1e-6, 1.0);
+        self.start.elapsed().mul_f64((1.0 - done) / done)
+    }
+}

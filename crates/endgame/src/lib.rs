@@ -1,0 +1,34 @@
+//! Endgame tables: perfect play on 4x4 for as long as the large tiles keep a formation.
+//!
+//! An [`Endgame`] is the game to solve, and a [`Table`] holds its values. `docs/endgames.md` gives the
+//! rules of that game, and `docs/formats.md` the layout of a table.
+
+mod bitmap;
+mod build;
+pub mod cache;
+mod checked;
+mod choose;
+mod endgame;
+mod estimate;
+mod evaluator;
+mod file;
+mod formation;
+mod goal;
+mod mask;
+mod masked;
+mod numbering;
+mod on_demand;
+mod solver;
+mod symmetry;
+mod table;
+mod value;
+
+pub use build::{BuildContext, Solution};
+pub use choose::Choice;
+pub use endgame::Endgame;
+pub use evaluator::WithTable;
+pub use file::FORMAT;
+pub use formation::Formation;
+pub use goal::Goal;
+pub use on_demand::OnDemand;
+pub use table::Table;
