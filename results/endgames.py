@@ -36,8 +36,6 @@ def endgame_tables() -> str:
         solved = json.loads(ran.output)
         analysis = with_own_cache(f"analyze '{case['board']}' --agent {agent_of(case)}")
         moves = json.loads(analysis.output)["moves"]
-            "moves"
-        ]
         error = max(abs(moves[move]["value"] - case["moves"][move]) for move in MOVES)
         figures = [f"{ran.seconds:.1f}", f"{ran.mebibytes:.0f}", f"{solved['bytes'] / 2**20:.0f}"]
         rows.append([name_of(case), f"{solved['states']:,}", *figures, f"{error:.6f}"])
