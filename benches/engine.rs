@@ -11,7 +11,7 @@ use arena2048_kernels::Backend;
 use arena2048_ntuple::WeightLookup;
 use arena2048_runner::{Entrant, Harness, Plan};
 use arena2048_search::{Depth, Expectimax, Limits, Unit};
-use arena2048_train::{Method, SettingsRequest, Trainer};
+use arena2048_train::{Budget, Method, SettingsRequest, Trainer};
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
 type Tiles = [[u64; 4]; 4];
@@ -149,13 +149,13 @@ fn trained(net: &str, method: Method, backend: Backend) -> (Trainer, u64) {
 fn untrained(net: &str, method: Method) -> Trainer {
     let request =
         SettingsRequest { net: net.parse().ok(), method: Some(method), ..SettingsRequest::default() };
-    Trainer::new(request.resolve(None).expect("sound settings")).expect("room for a network")
+    Trainer::new(&request).expect("room for a network")
 }
 
 /// Trains 100 episodes on one thread, and returns their moves.
 fn train(trainer: &mut Trainer, backend: Backend) -> u64 {
     let pool = compute_pool(1).expect("one thread");
-    pool.install(|| trainer.train_round(100, backend)).expect("no divergence").moves
+    pool.install(|| trainer.train_round(Budget::Episodes(100), backend)).expect("no divergence").moves
 }
 
 fn network(criterion: &mut Criterion) {

@@ -4,6 +4,7 @@ mod analyze;
 #[cfg(unix)]
 mod bots;
 mod compare;
+mod curriculum;
 mod docs;
 #[cfg(unix)]
 mod endgame;

@@ -23,6 +23,7 @@ pub mod process;
 mod steps;
 mod tuples;
 mod vector;
+mod view_tuples;
 
 pub use backend::Backend;
 pub use mapped::{Mapped, MappedFile};
@@ -31,3 +32,4 @@ pub use policy::Policy;
 pub use prefetch::prefetch;
 pub use steps::Steps;
 pub use tuples::{Tuples, slot_of};
+pub use view_tuples::{View, ViewTuples};

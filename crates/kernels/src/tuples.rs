@@ -6,7 +6,7 @@ use crate::backend::Backend;
 use crate::vector::{Kernel, MAX_LANES, Vector};
 
 /// A tuple's slot is a word, which takes four byte lanes.
-const TUPLES_PER_GROUP: usize = MAX_LANES / 4;
+pub(crate) const TUPLES_PER_GROUP: usize = MAX_LANES / 4;
 
 /// The slot, within its table, of the weight whose cells' codes are the hexadecimal digits of `index`.
 ///
@@ -76,7 +76,12 @@ impl Tuples {
 
     /// Writes the slot of each tuple of each board to `buffer`, and returns them.
     #[inline]
-    pub fn locate<'a>(&self, backend: Backend, boards: &[Bitboard], buffer: &'a mut Vec<u32>) -> &'a [u32] {
+    pub fn locate<'a>(
+        &self,
+        backend: Backend,
+        boards: &[Bitboard],
+        buffer: &'a mut Vec<u32>,
+    ) -> &'a mut [u32] {
         let needed = boards.len() * self.stride();
         buffer.resize(needed.max(buffer.len()), 0);
         let slots = &mut buffer[..needed];
@@ -127,7 +132,7 @@ impl Kernel for Locate<'_> {
 }
 
 #[inline(always)]
-fn load<V: Vector>(bytes: &[u8; MAX_LANES], offset: usize) -> V {
+pub(crate) fn load<V: Vector>(bytes: &[u8; MAX_LANES], offset: usize) -> V {
     bytemuck::pod_read_unaligned(&bytes[offset..offset + V::LANES])
 }
 

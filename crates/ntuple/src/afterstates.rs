@@ -33,7 +33,7 @@ pub struct BestPush {
     pub after: Bitboard,
     /// Its points.
     pub points: u32,
-    /// Its points plus the value of its afterstate, in the network's unit.
+    /// Its reward plus the value of its afterstate, in the network's unit.
     pub value: i64,
     /// The index of its afterstate in the batch.
     pub index: usize,
@@ -72,15 +72,32 @@ impl Afterstates {
     /// Once evaluated: the best push of the board that was added as this number. `None` if it has none.
     #[inline]
     pub fn best(&self, number: usize, lookup: &WeightLookup) -> Option<BestPush> {
+        self.best_by(number, lookup, |_, value| value)
+    }
+
+    /// As [`Afterstates::best`], where `merit` ranks each push by its afterstate and its value.
+    #[inline(always)]
+    pub fn best_by(
+        &self,
+        number: usize,
+        lookup: &WeightLookup,
+        merit: impl Fn(&Bitboard, i64) -> i64,
+    ) -> Option<BestPush> {
         let last = self.count.checked_sub(1)?;
         let pushes = &self.pushes[number];
-        let mut best = (i64::MIN, 0);
+        let reward_per_point = lookup.network().reward_per_point();
+        let mut best = (i64::MIN, 0, 0);
         for (direction, push) in pushes.iter().enumerate() {
-            let after_value = lookup.value((push.index as usize).min(last));
-            let value = i64::from(push.points) * lookup.network().point() + after_value;
-            best = select_unpredictable(push.index != ILLEGAL && value > best.0, (value, direction), best);
+            let index = (push.index as usize).min(last);
+            let value = i64::from(push.points) * reward_per_point + lookup.value(index);
+            let merit = merit(&self.afterstates[index], value);
+            best = select_unpredictable(
+                push.index != ILLEGAL && merit > best.0,
+                (merit, value, direction),
+                best,
+            );
         }
-        let (value, direction) = best;
+        let (_, value, direction) = best;
         let ListedPush { points, index } = pushes[direction];
         let after = *self.afterstates.get(index as usize)?;
         Some(BestPush { direction: Move::ALL[direction], after, points, value, index: index as usize })

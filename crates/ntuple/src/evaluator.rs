@@ -2,6 +2,7 @@ use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, WideBoard};
 use arena2048_search::{Evaluator, MoveValues, SearchBoard, Unit, mean_over_spawns, plain_look_ahead};
 
 use crate::afterstates::Afterstates;
+use crate::layout::Reward;
 use crate::lookup::WeightLookup;
 
 /// The code of 32768, the largest tile that a network has weights for.
@@ -91,8 +92,9 @@ impl NetworkEvaluator {
 
 impl Evaluator for NetworkEvaluator {
     fn unit(&self) -> Unit {
-        // Such a board is halved, or where it has no gap to halve into, is one that the network hardly knows.
-        if self.is_root_too_large { Unit::None } else { Unit::Points }
+        // A root that is too large is halved, or where it has no gap to halve into, is one that the network hardly knows.
+        let has_points = !self.is_root_too_large && self.lookup.network().layout().reward == Reward::Points;
+        if has_points { Unit::Points } else { Unit::None }
     }
 
     fn value(&mut self, after: &impl SearchBoard) -> i64 {
@@ -105,7 +107,7 @@ impl Evaluator for NetworkEvaluator {
 
     #[inline]
     fn reward(&self, points: u64) -> i64 {
-        points.min(1 << 32) as i64 * self.lookup.network().point()
+        points.min(1 << 32) as i64 * self.lookup.network().reward_per_point()
     }
 
     fn to_unit(&self, value: i64) -> f64 {

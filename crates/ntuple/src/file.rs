@@ -17,11 +17,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::blocks;
+use crate::layout::Layout;
 use crate::network::{Network, Weights};
-use crate::patterns::{Patterns, Symmetries};
 
 const MAGIC: &[u8; 8] = b"A2048NET";
-const FORMAT: u32 = 1;
+/// Format 2 adds views, stages, the reward and the symmetries. A file that needs none of them has format 1,
+/// which older releases read too.
+const FORMAT: u32 = 2;
 const FORMAT_OFFSET: usize = 8;
 const HEADER_LENGTH_OFFSET: usize = 12;
 const HEADER_OFFSET: usize = 16;
@@ -34,8 +36,8 @@ const MAX_EXPANSION: usize = 1032;
 struct Header {
     #[serde(with = "as_text")]
     rules: Rules,
-    #[serde(with = "as_text")]
-    patterns: Patterns,
+    #[serde(flatten)]
+    layout: Layout,
     fraction_bits: u32,
     initial: i32,
     /// What each stored weight is multiplied by.
@@ -57,8 +59,13 @@ pub enum Encoding<'a> {
     Short,
     /// Rounded to multiples of this step, and packed as tightly as can be.
     Rounded(i32),
-    /// As they are, followed by these extra words.
-    Exact(&'a [AtomicI32]),
+    /// As they are, for a checkpoint.
+    Exact {
+        /// The words that follow them.
+        extra: &'a [AtomicI32],
+        /// The oldest format whose readers understand the notes.
+        format: u32,
+    },
 }
 
 /// Writes a weight file. The fields of `notes` join the header; `()` has none.
@@ -68,21 +75,18 @@ pub fn encode(
     notes: impl Serialize,
     output: &mut dyn Write,
 ) -> io::Result<()> {
-    if network.symmetries() != Symmetries::All {
-        return Err(io::Error::other("this format has no place for a network without symmetries"));
-    }
-    let count = network.patterns.weight_count();
+    let count = network.layout().weight_count();
     let (step, compression) = match encoding {
         Encoding::Short => {
             let largest = (0..count).map(|slot| network.weight(slot).saturating_abs()).fold(0, i32::max);
             (largest / i32::from(i16::MAX) + 1, Compression::new(2))
         }
         Encoding::Rounded(step) => (step, Compression::best()),
-        Encoding::Exact(_) => (1, Compression::fast()),
+        Encoding::Exact { .. } => (1, Compression::fast()),
     };
     let header = Header {
         rules: Rules::Doubling,
-        patterns: network.patterns.clone(),
+        layout: network.layout().clone(),
         fraction_bits: network.fraction_bits,
         initial: network.initial,
         step,
@@ -91,7 +95,8 @@ pub fn encode(
 
     let mut output = HashingWriter { output, hasher: blake3::Hasher::new() };
     output.write_all(MAGIC)?;
-    output.write_all(&FORMAT.to_le_bytes())?;
+    let format_of_notes = if let Encoding::Exact { format, .. } = encoding { format } else { 1 };
+    output.write_all(&network.layout().format().max(format_of_notes).to_le_bytes())?;
     output.write_all(&(header.len() as u32).to_le_bytes())?;
     output.write_all(&header)?;
 
@@ -102,7 +107,7 @@ pub fn encode(
         weight => weight.saturating_add(step / 2).div_euclid(step),
     };
     blocks::write(count, multiple_at, &mut body)?;
-    if let Encoding::Exact(extra) = encoding {
+    if let Encoding::Exact { extra, .. } = encoding {
         blocks::write(extra.len(), |index| extra[index].load(Relaxed), &mut body)?;
     }
     let HashingWriter { output, hasher } = body.finish()?;
@@ -146,7 +151,7 @@ impl<'a> WeightFile<'a> {
             return Err(damaged("the scale of its weights is out of range"));
         }
         // The body holds at least a bitmap of all the weights.
-        if header.patterns.weight_count() / 8 > body.len().saturating_mul(MAX_EXPANSION) {
+        if header.layout.weight_count() / 8 > body.len().saturating_mul(MAX_EXPANSION) {
             return Err(too_short());
         }
         Ok(Self { header, header_json, body })
@@ -159,8 +164,8 @@ impl<'a> WeightFile<'a> {
 
     /// The network for play: with 16-bit weights if they all fit, and else with exact ones.
     pub fn network(&self) -> Result<Network> {
-        self.header.patterns.check_memory(2)?;
-        let mut multiples = Mapped::zeroed(self.header.patterns.weight_count())?;
+        self.header.layout.check_memory(2)?;
+        let mut multiples = Mapped::zeroed(self.header.layout.weight_count())?;
         let all_fit =
             blocks::read(&mut multiples, |word| word.try_into().ok(), &mut DeflateDecoder::new(self.body));
         if all_fit.map_err(|_| too_short())? {
@@ -172,7 +177,7 @@ impl<'a> WeightFile<'a> {
 
     /// The network with exact weights, and this many extra words for each weight, if there are any.
     pub fn exact_network(&self, extra_per_weight: usize) -> Result<(Network, Option<Mapped<AtomicI32>>)> {
-        self.header.patterns.check_memory(4 * (1 + extra_per_weight as u64))?;
+        self.header.layout.check_memory(4 * (1 + extra_per_weight as u64))?;
         let mut body = DeflateDecoder::new(self.body);
         let mut read_table = |length: usize, step: i32| {
             let mut table = Mapped::zeroed(length)?;
@@ -180,23 +185,25 @@ impl<'a> WeightFile<'a> {
             blocks::read(&mut table, convert, &mut body).map_err(|_| too_short())?;
             Ok::<_, Error>(table)
         };
-        let count = self.header.patterns.weight_count();
+        let count = self.header.layout.weight_count();
         let weights = read_table(count, self.header.step)?;
         let extra = if extra_per_weight > 0 { Some(read_table(extra_per_weight * count, 1)?) } else { None };
         Ok((self.network_with(Weights::Exact(weights)), extra))
     }
 
     fn network_with(&self, weights: Weights) -> Network {
-        let Header { patterns, fraction_bits, initial, .. } = &self.header;
-        Network::new(patterns.clone(), Symmetries::All, weights, *fraction_bits, *initial)
+        let Header { layout, fraction_bits, initial, .. } = &self.header;
+        Network::new(layout.clone(), weights, *fraction_bits, *initial)
     }
 }
 
 pub(crate) fn check_format(start: &[u8]) -> Result<()> {
     match number_at(start, FORMAT_OFFSET)? {
-        FORMAT => Ok(()),
+        1..=FORMAT => Ok(()),
         format => {
-            refuse!("the weight file has format {format} and this release reads {FORMAT}; update arena2048")
+            refuse!(
+                "the weight file has format {format} and this release reads 1 to {FORMAT}; update arena2048"
+            )
         }
     }
 }

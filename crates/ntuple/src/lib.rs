@@ -1,24 +1,28 @@
 //! N-tuple networks: patterns, lookup and weight files.
 //!
 //! A network judges an afterstate: a board after a push and before its spawn. Its value is the sum of
-//! one weight for each pattern under each of the eight symmetries, and estimates the points still to come.
+//! one weight for each pattern under each of the eight symmetries, and estimates the reward still to come.
 
 mod afterstates;
 mod blocks;
 mod evaluator;
 mod file;
+mod layout;
 mod lookup;
 mod network;
 mod patterns;
+mod stages;
 mod tdl;
 
 pub use afterstates::{Afterstates, BestPush};
 use arena2048_core::Result;
 pub use evaluator::NetworkEvaluator;
 pub use file::{Encoding, WeightFile, encode, notes_of};
+pub use layout::{Layout, Reward, is_default};
 pub use lookup::{WeightLookup, sum_of_weights};
 pub use network::Network;
 pub use patterns::{Patterns, Symmetries};
+pub use stages::Stages;
 
 /// The largest weight file that is read.
 pub const MAX_FILE_BYTES: u64 = 8 << 30;

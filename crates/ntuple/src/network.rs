@@ -2,18 +2,18 @@ use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arena2048_core::Result;
-use arena2048_kernels::{Mapped, Tuples};
+use arena2048_kernels::Mapped;
 
-use crate::patterns::{Patterns, Symmetries};
+use crate::layout::{Layout, Locator, Reward};
+use crate::stages::Stages;
 
 /// Patterns and their weights. The weights are integers, so a value does not depend on the order of its sum.
 #[derive(Debug)]
 pub struct Network {
-    pub(crate) patterns: Patterns,
-    symmetries: Symmetries,
-    pub(crate) tuples: Tuples,
+    layout: Layout,
+    pub(crate) tuples: Locator,
     pub(crate) weights: Weights,
-    /// A point is `1 << fraction_bits`.
+    /// A point, or a move survived, is `1 << fraction_bits`.
     pub(crate) fraction_bits: u32,
     /// Added to every weight. An untrained weight is then zero, whatever it started at, and takes
     /// no room in memory or in a file.
@@ -30,30 +30,44 @@ pub(crate) enum Weights {
 
 impl Network {
     pub(crate) const MAX_FRACTION_BITS: u32 = 16;
-    const FRACTION_BITS_IN_TRAINING: u32 = 10;
 
-    pub(crate) fn new(
-        patterns: Patterns,
-        symmetries: Symmetries,
-        weights: Weights,
-        fraction_bits: u32,
-        initial: i32,
-    ) -> Self {
-        Self { tuples: patterns.tuples(symmetries), patterns, symmetries, weights, fraction_bits, initial }
+    pub(crate) fn new(layout: Layout, weights: Weights, fraction_bits: u32, initial: i32) -> Self {
+        Self { tuples: Locator::new(&layout), layout, weights, fraction_bits, initial }
     }
 
-    /// A network with exact weights that gives every board this many points.
-    pub fn untrained(patterns: &Patterns, points: f32) -> Result<Self> {
-        let weights = Weights::Exact(Mapped::zeroed(patterns.weight_count())?);
-        let mut network =
-            Self::new(patterns.clone(), Symmetries::All, weights, Self::FRACTION_BITS_IN_TRAINING, 0);
-        network.initial = (f64::from(points) * network.point() as f64 / network.tuples.count() as f64) as i32;
+    /// A network with exact weights that gives every board this value.
+    pub fn untrained(layout: Layout, value: f32) -> Result<Self> {
+        let weights = Weights::Exact(Mapped::zeroed(layout.weight_count())?);
+        // A game has far fewer moves than points, which leaves room for finer steps.
+        let fraction_bits = if layout.reward == Reward::Points { 10 } else { 14 };
+        let mut network = Self::new(layout, weights, fraction_bits, 0);
+        network.initial = (f64::from(value) * network.point() as f64 / network.tuples.count() as f64) as i32;
         Ok(network)
     }
 
-    /// The symmetries under which its tables are read.
-    pub fn symmetries(&self) -> Symmetries {
-        self.symmetries
+    /// A copy with exact weights, to train on. Each of its stages starts as the one in which it begins.
+    pub fn to_trainable(&self, stages: Stages) -> Result<Self> {
+        let mut copy = Self::untrained(Layout { stages, ..self.layout.clone() }, 0.0)?;
+        let scale = copy.point() as f64 / self.point() as f64;
+        let rescaled = |weight: i32| (f64::from(weight) * scale).round() as i32;
+        copy.initial = rescaled(self.initial);
+        let per_stage = self.layout.patterns.weight_count();
+        let new_stages = copy.exact_weights().unwrap_or_default().chunks(per_stage);
+        for (weights, origin) in new_stages.zip(stages.origins(self.layout.stages)) {
+            for (weight, slot) in weights.iter().zip(origin * per_stage..) {
+                // A page that is never written takes no memory.
+                if self.weight(slot) != 0 {
+                    weight.store(rescaled(self.weight(slot)), Relaxed);
+                }
+            }
+        }
+        Ok(copy)
+    }
+
+    /// Which weights it has, and what they mean.
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The weights less what they started at, unless they are rounded to 16 bits.
@@ -73,7 +87,13 @@ impl Network {
         }
     }
 
-    /// The value that stands for one point.
+    /// What each point of a push adds to the value of its afterstate.
+    #[inline]
+    pub fn reward_per_point(&self) -> i64 {
+        if self.layout.reward == Reward::Points { self.point() } else { 0 }
+    }
+
+    /// The value that stands for one point, or for one move survived.
     #[inline]
     pub fn point(&self) -> i64 {
         1 << self.fraction_bits

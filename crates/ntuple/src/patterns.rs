@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use arena2048_core::text::quoted;
 use arena2048_core::{Bitboard, Board, Error, Result, refuse};
-use arena2048_kernels::Tuples;
-use arena2048_storage::available_memory;
+use arena2048_kernels::View;
 
 const PRESETS: [(&str, &str); 3] = [
     ("4x5", "01234 45678 01245 45689"),
@@ -13,14 +12,35 @@ const PRESETS: [(&str, &str); 3] = [
     ("8x6", "012456 456789 012345 234569 01259a 345678 134567 01489a"),
 ];
 
-/// The shape of a network: lists of cells, numbered 0 to f in reading order.
+/// Every table is a multiple of this long, so that it fills whole words of a file's bitmap.
+const TABLE_UNIT: u64 = 256;
+
+/// Cells, numbered 0 to f in reading order, and how their tiles are seen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Patterns(Vec<Vec<u8>>);
+pub(crate) struct Pattern {
+    pub cells: Vec<u8>,
+    /// Without one, every tile is seen as it is.
+    pub view: Option<View>,
+}
+
+impl Pattern {
+    fn table_length(&self) -> u64 {
+        u64::from(self.view.map_or(16, View::symbols))
+            .pow(self.cells.len() as u32)
+            .next_multiple_of(TABLE_UNIT)
+    }
+}
+
+/// The shape of a network. Either all its patterns have views, or none has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patterns(Vec<Pattern>);
 
 /// Where on the board a pattern's table is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Symmetries {
     /// At the pattern's eight rotations and mirror images.
+    #[default]
     All,
     /// Only at the pattern itself.
     None,
@@ -28,69 +48,75 @@ pub enum Symmetries {
 
 impl Patterns {
     pub(crate) const MAX_COUNT: usize = 64;
-    const MAX_CELLS: usize = 7;
     /// 8 GiB of weights, which a 32-bit slot can still number.
-    const MAX_WEIGHTS: u64 = 1 << 31;
+    pub(crate) const MAX_WEIGHTS: u64 = 1 << 31;
 
-    /// Checks the limits.
+    /// Patterns without views, if they are within the limits.
     pub fn new(patterns: Vec<Vec<u8>>) -> Result<Self> {
+        Self::checked(patterns.into_iter().map(|cells| Pattern { cells, view: None }).collect())
+    }
+
+    fn checked(patterns: Vec<Pattern>) -> Result<Self> {
         if !(1..=Self::MAX_COUNT).contains(&patterns.len()) {
             refuse!("a network has 1 to {} patterns, not {}", Self::MAX_COUNT, patterns.len());
         }
-        for cells in &patterns {
-            if !(1..=Self::MAX_CELLS).contains(&cells.len()) {
-                let limit = Self::MAX_CELLS;
+        for Pattern { cells, view } in &patterns {
+            let limit = if view.is_some() { 8 } else { 7 };
+            if !(1..=limit).contains(&cells.len()) {
                 refuse!("a pattern of {} cells would not fit in memory; use 1 to {limit}", cells.len());
             }
             if (1..cells.len()).any(|i| cells[..i].contains(&cells[i])) {
                 refuse!("the pattern {} has a cell twice; name each once", digits(cells));
             }
+            if view.is_some() != patterns[0].view.is_some() {
+                refuse!(
+                    "only some of the patterns have a view; give each one, as in {}@128/4",
+                    digits(cells)
+                );
+            }
         }
-        if patterns.iter().map(|cells| table_length(cells) as u64).sum::<u64>() > Self::MAX_WEIGHTS {
+        if patterns.iter().map(Pattern::table_length).sum::<u64>() > Self::MAX_WEIGHTS {
             refuse!("these patterns would not fit in memory: the limit is 8 GiB; use fewer or shorter ones");
         }
         Ok(Self(patterns))
     }
 
-    /// The slots of each pattern's table. The tables follow each other.
-    pub(crate) fn tables(&self) -> Vec<Range<usize>> {
+    /// Whether they see large tiles by their order.
+    pub fn have_views(&self) -> bool {
+        self.0[0].view.is_some()
+    }
+
+    /// The same cells under these views, which they take in turn.
+    pub fn with_views(&self, views: &[View]) -> Result<Self> {
+        let per_view = self.0.len().div_ceil(views.len());
+        let with_view = |(index, pattern): (usize, &Pattern)| Pattern {
+            view: Some(views[index / per_view]),
+            ..pattern.clone()
+        };
+        Self::checked(self.0.iter().enumerate().map(with_view).collect())
+    }
+
+    /// Whether they have the cells of `other`, and its views too unless they name none.
+    pub fn describe(&self, other: &Self) -> bool {
+        let same_cells =
+            self.0.iter().map(|pattern| &pattern.cells).eq(other.0.iter().map(|pattern| &pattern.cells));
+        self == other || (same_cells && !self.have_views())
+    }
+
+    /// Each pattern with the slots of its table. The tables follow each other.
+    pub(crate) fn tables(&self) -> Vec<(&Pattern, Range<usize>)> {
         let mut end = 0;
-        let next_table = |cells: &Vec<u8>| {
+        let next_table = |pattern| {
             let start = end;
-            end += table_length(cells);
-            start..end
+            end += Pattern::table_length(pattern) as usize;
+            (pattern, start..end)
         };
         self.0.iter().map(next_table).collect()
     }
 
     /// The number of weights in all tables.
     pub fn weight_count(&self) -> usize {
-        self.0.iter().map(|cells| table_length(cells)).sum()
-    }
-
-    /// Refuses patterns whose tables, at this many bytes for each weight, would not fit the free memory.
-    pub fn check_memory(&self, bytes_per_weight: u64) -> Result<()> {
-        let needed = self.weight_count() as u64 * bytes_per_weight;
-        match available_memory() {
-            Some(available) if available < needed => refuse!(
-                "the network needs {} MiB of memory and {} are free; free some, or use a smaller network",
-                needed >> 20,
-                available >> 20
-            ),
-            _ => Ok(()),
-        }
-    }
-
-    /// Each pattern at each place where its table is read.
-    pub(crate) fn tuples(&self, symmetries: Symmetries) -> Tuples {
-        let places = if symmetries == Symmetries::All { 8 } else { 1 };
-        let mut tuples = Tuples::default();
-        for (cells, table) in self.0.iter().zip(self.tables()) {
-            for image in &images(cells)[..places] {
-                tuples.add(image, table.start as u32);
-            }
-        }
-        tuples
+        self.0.iter().map(Pattern::table_length).sum::<u64>() as usize
     }
 }
 
@@ -105,36 +131,58 @@ pub(crate) fn images(cells: &[u8]) -> [Vec<u8>; 8] {
     })
 }
 
-/// A pattern of one cell gets the table of two, so that every table fills whole words of a file's bitmap.
-fn table_length(cells: &[u8]) -> usize {
-    1 << (4 * cells.len().max(2))
-}
-
 pub(crate) fn digits(cells: &[u8]) -> String {
     cells.iter().map(|cell| format!("{cell:x}")).collect()
 }
 
 impl fmt::Display for Patterns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(|cells| digits(cells)).collect::<Vec<_>>().join(" "))
+        let word = |Pattern { cells, view }: &Pattern| match view {
+            Some(View { exact, ranks }) => format!("{}@{}/{ranks}", digits(cells), 1 << exact),
+            None => digits(cells),
+        };
+        f.write_str(&self.0.iter().map(word).collect::<Vec<_>>().join(" "))
     }
 }
 
-/// Reads a preset's name, or patterns split by spaces or commas.
+/// Reads presets and patterns, split by spaces or commas. Each may end in a view, as `@TILE/RANKS`.
 impl FromStr for Patterns {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let preset = PRESETS.iter().find(|(name, _)| *name == text.trim());
-        let text = preset.map_or(text, |(_, patterns)| patterns);
-        let cells_of = |word: &str| word.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
-        let words = text.split([' ', ',']).filter(|word| !word.is_empty());
-        match words.map(cells_of).collect() {
-            Some(patterns) => Self::new(patterns),
-            None => refuse!(
-                "{} is no network; use 4x5, 4x6, 8x6, or cells 0 to f as in \"0123 4567\"",
-                quoted(text)
-            ),
+        let mut patterns = Vec::new();
+        for word in text.trim().split([' ', ',']).filter(|word| !word.is_empty()) {
+            let (name, view) = match word.split_once('@') {
+                Some((name, view)) => (name, Some(parse_view(view)?)),
+                None => (word, None),
+            };
+            let preset = PRESETS.iter().find(|(preset, _)| *preset == name);
+            for cells in preset.map_or(name, |(_, patterns)| patterns).split(' ') {
+                let Some(cells) = cells.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect() else {
+                    refuse!(
+                        "{} is no network; use 4x5, 4x6, 8x6, or cells 0 to f as in \"0123 4567\"",
+                        quoted(text)
+                    )
+                };
+                patterns.push(Pattern { cells, view });
+            }
         }
+        Self::checked(patterns)
+    }
+}
+
+fn parse_view(text: &str) -> Result<View> {
+    let read = || {
+        let (tile, ranks) = text.split_once('/')?;
+        let tile = tile.parse::<u16>().ok().filter(|tile| tile.is_power_of_two() && *tile >= 8)?;
+        Some(View { exact: tile.ilog2() as u8, ranks: ranks.parse().ok()? })
+    };
+    match read().filter(|view| view.ranks > 0 && view.symbols() <= 16) {
+        Some(view) => Ok(view),
+        None => refuse!(
+            "{} is no view; write @TILE/RANKS, as in @128/4, with a tile from 8 up, and no more ranks than \
+             there are larger tiles up to 32768",
+            quoted(text)
+        ),
     }
 }

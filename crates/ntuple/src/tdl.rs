@@ -9,6 +9,7 @@ use arena2048_core::{Error, Result, refuse};
 use arena2048_kernels::{Mapped, slot_of};
 use lzma_rust2::XzReader;
 
+use crate::layout::Layout;
 use crate::network::{Network, Weights};
 use crate::patterns::{Patterns, Symmetries, digits, images};
 
@@ -30,14 +31,15 @@ pub fn decode(bytes: &[u8]) -> Result<Network> {
     let whole_bits = (largest as u32).ilog2() + 1;
     let fraction_bits = (30 - whole_bits).min(Network::MAX_FRACTION_BITS);
 
-    patterns.check_memory(4)?;
-    let tables = patterns.tables();
-    let mut weights = Mapped::zeroed(patterns.weight_count())?;
+    let layout = Layout::plain(patterns, symmetries);
+    layout.check_memory(4)?;
+    let tables = layout.patterns.tables();
+    let mut weights = Mapped::zeroed(layout.weight_count())?;
     visit_weights(bytes, |table, index, value| {
-        let slot = tables[table].start + slot_of(index, cells[table].len()) as usize;
+        let slot = tables[table].1.start + slot_of(index, cells[table].len()) as usize;
         weights[slot] = AtomicI32::new((value * f64::from(1 << fraction_bits)).round() as i32);
     })?;
-    Ok(Network::new(patterns, symmetries, Weights::Exact(weights), fraction_bits, 0))
+    Ok(Network::new(layout, Weights::Exact(weights), fraction_bits, 0))
 }
 
 /// Refuses a file that does not start as a network does.

@@ -14,7 +14,7 @@ mod standings;
 mod text_table;
 
 pub use comparison::comparison;
-pub use curve::learning_curve;
+pub use curve::{learning_curve, learning_curves};
 pub use hints::{agents, analysis, review};
 pub use html::{html_page, html_tables, is_report};
 pub use plots::speed_plot;

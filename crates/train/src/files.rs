@@ -4,6 +4,7 @@ use arena2048_core::{Result, message, refuse, setting, switch};
 use arena2048_ntuple::MAX_FILE_BYTES;
 use arena2048_storage::{Lock, check_writable, read_limited, read_start, shown, unwritten, write_atomically};
 
+use crate::curve::{write_curve, write_hazards};
 use crate::progress::Progress;
 use crate::trainer::{Trainer, check_checkpoint_start, trained_on};
 
@@ -13,6 +14,7 @@ pub struct TrainingFiles {
     checkpoint: PathBuf,
     curve: PathBuf,
     plot: PathBuf,
+    hazards: PathBuf,
     _lock: Lock,
 }
 
@@ -30,6 +32,7 @@ impl TrainingFiles {
             checkpoint: with_ending(".checkpoint")?,
             curve: with_ending(".csv")?,
             plot: with_ending(".svg")?,
+            hazards: with_ending(".hazard.csv")?,
             _lock: lock(&with_ending(".lock")?, weights)?,
         })
     }
@@ -63,7 +66,7 @@ impl TrainingFiles {
     }
 
     pub(crate) fn check_unused(&self) -> Result<()> {
-        match [&self.weights, &self.checkpoint, &self.curve, &self.plot]
+        match [&self.weights, &self.checkpoint, &self.curve, &self.plot, &self.hazards]
             .into_iter()
             .find(|path| path.exists())
         {
@@ -80,13 +83,10 @@ impl TrainingFiles {
     pub(crate) fn save(&self, trainer: &Trainer, plot: fn(&Progress) -> String) -> Result<()> {
         write_atomically(&self.checkpoint, |output| trainer.write_checkpoint(output))?;
         write_atomically(&self.weights, |output| trainer.write_weights(output))?;
-        write_atomically(&self.curve, |output| {
-            writeln!(output, "episodes,mean_score,win_rate")?;
-            for (episodes, stretch) in trainer.progress().curve() {
-                writeln!(output, "{episodes},{:.1},{:.4}", stretch.mean_score(), stretch.win_rate())?;
-            }
-            Ok(())
-        })?;
+        write_atomically(&self.curve, |output| write_curve(trainer.progress(), output))?;
+        if trainer.progress().format() > 1 {
+            write_atomically(&self.hazards, |output| write_hazards(trainer.progress(), output))?;
+        }
         write_atomically(&self.plot, |output| output.write_all(plot(trainer.progress()).as_bytes()))
     }
 }

@@ -1,8 +1,11 @@
 //! How a training has gone.
 
+use arena2048_ntuple::is_default;
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Budget;
 use crate::settings::Settings;
+use crate::test_games::TestGames;
 
 /// The most points that a learning curve has.
 const CURVE_POINTS: usize = 200;
@@ -15,7 +18,7 @@ pub fn last_tenth(episodes: u64) -> u64 {
 /// The totals of some episodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
-    /// Games from the start. A restart is not one.
+    /// The episodes. A restart is not one.
     pub episodes: u64,
     /// Their points.
     pub score: u64,
@@ -66,9 +69,46 @@ pub struct Progress {
     pub planned: Option<u64>,
     /// Every round so far.
     pub rounds: Vec<Round>,
+    /// The budget that was last asked for, if it was not in episodes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub other_budget: Option<Budget>,
+    /// In format 2: the time spent learning.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: f64,
+    /// In format 2: the test games so far.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tests: Vec<TestGames>,
 }
 
 impl Progress {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            planned: None,
+            rounds: Vec::new(),
+            other_budget: None,
+            seconds: 0.0,
+            tests: Vec::new(),
+        }
+    }
+
+    /// The format of its checkpoint and its curve. A training that release 0.1.0 could have made has format 1,
+    /// and keeps that release's files. Any other plays test games.
+    pub fn format(&self) -> u32 {
+        if self.settings.fit_format_1() && self.other_budget.is_none() && self.seconds == 0.0 { 1 } else { 2 }
+    }
+
+    pub(crate) fn budget(&self) -> Option<Budget> {
+        self.other_budget.or(self.planned.map(Budget::Episodes))
+    }
+
+    pub(crate) fn set_budget(&mut self, budget: Budget) {
+        (self.planned, self.other_budget) = match budget {
+            Budget::Episodes(episodes) => (Some(episodes), None),
+            other => (None, Some(other)),
+        };
+    }
+
     /// The totals of all rounds.
     pub fn total(&self) -> Round {
         self.rounds.iter().copied().sum()

@@ -1,19 +1,32 @@
 //! Carries out a training, with a checkpoint now and then.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use arena2048_agents::compute_pool;
-use arena2048_core::text::{counted, grouped};
+use arena2048_core::text::grouped;
 use arena2048_core::{Error, Result, message, refuse, setting, switch};
 use arena2048_runner::{Event, Harness, Stopwatch, Timing, difference};
 use serde::Serialize;
 
+use crate::budget::Budget;
+use crate::curve::REACH_TILES;
 use crate::files::TrainingFiles;
 use crate::progress::{Progress, last_tenth};
-use crate::settings::{Settings, SettingsRequest};
+use crate::request::SettingsRequest;
+use crate::settings::{Recipe, Settings};
 use crate::trainer::Trainer;
 
-const DEFAULT_EPISODES: u64 = 100_000;
+const CLASSIC_BUDGET: Budget = Budget::Episodes(100_000);
+const CURRICULUM_BUDGET: Budget = Budget::Moves(200_000_000);
+/// Test games follow whenever the moves have grown by a fifth, and by at least this many.
+const MIN_MOVES_BETWEEN_TESTS: u64 = 1_000_000;
+/// They take about this share of the moves since the last ones.
+const TEST_SHARE: f64 = 0.04;
+const MIN_TEST_GAMES: u64 = 20;
+/// The last test is what a training is judged by.
+const MIN_LAST_TEST_GAMES: u64 = 200;
+const MAX_TEST_GAMES: u64 = 2000;
 /// The episodes over which the progress bar averages.
 const RECENT_EPISODES: u64 = 1000;
 
@@ -22,10 +35,16 @@ const RECENT_EPISODES: u64 = 1000;
 pub struct Trained {
     /// The episodes in all.
     pub episodes: u64,
-    /// The mean score of the last tenth.
+    /// The mean score of the last test games if there are any, and else of the last tenth of the episodes.
     pub mean_score: f64,
-    /// The share of the last tenth that reached 2048.
+    /// The share of those that reached 2048.
     pub win_rate: f64,
+    /// The number of those test games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_games: Option<u64>,
+    /// The share of them that reached each tile.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub reach: BTreeMap<u64, f64>,
     /// The moves in all, those of restarts too.
     pub total_moves: u64,
     /// How it was trained.
@@ -38,8 +57,8 @@ pub struct Trained {
 pub struct Training {
     /// How to train.
     pub settings: SettingsRequest,
-    /// Train until there are this many episodes. Without it, a resumed training keeps its own number.
-    pub episodes: Option<u64>,
+    /// When to end. Without it, a resumed training keeps its own.
+    pub budget: Option<Budget>,
     /// Where it is kept.
     pub files: TrainingFiles,
     /// Whether to go on from the checkpoint, if there is one.
@@ -54,7 +73,7 @@ impl Training {
     /// The trainer in the checkpoint, or else a new one.
     pub fn trainer(&self) -> Result<Trainer> {
         let resumed = if self.resume { self.files.read_checkpoint()? } else { None };
-        let Some(trainer) = resumed else { return Trainer::new(self.settings.resolve(None)?) };
+        let Some(trainer) = resumed else { return Trainer::new(&self.settings) };
         let recorded = &trainer.progress().settings;
         if let Some(difference) = difference(&self.settings.resolve(Some(recorded))?, recorded) {
             refuse!(message!(
@@ -68,31 +87,34 @@ impl Training {
 
     /// Trains. When asked to stop, it ends its round and saves first.
     pub fn run(&self, mut trainer: Trainer, harness: &Harness) -> Result<Trained> {
-        let episodes = self.episodes.or(trainer.progress().planned).unwrap_or(DEFAULT_EPISODES);
-        let least = trainer.episodes().max(1);
-        if episodes < least {
-            refuse!(message!("{} cannot be {}; ask for {} or more", setting("episodes"), episodes, least));
-        }
-        if trainer.episodes() == 0 {
+        let is_classic = trainer.progress().settings.recipe == Recipe::Classic;
+        let budget = self.budget.or(trainer.progress().budget());
+        let budget = budget.unwrap_or(if is_classic { CLASSIC_BUDGET } else { CURRICULUM_BUDGET });
+        budget.check(trainer.spent())?;
+        if trainer.spent().episodes == 0 {
             self.files.check_unused()?;
         }
 
         let pool = compute_pool(harness.threads)?;
+        let backend = harness.context.backend;
         let mut stopwatch = Stopwatch::default();
         let mut last_save = Instant::now();
-        while trainer.episodes() < episodes && !harness.context.stop.is_requested() {
+        while !budget.is_used_up(trainer.spent()) && !harness.context.stop.is_requested() {
             if last_save.elapsed() >= self.checkpoint_every {
                 self.save(&trainer)?;
                 last_save = Instant::now();
             }
             let start = Instant::now();
-            let round = pool.install(|| trainer.train_round(episodes, harness.context.backend))?;
+            let round = pool.install(|| trainer.train_round(budget, backend))?;
             stopwatch.add(&(start..Instant::now()), round.moves.into());
-            report_progress(&trainer, episodes, harness);
+            if let Some(games) = test_games_due(&trainer, budget) {
+                pool.install(|| trainer.test(games, backend));
+            }
+            report_progress(&trainer, budget, harness);
         }
         self.save(&trainer)?;
-        if trainer.episodes() < episodes {
-            let saved = counted(trainer.episodes(), "episode");
+        if !budget.is_used_up(trainer.spent()) {
+            let saved = budget.in_words(trainer.spent());
             return Err(Error::interrupted().advise(message!(
                 "the checkpoint holds {}, and {} goes on",
                 saved,
@@ -101,12 +123,16 @@ impl Training {
         }
 
         let progress = trainer.progress();
-        let last = progress.last(last_tenth(episodes));
+        let total = progress.total();
+        let last = progress.last(last_tenth(total.episodes));
+        let test = progress.tests.last();
         Ok(Trained {
-            episodes,
-            mean_score: last.mean_score(),
-            win_rate: last.win_rate(),
-            total_moves: progress.total().moves,
+            episodes: total.episodes,
+            mean_score: test.map_or(last.mean_score(), |test| test.mean_score),
+            win_rate: test.map_or(last.win_rate(), |test| test.reach(2048)),
+            test_games: test.map(|test| test.games),
+            reach: test.iter().flat_map(|test| REACH_TILES.map(|tile| (tile, test.reach(tile)))).collect(),
+            total_moves: total.moves,
             settings: progress.settings.clone(),
             timing: stopwatch.timing(),
         })
@@ -114,18 +140,34 @@ impl Training {
 
     /// An untrained network is not worth a file.
     fn save(&self, trainer: &Trainer) -> Result<()> {
-        if trainer.episodes() == 0 { Ok(()) } else { self.files.save(trainer, self.plot) }
+        if trainer.spent().episodes == 0 { Ok(()) } else { self.files.save(trainer, self.plot) }
     }
 }
 
-fn report_progress(trainer: &Trainer, episodes: u64, harness: &Harness) {
-    let recent = trainer.progress().last(RECENT_EPISODES);
-    let detail =
-        &format!("mean {}, 2048 in {:.1}%", grouped(recent.mean_score().round()), 100.0 * recent.win_rate());
-    harness.report(Event::Progress {
-        task: "episodes",
-        done: trainer.episodes(),
-        total: Some(episodes),
-        detail,
-    });
+/// How many test games to play now, if any.
+fn test_games_due(trainer: &Trainer, budget: Budget) -> Option<u64> {
+    let last = trainer.progress().tests.last();
+    let moves_then = last.map_or(0, |test| test.moves);
+    let moves_since = trainer.spent().moves.saturating_sub(moves_then);
+    let is_last = budget.is_used_up(trainer.spent());
+    let is_due = is_last || moves_since >= MIN_MOVES_BETWEEN_TESTS.max(moves_then / 5);
+    let moves_per_game = last.map_or(f64::INFINITY, |test| test.total_moves as f64 / test.games as f64);
+    let games = (TEST_SHARE * moves_since as f64 / moves_per_game) as u64;
+    let least = if is_last { MIN_LAST_TEST_GAMES } else { MIN_TEST_GAMES };
+    (is_due && trainer.progress().format() > 1).then_some(games.clamp(least, MAX_TEST_GAMES))
+}
+
+fn report_progress(trainer: &Trainer, budget: Budget, harness: &Harness) {
+    let progress = trainer.progress();
+    let mean = |score: f64| grouped(score.round());
+    let detail = &match progress.tests.last() {
+        Some(test) => format!("mean {}, 16384 in {:.1}%", mean(test.mean_score), 100.0 * test.reach(16384)),
+        None if progress.format() > 1 => String::new(),
+        None => {
+            let recent = progress.last(RECENT_EPISODES);
+            format!("mean {}, 2048 in {:.1}%", mean(recent.mean_score()), 100.0 * recent.win_rate())
+        }
+    };
+    let (done, total, task) = budget.progress(trainer.spent());
+    harness.report(Event::Progress { task, done, total: Some(total), detail });
 }

@@ -1,14 +1,34 @@
 //! All that decides what a network learns.
 
 use arena2048_core::text::{as_text, quoted};
-use arena2048_core::{Error, Result, Seed, message, refuse, setting};
-use arena2048_ntuple::Patterns;
+use arena2048_core::{Error, Result, message, refuse, setting};
+use arena2048_ntuple::{Patterns, Reward, Stages, is_default};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 /// An afterstate takes errors for as long as λ to the power of its age is over this.
 const MIN_DECAY: f32 = 0.1;
 const MAX_AGE: usize = 32;
+/// The share of the budget that is spent at the full rate.
+const ANNEAL_FROM: f32 = 0.1;
+/// Several times the longest game, and low enough that a weight keeps within 32 bits.
+const MAX_HORIZON: f32 = 100_000.0;
+
+/// Where episodes start, and how long they last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = unknown_recipe)]
+pub enum Recipe {
+    /// Whole games.
+    #[default]
+    Classic,
+    /// Short episodes from the learner's own boards of every stage.
+    Curriculum,
+}
+
+fn unknown_recipe(name: &str) -> Error {
+    Error::input(format!("there is no recipe {}; use classic or curriculum", quoted(name)))
+}
 
 /// How large a step each weight takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
@@ -19,17 +39,19 @@ pub enum Method {
     Td,
     /// Temporal coherence: the rate shrinks as a weight's errors cancel out.
     Tc,
+    /// Normalized temporal coherence: the weights that have settled leave their share of a step to the others.
+    Ntc,
 }
 
 fn unknown_method(name: &str) -> Error {
-    Error::input(format!("there is no method {}; use td or tc", quoted(name)))
+    Error::input(format!("there is no method {}; use td, tc or ntc", quoted(name)))
 }
 
 impl Method {
-    fn default_rate(self) -> f32 {
+    pub(crate) fn default_rate(self) -> f32 {
         match self {
             Method::Td => 0.1,
-            Method::Tc => 1.0,
+            Method::Tc | Method::Ntc => 1.0,
         }
     }
 
@@ -37,7 +59,7 @@ impl Method {
     pub(crate) fn sums_per_weight(self) -> usize {
         match self {
             Method::Td => 0,
-            Method::Tc => 2,
+            Method::Tc | Method::Ntc => 2,
         }
     }
 }
@@ -61,6 +83,33 @@ pub struct Settings {
     /// The seed of the training streams.
     #[serde(with = "as_text")]
     pub seed: u64,
+    /// Where episodes start, and how long they last.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recipe: Recipe,
+    /// The stages that have weights of their own.
+    #[serde(default, with = "as_text", skip_serializing_if = "is_default")]
+    pub stages: Stages,
+    /// What the network learns to expect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reward: Reward,
+    /// For survival: the number of moves over which a reward shrinks to about a third.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub horizon: u32,
+    /// For survival in a curriculum: the share of a stage's danger that is paid back to those who survive it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hazard_bonus: f32,
+    /// For a curriculum: the first moves, during which the largest tile is kept in a corner.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub corner_moves: u64,
+    /// The share of the rate that is gone by the end of the budget.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub anneal: f32,
+    /// The hash of the weights that it began with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from: Option<String>,
+    /// The hash of the boards that episodes start from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub starts: Option<String>,
 }
 
 impl Settings {
@@ -81,46 +130,53 @@ impl Settings {
         check("lambda", self.lambda, true, 1.0)?;
         check("rate", self.rate, false, 1.0)?;
         check("init", self.init, true, 1e7)?;
-        check("restarts", self.restarts as f32, true, 100.0)
+        check("restarts", self.restarts as f32, true, 100.0)?;
+        check("anneal", self.anneal, true, 1.0)?;
+        check("hazard_bonus", self.hazard_bonus, true, 1.0)?;
+        if self.reward == Reward::Survival {
+            check("horizon", self.horizon as f32, false, MAX_HORIZON)?;
+        }
+
+        let is_curriculum = self.recipe == Recipe::Curriculum;
+        let is_survival = self.reward == Reward::Survival;
+        let classic = setting("recipe").to(Recipe::Classic);
+        let curriculum = setting("recipe").to(Recipe::Curriculum);
+        let survival = setting("reward").to(Reward::Survival);
+        for (name, is_misplaced, needed) in [
+            ("restarts", self.restarts > 0 && is_curriculum, &classic),
+            ("corner_moves", self.corner_moves > 0 && !is_curriculum, &curriculum),
+            ("hazard_bonus", self.hazard_bonus > 0.0 && !is_curriculum, &curriculum),
+            ("hazard_bonus", self.hazard_bonus > 0.0 && !is_survival, &survival),
+            ("horizon", self.horizon > 0 && !is_survival, &survival),
+        ] {
+            if is_misplaced {
+                refuse!(message!("{} is only for {}; leave it out", setting(name), needed.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The rate once this share of the budget is spent. A high rate learns fast, but keeps the weights noisy.
+    pub(crate) fn rate_at(&self, share_spent: f64) -> f32 {
+        let annealed = ((share_spent as f32 - ANNEAL_FROM) / (1.0 - ANNEAL_FROM)).max(0.0);
+        self.rate * (1.0 - self.anneal * annealed)
+    }
+
+    /// Whether release 0.1.0 had all these settings.
+    pub(crate) fn fit_format_1(&self) -> bool {
+        self.recipe == Recipe::Classic
+            && self.method != Method::Ntc
+            && self.reward == Reward::Points
+            && self.anneal == 0.0
+            && self.stages.is_single()
+            && !self.net.have_views()
+            && self.from.is_none()
+            && self.starts.is_none()
     }
 
     /// The share of an error that an afterstate of each age takes.
     pub(crate) fn decays(&self) -> Vec<f32> {
         let powers = std::iter::successors(Some(1.0), |power| Some(power * self.lambda));
         powers.take_while(|&power| power > MIN_DECAY).take(MAX_AGE).collect()
-    }
-}
-
-/// [`Settings`] as a user gives them. Any may be left out.
-#[derive(Clone, Debug, Default)]
-#[allow(missing_docs)]
-pub struct SettingsRequest {
-    pub net: Option<Patterns>,
-    pub method: Option<Method>,
-    pub lambda: Option<f32>,
-    pub rate: Option<f32>,
-    pub init: Option<f32>,
-    pub restarts: Option<u32>,
-    pub seed: Option<Seed>,
-}
-
-impl SettingsRequest {
-    /// The settings, with those of a checkpoint in place of the defaults.
-    pub fn resolve(&self, recorded: Option<&Settings>) -> Result<Settings> {
-        let method = self.method.or(recorded.map(|settings| settings.method)).unwrap_or(Method::Tc);
-        let seed = Seed::resolve(self.seed, recorded.map(|settings| settings.seed));
-        let rate = method.default_rate();
-        let defaults =
-            Settings { net: "4x6".parse()?, method, lambda: 0.5, rate, init: 0.0, restarts: 0, seed };
-        let base = recorded.unwrap_or(&defaults);
-        Ok(Settings {
-            net: self.net.as_ref().unwrap_or(&base.net).clone(),
-            method,
-            lambda: self.lambda.unwrap_or(base.lambda),
-            rate: self.rate.unwrap_or(base.rate),
-            init: self.init.unwrap_or(base.init),
-            restarts: self.restarts.unwrap_or(base.restarts),
-            seed,
-        })
     }
 }

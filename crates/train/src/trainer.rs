@@ -4,18 +4,30 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicU64};
+use std::time::Instant;
 
-use arena2048_core::{Error, Result, message, setting};
+use arena2048_core::{Bitboard, Board, Error, Result, message, refuse, setting};
 use arena2048_kernels::{Backend, Mapped};
-use arena2048_ntuple::{Encoding, Network, WeightFile, WeightLookup, encode, notes_of};
+use arena2048_ntuple::{
+    Encoding, Layout, Network, Reward, Symmetries, WeightFile, WeightLookup, encode, is_default, notes_of,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::learner::Learner;
+use crate::budget::{Budget, Spent};
+use crate::classic::Classic;
+use crate::curriculum::{Curriculum, Lesson};
+use crate::pools::Pools;
 use crate::progress::{Progress, Round, last_tenth};
-use crate::settings::Settings;
+use crate::request::SettingsRequest;
+use crate::settings::Recipe;
+use crate::test_games::TestGames;
+use crate::trace::Learner;
 use crate::update::SharedWeights;
 
+/// A classic round.
 const EPISODES_PER_THREAD: u64 = 100;
+/// A curriculum's round.
+const MOVES_PER_THREAD: u64 = 200_000;
 
 /// What a training adds to the header of its files.
 #[derive(Default, Serialize, Deserialize)]
@@ -23,6 +35,12 @@ struct Notes {
     /// In a checkpoint.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     training: Option<Progress>,
+    /// In a checkpoint of a curriculum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pools: Option<Pools>,
+    /// In a checkpoint: the user's start boards.
+    #[serde(default, skip_serializing_if = "is_default")]
+    starts: Vec<u64>,
     /// In the weights beside it: the totals until then, which tie them to the checkpoint.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     trained_on: Option<Round>,
@@ -48,34 +66,64 @@ pub struct Trainer {
     network: Arc<Network>,
     coherence: Option<Mapped<AtomicI32>>,
     progress: Progress,
-    episodes: u64,
+    /// The sum of the rounds in `progress`.
+    total: Round,
+    /// For a curriculum.
+    pools: Option<Pools>,
+    starts: Vec<u64>,
 }
 
 impl Trainer {
-    /// Starts from an untrained network.
-    pub fn new(settings: Settings) -> Result<Self> {
+    /// Starts from the weights that the request names, or else from an untrained network.
+    pub fn new(request: &SettingsRequest) -> Result<Self> {
+        let settings = request.resolve(None)?;
         settings.check()?;
+        let source = request.from.as_ref().map(|source| &source.network);
+        let layout = Layout {
+            patterns: settings.net.clone(),
+            symmetries: source.map_or(Symmetries::All, |source| source.layout().symmetries),
+            stages: settings.stages,
+            reward: settings.reward,
+        };
         let sums_per_weight = settings.method.sums_per_weight();
-        settings.net.check_memory(4 * (1 + sums_per_weight as u64))?;
-        let network = Network::untrained(&settings.net, settings.init)?.into();
-        let sums = sums_per_weight * settings.net.weight_count();
-        let coherence = if sums > 0 { Some(Mapped::zeroed(sums)?) } else { None };
-        Ok(Self {
-            network,
-            coherence,
-            progress: Progress { settings, planned: None, rounds: Vec::new() },
-            episodes: 0,
-        })
+        layout.check_memory(4 * (1 + sums_per_weight as u64))?;
+        let sums = sums_per_weight * layout.weight_count();
+        let network = match source {
+            Some(source) => source.to_trainable(settings.stages)?,
+            None => Network::untrained(layout, settings.init)?,
+        };
+        let trainer = Self {
+            network: network.into(),
+            coherence: if sums > 0 { Some(Mapped::zeroed(sums)?) } else { None },
+            total: Round::default(),
+            pools: (settings.recipe == Recipe::Curriculum).then(Pools::default),
+            starts: request.starts.as_ref().map_or(Vec::new(), |starts| starts.0.clone()),
+            progress: Progress::new(settings),
+        };
+        if source.is_some() {
+            // About what a hundred moves' errors add up to.
+            let errors = if trainer.progress.settings.reward == Reward::Points { 200_000 } else { 10_000 };
+            trainer.shared_weights().settle((errors * trainer.network.point()) as f32);
+        }
+        Ok(trainer)
     }
 
     /// Goes on from a checkpoint.
     pub fn resume(checkpoint: &[u8]) -> Result<Self> {
         check_checkpoint_start(checkpoint)?;
         let file = WeightFile::open(checkpoint)?;
-        let progress = file.notes::<Notes>()?.training.ok_or_else(no_checkpoint)?;
+        let Notes { training, pools, starts, .. } = file.notes()?;
+        let progress = training.ok_or_else(no_checkpoint)?;
         progress.settings.check()?;
+        let are_pools_sound =
+            pools.as_ref().is_some_and(Pools::are_sound) == (progress.settings.recipe == Recipe::Curriculum);
+        if !are_pools_sound || starts.iter().any(|&board| Bitboard::from_bits(board).legal_moves().is_empty())
+        {
+            refuse!("the checkpoint is damaged: its boards are not those of a training; copy it again");
+        }
+        let pools = pools.filter(Pools::are_sound);
         let (network, coherence) = file.exact_network(progress.settings.method.sums_per_weight())?;
-        Ok(Self { network: network.into(), coherence, episodes: progress.total().episodes, progress })
+        Ok(Self { network: network.into(), coherence, total: progress.total(), progress, pools, starts })
     }
 
     /// The network so far.
@@ -88,49 +136,111 @@ impl Trainer {
         &self.progress
     }
 
-    /// The episodes so far.
-    pub fn episodes(&self) -> u64 {
-        self.episodes
+    pub(crate) fn spent(&self) -> Spent {
+        Spent { episodes: self.total.episodes, moves: self.total.moves, seconds: self.progress.seconds }
     }
 
-    /// Trains one round on every thread of the current rayon pool, and not past `planned` episodes in all.
-    pub fn train_round(&mut self, planned: u64, backend: Backend) -> Result<Round> {
-        let end = planned.min(self.episodes + EPISODES_PER_THREAD * rayon::current_num_threads() as u64);
-        // A training is judged by its last tenth, so the round in which that starts is recorded as two.
-        let split = planned - last_tenth(planned);
-        let next_episode = AtomicU64::new(self.episodes);
-        let by_thread = rayon::broadcast(|_| {
+    /// Trains one round on every thread of the current rayon pool, within a budget for the whole training.
+    pub fn train_round(&mut self, budget: Budget, backend: Backend) -> Result<Round> {
+        let start = Instant::now();
+        self.progress.set_budget(budget);
+        let threads = rayon::current_num_threads() as u64;
+        let max_episodes = if let Budget::Episodes(episodes) = budget { episodes } else { u64::MAX };
+        let moves_left =
+            if let Budget::Moves(moves) = budget { moves.saturating_sub(self.total.moves) } else { u64::MAX };
+
+        let parts = match self.pools.take() {
+            None => {
+                let end = max_episodes.min(self.total.episodes.saturating_add(EPISODES_PER_THREAD * threads));
+                // A training is judged by its last tenth, so the round in which that starts is recorded as two.
+                let split = max_episodes - last_tenth(max_episodes);
+                let by_thread =
+                    self.on_each_thread(end, moves_left, backend, |learner, indexes, max_moves| {
+                        Classic::new(learner, &self.progress.settings, &self.starts)
+                            .learn(indexes, max_moves, split)
+                    })?;
+                [0, 1].map(|part| by_thread.iter().map(|totals| totals[part]).sum())
+            }
+            Some(mut pools) => {
+                let lesson = Lesson::new(&self.progress.settings, &self.starts, &pools, self.total.moves);
+                let moves = moves_left.min(MOVES_PER_THREAD * threads);
+                let by_thread =
+                    self.on_each_thread(max_episodes, moves, backend, |learner, indexes, max_moves| {
+                        Curriculum::new(learner, &lesson).learn(indexes, max_moves)
+                    })?;
+                let (totals, notes): (Vec<Round>, Vec<Pools>) = by_thread.into_iter().unzip();
+                notes.into_iter().for_each(|notes| pools.add(notes));
+                self.pools = Some(pools);
+                [totals.into_iter().sum(), Round::default()]
+            }
+        };
+
+        self.progress.rounds.extend(parts.iter().filter(|part| part.episodes > 0));
+        if self.progress.format() > 1 {
+            self.progress.seconds += start.elapsed().as_secs_f64();
+        }
+        let round = parts.into_iter().sum();
+        self.total = self.total + round;
+        Ok(round)
+    }
+
+    /// Gives each thread a learner, the indexes of new episodes below `end`, and its share of the moves.
+    fn on_each_thread<'a, T: Send>(
+        &'a self,
+        end: u64,
+        moves: u64,
+        backend: Backend,
+        learn: impl Fn(&mut Learner<'a>, &mut dyn Iterator<Item = u64>, u64) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let settings = &self.progress.settings;
+        let rate =
+            settings.rate_at(self.progress.budget().map_or(0.0, |budget| budget.share_spent(self.spent())));
+        let next_episode = AtomicU64::new(self.total.episodes);
+        let by_thread = rayon::broadcast(|thread| {
             let lookup = WeightLookup::new(self.network.clone(), backend);
+            let mut learner = Learner::new(settings, rate, self.shared_weights(), lookup);
             let indexes = std::iter::repeat_with(|| next_episode.fetch_add(1, Relaxed));
-            let learner = Learner::new(&self.progress.settings, self.shared_weights(), lookup);
-            learner.learn(indexes.take_while(|&index| index < end), split)
+            let share = moves.saturating_add(thread.index() as u64) / thread.num_threads() as u64;
+            let result = learn(&mut learner, &mut indexes.take_while(|&index| index < end), share);
+            (!learner.has_diverged()).then_some(result)
         });
-        let Some(by_thread) = by_thread.into_iter().collect::<Option<Vec<_>>>() else {
-            return Err(Error::failed(message!(
+        by_thread.into_iter().collect::<Option<_>>().ok_or_else(|| {
+            Error::failed(message!(
                 "the training diverged before episode {}; start again with a lower {} or {}, and a new {}",
-                end,
+                next_episode.into_inner().min(end),
                 setting("rate"),
                 setting("lambda"),
                 setting("out")
-            )));
-        };
-        let parts = [0, 1].map(|part| by_thread.iter().map(|totals| totals[part]).sum::<Round>());
-        self.progress.rounds.extend(parts.iter().filter(|part| part.episodes > 0));
-        self.progress.planned = Some(planned);
-        self.episodes = end;
-        Ok(parts.into_iter().sum())
+            ))
+        })
+    }
+
+    /// Plays test games on the current rayon pool, and adds them to the curve.
+    pub(crate) fn test(&mut self, games: u64, backend: Backend) {
+        let spent = self.spent();
+        let test =
+            TestGames::play(&self.network, backend, self.progress.settings.seed, &self.starts, games, spent);
+        self.progress.tests.retain(|earlier| earlier.moves < spent.moves);
+        self.progress.tests.push(test);
     }
 
     /// Writes the weights alone, rounded to 16 bits for play.
     pub fn write_weights(&self, output: &mut dyn Write) -> io::Result<()> {
-        let notes = Notes { trained_on: Some(self.progress.total()), ..Notes::default() };
+        let notes = Notes { trained_on: Some(self.total), ..Notes::default() };
         encode(&self.network, Encoding::Short, notes, output)
     }
 
     /// Writes all that [`Trainer::resume`] needs.
     pub fn write_checkpoint(&self, output: &mut dyn Write) -> io::Result<()> {
-        let notes = Notes { training: Some(self.progress.clone()), ..Notes::default() };
-        encode(&self.network, Encoding::Exact(self.shared_weights().coherence), notes, output)
+        let notes = Notes {
+            training: Some(self.progress.clone()),
+            pools: self.pools.clone(),
+            starts: self.starts.clone(),
+            trained_on: None,
+        };
+        let encoding =
+            Encoding::Exact { extra: self.shared_weights().coherence, format: self.progress.format() };
+        encode(&self.network, encoding, notes, output)
     }
 
     fn shared_weights(&self) -> SharedWeights<'_> {

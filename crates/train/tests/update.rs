@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use arena2048_core::*;
 use arena2048_kernels::Backend;
 use arena2048_ntuple::WeightLookup;
-use arena2048_train::{Method, Settings, Trainer};
+use arena2048_train::{Budget, Method, Settings, SettingsRequest, Trainer};
 
 const PATTERNS: [&[usize]; 2] = [&[0, 1, 2], &[4, 5]];
 /// A point, in the integers that weights are.
@@ -53,13 +53,17 @@ impl Naive {
         // A weight that a symmetric board has twice takes two steps, and counts the error once.
         let before: Vec<Weight> =
             features.iter().map(|feature| self.weights.get(feature).copied().unwrap_or_default()).collect();
+        let coherence = |weight: &Weight| (weight.errors.abs() + 1.0) / (weight.absolute_errors + 1.0);
+        let share = |weight: &Weight| coherence(weight) * coherence(weight).sqrt();
+        let all_shares: f32 = before.iter().map(share).sum();
+        let normalized_step = 2.5 * self.settings.rate * error / (0.3 * features.len() as f32 + all_shares);
         for (feature, before) in features.into_iter().zip(before) {
-            let coherence = match self.settings.method {
-                Method::Td => 1.0,
-                Method::Tc => (before.errors.abs() + 1.0) / (before.absolute_errors + 1.0),
-            };
             let weight = self.weights.entry(feature).or_default();
-            weight.value += (step * coherence) as i32;
+            weight.value += match self.settings.method {
+                Method::Td => step,
+                Method::Tc => step * coherence(&before),
+                Method::Ntc => normalized_step * share(&before),
+            } as i32;
             weight.errors = before.errors + error;
             weight.absolute_errors = before.absolute_errors + error.abs();
         }
@@ -109,19 +113,51 @@ fn the_learner_plays_the_naive_games_and_learns_the_naive_weights() {
     for (method, rate, lambda, horizon, init) in
         [(Method::Td, 0.1, 0.0, 1, 0.0), (Method::Td, 0.05, 0.5, 4, 500.0), (Method::Tc, 1.0, 0.5, 4, 0.0)]
     {
-        let settings =
-            Settings { net: "012 45".parse().unwrap(), method, lambda, rate, init, restarts: 0, seed: 42 };
-        let mut naive = Naive { settings: settings.clone(), weights: HashMap::new() };
+        let request = SettingsRequest {
+            net: "012 45".parse().ok(),
+            method: Some(method),
+            lambda: Some(lambda),
+            rate: Some(rate),
+            init: Some(init),
+            ..SettingsRequest::default()
+        };
+        let mut naive = Naive { settings: request.resolve(None).unwrap(), weights: HashMap::new() };
         let scores: Vec<u64> = (0..20).map(|index| naive.episode(index, horizon)).collect();
         let values: Vec<i64> = boards.iter().map(|board| naive.value(board)).collect();
         for backend in Backend::available() {
-            let mut trainer = Trainer::new(settings.clone()).unwrap();
+            let mut trainer = Trainer::new(&request).unwrap();
             // One episode a round, since the learner would otherwise play four side by side.
             let learned: Vec<u64> = (1..=20)
-                .map(|episodes| one_thread.install(|| trainer.train_round(episodes, backend)).unwrap().score)
+                .map(|episodes| {
+                    one_thread
+                        .install(|| trainer.train_round(Budget::Episodes(episodes), backend))
+                        .unwrap()
+                        .score
+                })
                 .collect();
             assert_eq!(learned, scores, "{method} on {backend}");
             assert_eq!(WeightLookup::new(trainer.network().clone(), backend).values(&bitboards), values);
         }
     }
+}
+
+/// The sum of the shares is rounded in another order, so the two drift apart. One short episode stays close.
+#[test]
+fn the_normalized_update_is_the_naive_one() {
+    let request = SettingsRequest {
+        net: "012 45".parse().ok(),
+        method: Some(Method::Ntc),
+        rate: Some(0.3),
+        ..Default::default()
+    };
+    let mut naive = Naive { settings: request.resolve(None).unwrap(), weights: HashMap::new() };
+    let score = naive.episode(0, 4);
+    let mut trainer = Trainer::new(&request).unwrap();
+    let one_thread = arena2048_agents::compute_pool(1).unwrap();
+    let round = one_thread.install(|| trainer.train_round(Budget::Episodes(1), Backend::fastest())).unwrap();
+    assert_eq!(round.score, score);
+    let board: Position = "8 4 2 0/4 2 0 0/2 0 0 0/0 0 0 0".parse().unwrap();
+    let learned = WeightLookup::new(trainer.network().clone(), Backend::fastest())
+        .values(&[Bitboard::of(&board).unwrap()])[0];
+    assert!(learned.abs() > POINT && (learned - naive.value(&board)).abs() < POINT / 20, "{learned}");
 }

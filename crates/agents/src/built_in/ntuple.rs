@@ -82,7 +82,7 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
         }
         None => shared_network(BUILT_IN)?,
     };
-    let symmetries = network.symmetries();
+    let symmetries = network.layout().symmetries;
     let evaluator = move |play: &PlayContext| {
         NetworkEvaluator::new(WeightLookup::new(network.clone(), play.backend), downgrade)
     };

@@ -6,6 +6,7 @@ mod check_bot;
 mod compare;
 mod listings;
 mod play;
+mod plot;
 mod positions;
 mod replay;
 mod run;
@@ -35,6 +36,7 @@ pub enum Command {
     Analyze(analyze::Analyze),
     Convert(analyze::Convert),
     Train(train::Train),
+    Plot(plot::Plot),
     Solve(solve::Solve),
     Cache(cache::Cache),
     Play(play::Play),
@@ -62,6 +64,7 @@ impl Command {
             Command::Analyze(command) => command.execute(harness),
             Command::Convert(command) => command.execute(),
             Command::Train(command) => command.execute(&harness),
+            Command::Plot(command) => command.execute(),
             Command::Solve(command) => command.execute(&harness),
             Command::Cache(command) => command.execute(),
             Command::Play(command) => command.execute(&harness),

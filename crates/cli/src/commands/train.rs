@@ -3,10 +3,12 @@ use std::time::Duration;
 
 use arena2048_core::text::{counted, grouped};
 use arena2048_core::{Result, Seed};
-use arena2048_ntuple::Patterns;
+use arena2048_ntuple::{Patterns, Reward, Stages};
 use arena2048_runner::Harness;
 use arena2048_storage::shown;
-use arena2048_train::{Method, SettingsRequest, Trained, Training, TrainingFiles};
+use arena2048_train::{
+    Budget, Method, Recipe, SettingsRequest, SourceWeights, Trained, Training, TrainingFiles, TrainingStarts,
+};
 use clap::Args;
 
 use crate::arguments::{count, seed};
@@ -16,25 +18,61 @@ use crate::signals;
 /// Train an n-tuple network for the `ntuple` agent
 #[derive(Args)]
 #[command(after_help = "Examples:
-  arena2048 train --episodes 20000 --out mine.weights
-  arena2048 train --resume --episodes 50000 --out mine.weights
+  arena2048 train --recipe curriculum --minutes 5 --out mine.weights
+  arena2048 train --resume --minutes 20 --out mine.weights
+  arena2048 train --from mine.weights --starts gate.txt --moves 50000000 --out gate.weights
+  arena2048 train --episodes 20000 --out classic.weights
   arena2048 train --net \"0123 4567 0145\" --method td --lambda 0 --out small.weights")]
 pub struct Train {
-    /// 4x5, 4x6, 8x6, or patterns of the cells 0 to f, such as "0123 4567" [default: 4x6]
+    /// classic plays whole games; curriculum learns every stage at once, and far faster [default: classic]
+    #[arg(long, value_name = "classic|curriculum")]
+    recipe: Option<Recipe>,
+    /// 4x5, 4x6, 8x6, or patterns of the cells 0 to f, such as "0123 4567"; each may end in a view, such as
+    /// @128/4 [default: 4x6, or eight patterns for a curriculum]
     #[arg(long, value_name = "NET")]
     net: Option<Patterns>,
-    /// Train until there are this many episodes [default: 100000]
+    /// Train until there are this many episodes [default: 100000 for classic]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     episodes: Option<u64>,
-    /// td, or tc for temporal coherence [default: tc]
-    #[arg(long, value_name = "td|tc")]
+    /// Or until there are this many moves [default: 200000000 for a curriculum]
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    moves: Option<u64>,
+    /// Or until this much time has gone into learning
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    minutes: Option<f64>,
+    /// Begin with these weights, from `train` or TDL2048+, and keep their patterns and reward
+    #[arg(long, value_name = "WEIGHTS")]
+    from: Option<PathBuf>,
+    /// Start every episode from a board of this file
+    #[arg(long, value_name = "FILE")]
+    starts: Option<PathBuf>,
+    /// Give the game own weights from these numbers of tiles of 1024 and more, such as 4,5 [default: none]
+    #[arg(long, value_name = "LIST")]
+    stages: Option<Stages>,
+    /// What to learn to expect [default: points for classic, survival for a curriculum]
+    #[arg(long, value_name = "points|survival")]
+    reward: Option<Reward>,
+    /// For survival: about how many moves ahead count [default: 10000]
+    #[arg(long, value_name = "MOVES")]
+    horizon: Option<u32>,
+    /// For survival in a curriculum: how much more a dangerous move earns, 0 to 1 [default: 0.2]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    hazard_bonus: Option<f32>,
+    /// For a curriculum: keep the largest tile in a corner for the first N moves [default: 5000000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    corner_moves: Option<u64>,
+    /// td, tc for temporal coherence, or ntc for its normalized form [default: tc, or ntc for a curriculum]
+    #[arg(long, value_name = "td|tc|ntc")]
     method: Option<Method>,
     /// How much of an error reaches each earlier move [default: 0.5]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     lambda: Option<f32>,
-    /// The step, shared among all the weights of a board [default: 1 for tc, 0.1 for td]
+    /// The step, shared among all the weights of a board [default: 1, or 0.1 for td]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     rate: Option<f32>,
+    /// The share of the rate that is gone by the end of the budget [default: 0, or 0.98 for a curriculum]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    anneal: Option<f32>,
     /// The value of every board at the start; a high one is optimistic [default: 0]
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     init: Option<f32>,
@@ -59,16 +97,36 @@ pub struct Train {
 
 impl Train {
     pub fn execute(self, harness: &Harness) -> Result<()> {
-        let Train { method, lambda, rate, init, restarts, seed, .. } = self;
-        let training = Training {
-            settings: SettingsRequest { net: self.net.clone(), method, lambda, rate, init, restarts, seed },
-            episodes: self.episodes,
+        let budget = Budget::one_of(self.episodes, self.moves, self.minutes)?;
+        let settings = SettingsRequest {
+            recipe: self.recipe,
+            net: self.net.clone(),
+            stages: self.stages,
+            reward: self.reward,
+            horizon: self.horizon,
+            hazard_bonus: self.hazard_bonus,
+            corner_moves: self.corner_moves,
+            method: self.method,
+            lambda: self.lambda,
+            rate: self.rate,
+            anneal: self.anneal,
+            init: self.init,
+            restarts: self.restarts,
+            seed: self.seed,
+            starts: self.starts.as_deref().map(TrainingStarts::read).transpose()?,
+            from: self.from.as_deref().map(SourceWeights::read).transpose()?,
+        };
+        let mut training = Training {
+            settings,
+            budget,
             files: TrainingFiles::claim(&self.out)?,
             resume: self.resume,
             checkpoint_every: Duration::from_secs(self.checkpoint_every),
             plot: arena2048_report::learning_curve,
         };
         let trainer = training.trainer()?;
+        // The trainer has its own copy.
+        training.settings.from = None;
         signals::allow_saving();
         let trained = training.run(trainer, harness)?;
         self.format.print(&trained, || self.sentences(&trained))
@@ -76,13 +134,20 @@ impl Train {
 
     fn sentences(&self, trained: &Trained) -> String {
         let episodes = counted(trained.episodes, "episode");
+        let (amount, judged) = match trained.test_games {
+            Some(games) => (
+                format!("{} in {episodes}", counted(trained.total_moves, "move")),
+                counted(games, "test game"),
+            ),
+            None => (episodes, "The last tenth".into()),
+        };
         let speed = grouped(trained.timing.moves_per_second.round());
         let mean = grouped(trained.mean_score.round());
         let wins = 100.0 * trained.win_rate;
         let out = shown(&self.out);
         format!(
-            "Trained {episodes}, at {speed} moves a second.\n\
-             The last tenth averaged {mean} and reached 2048 in {wins:.1}% of games.\n\
+            "Trained {amount}, at {speed} moves a second.\n\
+             {judged} averaged {mean} and reached 2048 in {wins:.1}% of games.\n\
              The weights are in {out}, and the learning curve in {out}.csv and {out}.svg.\n"
         )
     }

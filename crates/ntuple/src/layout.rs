@@ -1,0 +1,145 @@
+//! All about a network but its weights.
+
+use arena2048_core::text::as_text;
+use arena2048_core::{Bitboard, Error, Result, refuse};
+use arena2048_kernels::{Backend, Tuples, ViewTuples};
+use arena2048_storage::available_memory;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+use crate::patterns::{Patterns, Symmetries, images};
+use crate::stages::Stages;
+
+/// What a network has learned to expect.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = unknown_reward)]
+pub enum Reward {
+    /// The points still to come.
+    #[default]
+    Points,
+    /// The moves still to come, where a near or a dangerous one counts for more. A merge earns nothing.
+    Survival,
+}
+
+fn unknown_reward(name: &str) -> Error {
+    Error::input(format!("there is no reward {}; use points or survival", arena2048_core::text::quoted(name)))
+}
+
+/// For fields that a file leaves out at their defaults.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Which weights a network has, and what they mean.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Layout {
+    /// Each has a table in each stage.
+    #[serde(with = "as_text")]
+    pub patterns: Patterns,
+    /// Where the tables are read.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub symmetries: Symmetries,
+    /// The stages follow each other.
+    #[serde(default, with = "as_text", skip_serializing_if = "is_default")]
+    pub stages: Stages,
+    /// What the values mean.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reward: Reward,
+}
+
+impl Layout {
+    /// One stage that is rewarded with points.
+    pub fn plain(patterns: Patterns, symmetries: Symmetries) -> Self {
+        Self { patterns, symmetries, stages: Stages::default(), reward: Reward::Points }
+    }
+
+    /// The oldest format of weight file that can describe it.
+    pub fn format(&self) -> u32 {
+        let is_plain =
+            !self.patterns.have_views() && *self == Self::plain(self.patterns.clone(), Symmetries::All);
+        if is_plain { 1 } else { 2 }
+    }
+
+    /// The number of weights in all tables of all stages.
+    pub fn weight_count(&self) -> usize {
+        self.patterns.weight_count().saturating_mul(self.stages.count())
+    }
+
+    /// Refuses a network that, at this many bytes for each weight, would not fit the free memory.
+    pub fn check_memory(&self, bytes_per_weight: u64) -> Result<()> {
+        let weights = self.weight_count() as u64;
+        if weights > Patterns::MAX_WEIGHTS {
+            refuse!(
+                "these stages would not fit in memory: the limit is 8 GiB; use fewer, or a smaller network"
+            );
+        }
+        match available_memory() {
+            Some(available) if available < weights * bytes_per_weight => refuse!(
+                "the network needs {} MiB of memory and {} are free; free some, or use a smaller network",
+                (weights * bytes_per_weight) >> 20,
+                available >> 20
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Finds the slots of a board's weights: one for each pattern at each place where its table is read.
+#[derive(Debug)]
+pub(crate) struct Locator {
+    /// One of the two has all the tuples, and the other none.
+    plain: Tuples,
+    through_views: ViewTuples,
+    stages: Stages,
+    weights_per_stage: u32,
+}
+
+impl Locator {
+    pub fn new(layout: &Layout) -> Self {
+        let places = if layout.symmetries == Symmetries::All { 8 } else { 1 };
+        let mut plain = Tuples::default();
+        let mut through_views = ViewTuples::default();
+        for (pattern, table) in layout.patterns.tables() {
+            for image in &images(&pattern.cells)[..places] {
+                match pattern.view {
+                    Some(view) => through_views.add(image, view, table.start as u32),
+                    None => plain.add(image, table.start as u32),
+                }
+            }
+        }
+        Self {
+            plain,
+            through_views,
+            stages: layout.stages,
+            weights_per_stage: layout.patterns.weight_count() as u32,
+        }
+    }
+
+    /// The slots of one board.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.plain.count() + self.through_views.count()
+    }
+
+    /// The entries that a board takes in the output of [`Locator::locate`]. Those past `count` are padding.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        if self.plain.count() > 0 { self.plain.stride() } else { self.through_views.stride() }
+    }
+
+    #[inline]
+    pub fn locate<'a>(&self, backend: Backend, boards: &[Bitboard], buffer: &'a mut Vec<u32>) -> &'a [u32] {
+        let slots = match self.plain.count() {
+            0 => self.through_views.locate(backend, boards, buffer),
+            _ => self.plain.locate(backend, boards, buffer),
+        };
+        if !self.stages.is_single() {
+            for (&board, slots) in boards.iter().zip(slots.chunks_exact_mut(self.stride())) {
+                let first = self.stages.of(board) as u32 * self.weights_per_stage;
+                slots[..self.count()].iter_mut().for_each(|slot| *slot += first);
+            }
+        }
+        slots
+    }
+}

@@ -1,0 +1,122 @@
+//! The classic recipe: whole games, with the restarts of Matsuzaki (2017).
+
+use arena2048_core::{Bitboard, Board, Key, Position, Purpose, Stream};
+use arena2048_ntuple::{Afterstates, BestPush};
+
+use crate::progress::Round;
+use crate::settings::Settings;
+use crate::trace::{GAMES_AT_ONCE, Learner, Trace};
+
+/// A shorter attempt is not worth a restart.
+const MIN_MOVES_TO_RESTART: usize = 10;
+
+/// The first board of the game with this index: one of the user's, or else two spawns.
+pub fn first_board(starts: &[u64], index: u64, spawns: &mut Stream) -> Bitboard {
+    match index.checked_rem(starts.len() as u64) {
+        Some(place) => Bitboard::from_bits(starts[place as usize]),
+        None => Bitboard::default().spawned(spawns.word()).spawned(spawns.word()),
+    }
+}
+
+/// A network has no weights for 65536, so play stops on a board that could make one.
+#[inline]
+pub fn could_make_65536(board: Bitboard) -> bool {
+    Bitboard::of(&Position::from(board)).is_none()
+}
+
+struct Episode {
+    board: Bitboard,
+    spawns: Stream,
+    trace: Trace,
+    /// The boards of this attempt, while a restart may follow.
+    path: Vec<Bitboard>,
+    restarts: u32,
+    score: u64,
+    /// Which of the two totals it counts in.
+    part: usize,
+}
+
+/// One thread's share of a round.
+pub struct Classic<'a, 'b> {
+    learner: &'b mut Learner<'a>,
+    settings: &'a Settings,
+    starts: &'a [u64],
+    totals: [Round; 2],
+}
+
+impl<'a, 'b> Classic<'a, 'b> {
+    pub fn new(learner: &'b mut Learner<'a>, settings: &'a Settings, starts: &'a [u64]) -> Self {
+        Self { learner, settings, starts, totals: Default::default() }
+    }
+
+    /// Learns from the episodes with these indexes, and starts none after `max_moves`. Returns the totals
+    /// of those before `split`, and of the rest.
+    pub fn learn(mut self, mut indexes: impl Iterator<Item = u64>, max_moves: u64, split: u64) -> [Round; 2] {
+        let mut episodes: Vec<Episode> = Vec::new();
+        let mut afterstates = Afterstates::default();
+        loop {
+            if self.totals[0].moves + self.totals[1].moves < max_moves {
+                for index in indexes.by_ref().take(GAMES_AT_ONCE - episodes.len()) {
+                    episodes.push(self.start(index, usize::from(index >= split)));
+                }
+            }
+            if episodes.is_empty() {
+                return self.totals;
+            }
+            afterstates.clear();
+            for episode in &episodes {
+                afterstates.add(episode.board);
+            }
+            afterstates.evaluate(&mut self.learner.lookup);
+            let mut number = 0;
+            episodes.retain_mut(|episode| {
+                let best = afterstates.best(number, &self.learner.lookup);
+                number += 1;
+                self.step(episode, best)
+            });
+        }
+    }
+
+    fn start(&self, index: u64, part: usize) -> Episode {
+        let mut spawns = Key::new(self.settings.seed, Purpose::TrainingSpawns).stream(index);
+        let board = first_board(self.starts, index, &mut spawns);
+        Episode { board, spawns, trace: Trace::default(), path: Vec::new(), restarts: 0, score: 0, part }
+    }
+
+    /// Learns from a board's best push, and plays it. Returns whether the episode goes on.
+    #[inline]
+    fn step(&mut self, episode: &mut Episode, best: Option<BestPush>) -> bool {
+        self.learner.learn_from(&mut episode.trace, best.as_ref(), 1.0);
+        let Some(best) = best else {
+            self.learner.finish(&mut episode.trace);
+            return self.end_attempt(episode);
+        };
+        self.learner.advance(&mut episode.trace, &best);
+
+        if episode.restarts < self.settings.restarts {
+            episode.path.push(episode.board);
+        }
+        episode.score += u64::from(best.points);
+        episode.board = best.after.spawned(episode.spawns.word());
+        self.totals[episode.part].moves += 1;
+        !could_make_65536(episode.board) || self.end_attempt(episode)
+    }
+
+    /// Counts the first attempt as the episode's game. Returns whether another attempt follows.
+    fn end_attempt(&mut self, episode: &mut Episode) -> bool {
+        if episode.restarts == 0 {
+            let totals = &mut self.totals[episode.part];
+            totals.episodes += 1;
+            totals.score += episode.score;
+            totals.wins += u64::from(episode.board.goal_tiles() > 0);
+        }
+        if episode.path.len() < MIN_MOVES_TO_RESTART {
+            return false;
+        }
+        episode.board = episode.path[episode.path.len() / 2];
+        episode.restarts += 1;
+        episode.path.clear();
+        episode.trace = Trace::default();
+        true
+    }
+}

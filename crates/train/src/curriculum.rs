@@ -1,0 +1,173 @@
+//! The curriculum: short episodes, which start from the learner's own boards of every stage of the game.
+
+use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
+use arena2048_ntuple::{Afterstates, BestPush};
+
+use crate::classic::{could_make_65536, first_board};
+use crate::pools::{Pools, Sampler, pool_of, step_of};
+use crate::progress::Round;
+use crate::settings::Settings;
+use crate::trace::{GAMES_AT_ONCE, Learner, Trace};
+
+/// An episode ends when it has crossed this many pools.
+const POOLS_PER_EPISODE: usize = 2;
+/// About the length of a well-trained network's games.
+const MOVES_FOR_A_REWARD_OF_1: f64 = 10_000.0;
+/// Below this tile a board has no style yet.
+const LEAST_TILE_TO_KEEP_IN_A_CORNER: u64 = 64;
+
+/// What the threads of a round share.
+pub struct Lesson<'a> {
+    settings: &'a Settings,
+    /// The user's boards, which take the place of the pools.
+    starts: &'a [u64],
+    sampler: Sampler<'a>,
+    /// For each step of the sum, what surviving a move earns.
+    rewards: Vec<f32>,
+    /// A new network settles on the first style that works, and keeps it. The best ones have the largest
+    /// tile in a corner, so the first moves lean that way.
+    keeps_corner: bool,
+}
+
+impl<'a> Lesson<'a> {
+    pub fn new(settings: &'a Settings, starts: &'a [u64], pools: &'a Pools, moves_so_far: u64) -> Self {
+        Self {
+            settings,
+            starts,
+            sampler: pools.sampler(),
+            rewards: rewards(settings, pools),
+            keeps_corner: moves_so_far < settings.corner_moves,
+        }
+    }
+
+    fn start(&self, index: u64) -> Episode {
+        let mut spawns = Key::new(self.settings.seed, Purpose::TrainingSpawns).stream(index);
+        let drawn = if self.starts.is_empty() { self.sampler.draw(&mut spawns) } else { None };
+        let board = drawn.unwrap_or_else(|| first_board(self.starts, index, &mut spawns));
+        let sum = board.tiles().sum::<u64>() as u32;
+        let pool = pool_of(sum);
+        Episode {
+            board,
+            sum,
+            sum_before_spawn: None,
+            pool,
+            last_pool: pool + POOLS_PER_EPISODE,
+            spawns,
+            trace: Trace::default(),
+        }
+    }
+}
+
+/// What surviving a move earns, for each step of the sum.
+fn rewards(settings: &Settings, pools: &Pools) -> Vec<f32> {
+    // The reward grows as a new network learns. A weight that was last updated long ago is then too low
+    // and not too high, so that play keeps away from the boards that the network has outgrown.
+    let is_new = settings.from.is_none() && settings.starts.is_none();
+    let scale = if is_new { (pools.game_length() / MOVES_FOR_A_REWARD_OF_1) as f32 } else { 1.0 };
+    // Without a bonus for danger, the boards before a gate that is never passed are all worth nothing. The
+    // weights that only they use turn negative, and play scatters its large tiles to get away from them.
+    let bonus = |hazard: f32| settings.hazard_bonus * settings.horizon as f32 * hazard;
+    pools.move_hazards().into_iter().map(|hazard| scale * (1.0 + bonus(hazard))).collect()
+}
+
+struct Episode {
+    board: Bitboard,
+    /// Of its tiles.
+    sum: u32,
+    /// Once it has made a move.
+    sum_before_spawn: Option<u32>,
+    pool: usize,
+    last_pool: usize,
+    spawns: Stream,
+    trace: Trace,
+}
+
+/// One thread's share of a round.
+pub struct Curriculum<'a, 'b> {
+    learner: &'b mut Learner<'a>,
+    lesson: &'b Lesson<'a>,
+    notes: Pools,
+    totals: Round,
+}
+
+impl<'a, 'b> Curriculum<'a, 'b> {
+    pub fn new(learner: &'b mut Learner<'a>, lesson: &'b Lesson<'a>) -> Self {
+        Self { learner, lesson, notes: Pools::default(), totals: Round::default() }
+    }
+
+    /// Learns from the episodes with these indexes, and cuts them off after `max_moves` in all. Returns
+    /// their totals, and its notes for the pools.
+    pub fn learn(mut self, mut indexes: impl Iterator<Item = u64>, max_moves: u64) -> (Round, Pools) {
+        let mut episodes: Vec<Episode> = Vec::new();
+        let mut afterstates = Afterstates::default();
+        loop {
+            if self.totals.moves < max_moves {
+                for index in indexes.by_ref().take(GAMES_AT_ONCE - episodes.len()) {
+                    episodes.push(self.lesson.start(index));
+                    self.totals.episodes += 1;
+                }
+            }
+            if episodes.is_empty() {
+                return (self.totals, self.notes);
+            }
+            afterstates.clear();
+            for episode in &episodes {
+                afterstates.add(episode.board);
+            }
+            afterstates.evaluate(&mut self.learner.lookup);
+            let mut number = 0;
+            episodes.retain_mut(|episode| {
+                let best = match self.lesson.keeps_corner {
+                    true => afterstates.best_by(number, &self.learner.lookup, leaning_to_a_corner),
+                    false => afterstates.best(number, &self.learner.lookup),
+                };
+                number += 1;
+                self.step(episode, best, max_moves)
+            });
+        }
+    }
+
+    /// Learns from a board's best push, and plays it. Returns whether the episode goes on.
+    #[inline]
+    fn step(&mut self, episode: &mut Episode, best: Option<BestPush>, max_moves: u64) -> bool {
+        // 1. Learn what the last afterstate was worth.
+        if let Some(sum) = episode.sum_before_spawn {
+            self.notes.note_move(sum, best.is_none());
+            self.learner.learn_from(&mut episode.trace, best.as_ref(), self.lesson.rewards[step_of(sum)]);
+        }
+
+        // 2. Note the end of its pass through a pool, and the board on which it enters the next.
+        let pool = pool_of(episode.sum);
+        if best.is_none() || pool > episode.pool {
+            self.notes.note_pass(episode.pool, best.is_none());
+            episode.pool = pool;
+            if best.is_some() && self.lesson.starts.is_empty() {
+                self.notes.note_arrival(pool, episode.board);
+            }
+        }
+
+        // 3. An episode that is cut off has lost nothing, since the value of its last board stands for the rest.
+        let is_cut_off = pool >= episode.last_pool || self.totals.moves >= max_moves;
+        let Some(best) = best.filter(|_| !is_cut_off) else {
+            self.learner.finish(&mut episode.trace);
+            return false;
+        };
+
+        // 4. Play the move.
+        self.learner.advance(&mut episode.trace, &best);
+        episode.board = best.after.spawned(episode.spawns.word());
+        episode.sum_before_spawn = Some(episode.sum);
+        let spawn = episode.board.to_bits() ^ best.after.to_bits();
+        episode.sum += 2 << (spawn.trailing_zeros() % 4);
+        self.totals.moves += 1;
+        self.totals.score += u64::from(best.points);
+        !could_make_65536(episode.board)
+    }
+}
+
+/// A push's value, less a fifth if it leaves the largest tile outside the corners.
+fn leaning_to_a_corner(after: &Bitboard, value: i64) -> i64 {
+    let largest = after.max_tile();
+    let is_in_a_corner = [0, 3, 12, 15].into_iter().any(|cell| 1 << after.code(cell) == largest);
+    if is_in_a_corner || largest < LEAST_TILE_TO_KEEP_IN_A_CORNER { value } else { value - value.abs() / 5 }
+}

@@ -1,0 +1,134 @@
+//! Whole games that show how strong a network has become. Nothing is learned from them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
+use arena2048_kernels::Backend;
+use arena2048_ntuple::{Afterstates, Network, WeightLookup};
+use arena2048_stats::Moments;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::budget::Spent;
+use crate::classic::{could_make_65536, first_board};
+
+/// Test games take the training streams from here on, which no episode ever reaches.
+const FIRST_STREAM: u64 = 1 << 63;
+const GAMES_AT_ONCE: usize = 10;
+/// Deaths are counted for each stretch of this much of the sum of the tiles.
+const STRETCH: u64 = 1024;
+/// A game that dies just past a multiple of that has failed in the stretch before, whose tiles never merged.
+const LAG: u64 = 192;
+
+/// The result of the test games at one point of a training.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestGames {
+    /// The moves trained until then.
+    pub moves: u64,
+    /// The episodes until then.
+    pub episodes: u64,
+    /// The time spent learning until then.
+    pub seconds: f64,
+    /// The number of games.
+    pub games: u64,
+    /// Their mean score.
+    pub mean_score: f64,
+    /// Its 95% interval.
+    pub mean_score_ci95: [f64; 2],
+    /// Their moves in all.
+    pub total_moves: u64,
+    /// The games by their largest tile.
+    pub max_tile_counts: BTreeMap<u64, u64>,
+    /// The games by the sum at which the stretch that they died in begins.
+    pub deaths: BTreeMap<u64, u64>,
+}
+
+struct Game {
+    board: Bitboard,
+    spawns: Stream,
+    score: u64,
+    moves: u64,
+}
+
+impl TestGames {
+    /// Plays this many games at depth 1, on the current rayon pool.
+    pub(crate) fn play(
+        network: &Arc<Network>,
+        backend: Backend,
+        seed: u64,
+        starts: &[u64],
+        games: u64,
+        spent: Spent,
+    ) -> Self {
+        let new_game = |index: u64| {
+            let mut spawns = Key::new(seed, Purpose::TrainingSpawns).stream(FIRST_STREAM + index);
+            Game { board: first_board(starts, index, &mut spawns), spawns, score: 0, moves: 0 }
+        };
+        let mut all: Vec<Game> = (0..games).map(new_game).collect();
+        all.par_chunks_mut(GAMES_AT_ONCE)
+            .for_each(|games| play_out(games, WeightLookup::new(network.clone(), backend)));
+
+        let mut scores = Moments::default();
+        let mut max_tile_counts = BTreeMap::new();
+        let mut deaths = BTreeMap::new();
+        for Game { board, score, .. } in &all {
+            scores.add(*score as f64);
+            *max_tile_counts.entry(board.max_tile()).or_default() += 1;
+            *deaths.entry(board.tiles().sum::<u64>().saturating_sub(LAG) / STRETCH * STRETCH).or_default() +=
+                1;
+        }
+        let mean_score = all.iter().map(|game| game.score).sum::<u64>() as f64 / games as f64;
+        Self {
+            moves: spent.moves,
+            episodes: spent.episodes,
+            seconds: spent.seconds,
+            games,
+            mean_score,
+            mean_score_ci95: scores.interval().unwrap_or([mean_score; 2]),
+            total_moves: all.iter().map(|game| game.moves).sum(),
+            max_tile_counts,
+            deaths,
+        }
+    }
+
+    /// The share of the games that made this tile.
+    pub fn reach(&self, tile: u64) -> f64 {
+        self.max_tile_counts.range(tile..).fold(0.0, |sum, (_, &games)| sum + games as f64)
+            / self.games.max(1) as f64
+    }
+
+    /// For each stretch of the sum up to the last death: where it begins, the games that were still alive
+    /// there, and those of them that died in it.
+    pub fn hazards(&self) -> Vec<[u64; 3]> {
+        let last = self.deaths.keys().last().map_or(0, |&sum| sum.min(1 << 17));
+        let mut alive = self.games;
+        let stretch = |sum| {
+            let died = self.deaths.get(&sum).copied().unwrap_or(0);
+            let arrived = alive;
+            alive = alive.saturating_sub(died);
+            [sum, arrived, died]
+        };
+        (0..=last).step_by(STRETCH as usize).map(stretch).collect()
+    }
+}
+
+fn play_out(games: &mut [Game], mut lookup: WeightLookup) {
+    let mut playing: Vec<&mut Game> = games.iter_mut().collect();
+    let mut afterstates = Afterstates::default();
+    while !playing.is_empty() {
+        afterstates.clear();
+        playing.iter().for_each(|game| afterstates.add(game.board));
+        afterstates.evaluate(&mut lookup);
+        let mut numbers = 0..;
+        playing.retain_mut(|game| {
+            let Some(best) = numbers.next().and_then(|number| afterstates.best(number, &lookup)) else {
+                return false;
+            };
+            game.board = best.after.spawned(game.spawns.word());
+            game.score += u64::from(best.points);
+            game.moves += 1;
+            !could_make_65536(game.board)
+        });
+    }
+}
