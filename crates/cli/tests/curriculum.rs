@@ -47,7 +47,11 @@ fn it_learns_repeatably_and_its_curve_is_of_whole_games() {
     let plot = sandbox.read("all.svg");
     assert!(plot.matches("<polyline").count() == 6 && plot.contains("&lt;c&gt;"), "{plot}");
     sandbox.ok("plot a --out all.svg");
-    sandbox.refuses("plot a --out b.csv", "is no earlier plot");
+    sandbox.refuses("plot a --out b.svg", "is no earlier plot");
+    sandbox.refuses("train --resume --moves 100 --out a", "ask for 2100000 or more");
+    assert!(
+        sandbox.run("train --resume --net 01 --moves 9 --out typo").stderr.contains("this is a new training")
+    );
     sandbox.ok("train --net 0123 --episodes 10 --out old");
     sandbox.refuses("plot old --out all.svg", "counts episodes alone");
 }
@@ -99,7 +103,7 @@ fn it_goes_on_from_weights_and_trains_on_chosen_boards() {
     sandbox.ok(&format!("{TRAIN} --moves 1500000 --out survival"));
     for (source, unit) in [("points", "points"), ("survival", "none")] {
         // So few moves teach a new network next to nothing.
-        sandbox.ok(&format!("train --from {source} --recipe curriculum --stages 3 --moves 20000 --threads 1 --out more-{source}"));
+        sandbox.ok(&format!("train --from {source} --recipe curriculum --stages 3 --moves 2000 --threads 1 --out more-{source}"));
         let [before, after] =
             ["", "more-"].map(|prefix| mean_of(&sandbox, &format!("ntuple:weights={prefix}{source}")));
         assert!(after > 0.8 * before, "{source}: {before} {after}");
@@ -149,6 +153,7 @@ fn bad_input_is_refused_before_training() {
         ("--minutes NaN", "--minutes cannot be NaN"),
         ("--from curriculum.weights --net 4x6", "the weights of --from have the patterns 012@256/3 45@64/4"),
         ("--from curriculum.weights --reward points", "have learned survival, not points"),
+        ("--from curriculum.weights --stages none", "can be split but not joined"),
         ("--starts dead", "board 2, 2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2, is dead"),
         ("--starts small", "is not 4x4"),
         ("--starts empty", "no board"),

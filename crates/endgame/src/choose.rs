@@ -23,8 +23,8 @@ pub struct Choice {
 
 impl Choice {
     /// What it takes for [`Choice::for_board`] to find a formation.
-    pub const RULE: &str =
-        "six or more different tiles of at least 64, six as block or row and more pushed against one side";
+    pub const RULE: &str = "six or more large tiles, no two of them equal: six as block or row, or more pushed against one side. \
+         Unless a goal is given, they must be at least 64";
 
     /// The formation and the goal for a 4x4 board. A chosen formation may still not fit it.
     pub fn for_board(&self, board: &Position) -> Option<(Formation, Goal)> {

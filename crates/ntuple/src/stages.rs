@@ -31,6 +31,11 @@ impl Stages {
         1 + self.0.count_ones() as usize
     }
 
+    /// Whether a stage begins wherever one of `other` does.
+    pub fn includes(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
     /// The stage of a board, from 0.
     #[inline]
     pub fn of(self, board: Bitboard) -> usize {

@@ -21,7 +21,7 @@ pub fn learning_curves(curves: &[(String, Vec<CurvePoint>)]) -> String {
     };
     let charts = [against("moves", |point| point.moves), against("seconds", |point| point.seconds.max(0.01))];
     // The legend needs up to a line for each training.
-    side_by_side(&charts, PANEL[1].max(340 + 20 * curves.len()))
+    side_by_side("curves", &charts, PANEL[1].max(340 + 20 * curves.len()))
 }
 
 fn linear(title: &str) -> Axis {
@@ -63,14 +63,14 @@ fn by_test_games(tests: &[TestGames]) -> String {
             series: vec![hazards],
         },
     ];
-    side_by_side(&charts, PANEL[1])
+    side_by_side("training", &charts, PANEL[1])
 }
 
-/// Charts in two columns, each row of this height.
-fn side_by_side(charts: &[Chart], height: usize) -> String {
+/// Charts in two columns, each row of this height. `class` tells the kinds of picture apart.
+fn side_by_side(class: &str, charts: &[Chart], height: usize) -> String {
     let [width, _] = PANEL;
     let markup = html! {
-        svg.charts xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (2 * width) " " (charts.len().div_ceil(2) * height) } {
+        svg class=(class) xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (2 * width) " " (charts.len().div_ceil(2) * height) } {
             @for (index, chart) in charts.iter().enumerate() {
                 svg x=(index % 2 * width) y=(index / 2 * height) width=(width) height=(height) { (chart.svg()) }
             }

@@ -52,11 +52,11 @@ impl Budget {
     pub(crate) fn check(self, spent: Spent) -> Result<()> {
         let (asked, least) = match self {
             Self::Episodes(episodes) => (episodes, spent.episodes.max(1)),
-            // A classic training plays its last games out, and so ends a little past its budget.
-            Self::Moves(moves) => (moves, 1),
-            Self::Minutes(minutes) if minutes > 0.0 && minutes.is_finite() => return Ok(()),
+            Self::Moves(moves) => (moves, spent.moves.max(1)),
+            Self::Minutes(minutes) if 60.0 * minutes > spent.seconds && minutes.is_finite() => return Ok(()),
             Self::Minutes(minutes) => {
-                refuse!(message!("{} cannot be {}; use a number above 0", setting("minutes"), minutes))
+                let least = (spent.seconds / 6.0).ceil() / 10.0;
+                refuse!(message!("{} cannot be {}; ask for more than {}", setting("minutes"), minutes, least))
             }
         };
         if asked < least {

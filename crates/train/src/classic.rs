@@ -41,12 +41,14 @@ pub struct Classic<'a, 'b> {
     learner: &'b mut Learner<'a>,
     settings: &'a Settings,
     starts: &'a [u64],
+    /// What surviving a move earns, if the network learns survival.
+    reward: f32,
     totals: [Round; 2],
 }
 
 impl<'a, 'b> Classic<'a, 'b> {
-    pub fn new(learner: &'b mut Learner<'a>, settings: &'a Settings, starts: &'a [u64]) -> Self {
-        Self { learner, settings, starts, totals: Default::default() }
+    pub fn new(learner: &'b mut Learner<'a>, settings: &'a Settings, starts: &'a [u64], reward: f32) -> Self {
+        Self { learner, settings, starts, reward, totals: Default::default() }
     }
 
     /// Learns from the episodes with these indexes, and starts none after `max_moves`. Returns the totals
@@ -86,7 +88,7 @@ impl<'a, 'b> Classic<'a, 'b> {
     /// Learns from a board's best push, and plays it. Returns whether the episode goes on.
     #[inline]
     fn step(&mut self, episode: &mut Episode, best: Option<BestPush>) -> bool {
-        self.learner.learn_from(&mut episode.trace, best.as_ref(), 1.0);
+        self.learner.learn_from(&mut episode.trace, best.as_ref(), self.reward);
         let Some(best) = best else {
             self.learner.finish(&mut episode.trace);
             return self.end_attempt(episode);

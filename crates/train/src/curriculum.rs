@@ -30,12 +30,18 @@ pub struct Lesson<'a> {
 }
 
 impl<'a> Lesson<'a> {
-    pub fn new(settings: &'a Settings, starts: &'a [u64], pools: &'a Pools, moves_so_far: u64) -> Self {
+    pub fn new(
+        settings: &'a Settings,
+        starts: &'a [u64],
+        pools: &'a Pools,
+        reward_scale: f32,
+        moves_so_far: u64,
+    ) -> Self {
         Self {
             settings,
             starts,
             sampler: pools.sampler(),
-            rewards: rewards(settings, pools),
+            rewards: rewards(settings, pools, reward_scale),
             keeps_corner: moves_so_far < settings.corner_moves,
         }
     }
@@ -58,12 +64,14 @@ impl<'a> Lesson<'a> {
     }
 }
 
+/// What all rewards for survival are multiplied by. It grows as the network learns. A weight that was last
+/// updated long ago is then too low and not too high, so play keeps away from boards that it has outgrown.
+pub fn reward_scale(pools: &Pools) -> f32 {
+    (pools.game_length() / MOVES_FOR_A_REWARD_OF_1) as f32
+}
+
 /// What surviving a move earns, for each step of the sum.
-fn rewards(settings: &Settings, pools: &Pools) -> Vec<f32> {
-    // The reward grows as a new network learns. A weight that was last updated long ago is then too low
-    // and not too high, so that play keeps away from the boards that the network has outgrown.
-    let is_new = settings.from.is_none() && settings.starts.is_none();
-    let scale = if is_new { (pools.game_length() / MOVES_FOR_A_REWARD_OF_1) as f32 } else { 1.0 };
+fn rewards(settings: &Settings, pools: &Pools, scale: f32) -> Vec<f32> {
     // Without a bonus for danger, the boards before a gate that is never passed are all worth nothing. The
     // weights that only they use turn negative, and play scatters its large tiles to get away from them.
     let bonus = |hazard: f32| settings.hazard_bonus * settings.horizon as f32 * hazard;

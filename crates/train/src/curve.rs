@@ -92,16 +92,17 @@ fn points_in(text: impl Read) -> Result<Vec<CurvePoint>> {
         if record.iter().all(str::is_empty) {
             continue;
         }
-        let point: CurvePoint = record.deserialize(Some(&header)).map_err(unreadable)?;
-        if record.len() > header.len()
-            || ![point.moves, point.seconds, point.mean_score]
-                .iter()
-                .all(|number| (0.0..1e18).contains(number))
-        {
-            let line = record.position().map_or(0, csv::Position::line);
-            refuse!("line {line} has more cells than the header, or a number out of range");
+        let is_in_range = |point: &CurvePoint| {
+            [point.moves, point.seconds, point.mean_score].iter().all(|number| (0.0..1e18).contains(number))
+        };
+        let line = record.position().map_or(0, csv::Position::line);
+        match record.deserialize(Some(&header)).ok().filter(is_in_range) {
+            _ if record.len() > header.len() => refuse!("line {line} has more cells than the header"),
+            Some(point) => points.push(point),
+            None => refuse!(
+                "line {line} needs plain numbers from 0 up, as in 1234.5, under moves, seconds and mean_score"
+            ),
         }
-        points.push(point);
     }
     if points.is_empty() {
         refuse!("the curve has no point yet; train for longer");

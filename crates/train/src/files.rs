@@ -70,6 +70,9 @@ impl TrainingFiles {
             .into_iter()
             .find(|path| path.exists())
         {
+            Some(taken) if !self.checkpoint.exists() => {
+                refuse!(message!("{} exists; choose another {}", shown(taken), setting("out")))
+            }
             Some(taken) => refuse!(message!(
                 "{} exists; choose another {}, or add {} to go on from its checkpoint",
                 shown(taken),

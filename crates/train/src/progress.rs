@@ -72,6 +72,10 @@ pub struct Progress {
     /// The budget that was last asked for, if it was not in episodes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub other_budget: Option<Budget>,
+    /// For survival: the least scale of the rewards. It is that of any weights that it began with, since
+    /// a sudden change of scale would put every weight wrong.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub least_reward_scale: f32,
     /// In format 2: the time spent learning.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: f64,
@@ -81,12 +85,13 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(crate) fn new(settings: Settings) -> Self {
+    pub(crate) fn new(settings: Settings, least_reward_scale: f32) -> Self {
         Self {
             settings,
             planned: None,
             rounds: Vec::new(),
             other_budget: None,
+            least_reward_scale,
             seconds: 0.0,
             tests: Vec::new(),
         }

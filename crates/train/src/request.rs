@@ -6,8 +6,9 @@ use std::path::Path;
 use arena2048_core::{Bitboard, Board, Result, Rules, Seed, message, refuse, setting};
 use arena2048_formats::read_boards;
 use arena2048_kernels::View;
-use arena2048_ntuple::{MAX_FILE_BYTES, Network, Patterns, Reward, Stages, check_start, decode};
+use arena2048_ntuple::{MAX_FILE_BYTES, Network, Patterns, Reward, Stages, check_start, decode, notes_of};
 use arena2048_storage::{hash_bytes, read_limited, shown, unreadable};
+use serde::Deserialize;
 
 use crate::settings::{Method, Recipe, Settings};
 
@@ -26,14 +27,27 @@ const MAX_STARTS: usize = 10_000_000;
 #[derive(Debug)]
 pub struct SourceWeights {
     pub(crate) network: Network,
+    /// For survival: what a move earned when it was trained.
+    pub(crate) reward_scale: f32,
     hash: String,
+}
+
+/// What is read of the notes that a training leaves in its files.
+#[derive(Deserialize)]
+struct SourceNotes {
+    reward_scale: f32,
 }
 
 impl SourceWeights {
     /// Reads a weight file, a checkpoint, or a network of TDL2048+.
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = read_limited(path, MAX_FILE_BYTES, check_start)?;
-        Ok(Self { network: decode(&bytes).map_err(|error| error.at(shown(path)))?, hash: hash_bytes(&bytes) })
+        let reward_scale = notes_of::<SourceNotes>(&bytes).map_or(1.0, |notes| notes.reward_scale);
+        Ok(Self {
+            reward_scale,
+            network: decode(&bytes).map_err(|error| error.at(shown(path)))?,
+            hash: hash_bytes(&bytes),
+        })
     }
 }
 
@@ -59,9 +73,6 @@ impl TrainingStarts {
                 }
             };
             refuse!("{}: board {number}, {board}, {fault}; take it out", shown(path));
-        }
-        if boards.is_empty() {
-            refuse!("{} holds no board; `arena2048 positions` collects some", shown(path));
         }
         Ok(Self(boards))
     }
@@ -175,6 +186,10 @@ impl SettingsRequest {
             (_, Some(reward)) if reward != source.reward => {
                 Some(("reward", format!("have learned {}, not {reward}", source.reward)))
             }
+            _ if self.stages.is_some_and(|stages| !stages.includes(source.stages)) => Some((
+                "stages",
+                format!("have the stages {}, which can be split but not joined", source.stages),
+            )),
             _ if self.init.is_some() => Some(("init", "already give every board a value".into())),
             _ => None,
         };

@@ -90,9 +90,15 @@ impl Training {
         let is_classic = trainer.progress().settings.recipe == Recipe::Classic;
         let budget = self.budget.or(trainer.progress().budget());
         let budget = budget.unwrap_or(if is_classic { CLASSIC_BUDGET } else { CURRICULUM_BUDGET });
-        budget.check(trainer.spent())?;
+        // A training may end a little past its budget, and can still be resumed with that one.
+        if trainer.progress().budget() != Some(budget) {
+            budget.check(trainer.spent())?;
+        }
         if trainer.spent().episodes == 0 {
             self.files.check_unused()?;
+            if self.resume {
+                harness.report(Event::Notice("there is no checkpoint to resume, so this is a new training"));
+            }
         }
 
         let pool = compute_pool(harness.threads)?;

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::budget::{Budget, Spent};
 use crate::classic::Classic;
-use crate::curriculum::{Curriculum, Lesson};
+use crate::curriculum::{self, Curriculum, Lesson};
 use crate::pools::Pools;
 use crate::progress::{Progress, Round, last_tenth};
 use crate::request::SettingsRequest;
@@ -41,6 +41,9 @@ struct Notes {
     /// In a checkpoint: the user's start boards.
     #[serde(default, skip_serializing_if = "is_default")]
     starts: Vec<u64>,
+    /// For survival: what a move earned at the last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reward_scale: Option<f32>,
     /// In the weights beside it: the totals until then, which tie them to the checkpoint.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     trained_on: Option<Round>,
@@ -92,13 +95,20 @@ impl Trainer {
             Some(source) => source.to_trainable(settings.stages)?,
             None => Network::untrained(layout, settings.init)?,
         };
+        let least_reward_scale = match &request.from {
+            _ if settings.reward == Reward::Points => 0.0,
+            Some(source) => source.reward_scale,
+            // Only a curriculum over the whole game knows how long its games are.
+            None if settings.recipe == Recipe::Curriculum && request.starts.is_none() => 0.0,
+            None => 1.0,
+        };
         let trainer = Self {
             network: network.into(),
             coherence: if sums > 0 { Some(Mapped::zeroed(sums)?) } else { None },
             total: Round::default(),
             pools: (settings.recipe == Recipe::Curriculum).then(Pools::default),
             starts: request.starts.as_ref().map_or(Vec::new(), |starts| starts.0.clone()),
-            progress: Progress::new(settings),
+            progress: Progress::new(settings, least_reward_scale),
         };
         if source.is_some() {
             // About what a hundred moves' errors add up to.
@@ -140,6 +150,13 @@ impl Trainer {
         Spent { episodes: self.total.episodes, moves: self.total.moves, seconds: self.progress.seconds }
     }
 
+    /// What a move earns, if the network learns survival.
+    fn reward_scale(&self) -> Option<f32> {
+        let scale =
+            self.pools.as_ref().map_or(0.0, curriculum::reward_scale).max(self.progress.least_reward_scale);
+        (self.progress.settings.reward == Reward::Survival).then_some(scale)
+    }
+
     /// Trains one round on every thread of the current rayon pool, within a budget for the whole training.
     pub fn train_round(&mut self, budget: Budget, backend: Backend) -> Result<Round> {
         let start = Instant::now();
@@ -149,6 +166,7 @@ impl Trainer {
         let moves_left =
             if let Budget::Moves(moves) = budget { moves.saturating_sub(self.total.moves) } else { u64::MAX };
 
+        let reward_scale = self.reward_scale().unwrap_or_default();
         let parts = match self.pools.take() {
             None => {
                 let end = max_episodes.min(self.total.episodes.saturating_add(EPISODES_PER_THREAD * threads));
@@ -156,13 +174,19 @@ impl Trainer {
                 let split = max_episodes - last_tenth(max_episodes);
                 let by_thread =
                     self.on_each_thread(end, moves_left, backend, |learner, indexes, max_moves| {
-                        Classic::new(learner, &self.progress.settings, &self.starts)
+                        Classic::new(learner, &self.progress.settings, &self.starts, reward_scale)
                             .learn(indexes, max_moves, split)
                     })?;
                 [0, 1].map(|part| by_thread.iter().map(|totals| totals[part]).sum())
             }
             Some(mut pools) => {
-                let lesson = Lesson::new(&self.progress.settings, &self.starts, &pools, self.total.moves);
+                let lesson = Lesson::new(
+                    &self.progress.settings,
+                    &self.starts,
+                    &pools,
+                    reward_scale,
+                    self.total.moves,
+                );
                 let moves = moves_left.min(MOVES_PER_THREAD * threads);
                 let by_thread =
                     self.on_each_thread(max_episodes, moves, backend, |learner, indexes, max_moves| {
@@ -226,7 +250,8 @@ impl Trainer {
 
     /// Writes the weights alone, rounded to 16 bits for play.
     pub fn write_weights(&self, output: &mut dyn Write) -> io::Result<()> {
-        let notes = Notes { trained_on: Some(self.total), ..Notes::default() };
+        let notes =
+            Notes { trained_on: Some(self.total), reward_scale: self.reward_scale(), ..Notes::default() };
         encode(&self.network, Encoding::Short, notes, output)
     }
 
@@ -236,6 +261,7 @@ impl Trainer {
             training: Some(self.progress.clone()),
             pools: self.pools.clone(),
             starts: self.starts.clone(),
+            reward_scale: self.reward_scale(),
             trained_on: None,
         };
         let encoding =

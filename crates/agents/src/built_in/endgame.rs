@@ -108,7 +108,7 @@ fn covering_table(choice: &Choice, board: &Position, chances: SpawnChances) -> R
                 refuse!("{board} does not fit {}: it has too few tiles of 16 or more", formation.name())
             }
             None => refuse!(
-                "no table fits {board}; that takes {}, or else name a formation and a goal, as in \
+                "no table fits {board}; that takes {}. Or else name a formation and a goal, as in \
                  endgame:formation=XXXX/X.../..../....,goal=128",
                 Choice::RULE
             ),

@@ -31,7 +31,7 @@ impl Plot {
             refuse!("there are {} trainings; give at most {MAX_TRAININGS}", self.trainings.len());
         }
         check_writable(&self.out)?;
-        if self.out.exists() && !read_start(&self.out)?.starts_with(br#"<svg class="charts""#) {
+        if self.out.exists() && !read_start(&self.out)?.starts_with(br#"<svg class="curves""#) {
             refuse!("{} exists and is no earlier plot; choose another --out", shown(&self.out));
         }
         let named_curve = |path: &PathBuf| {
