@@ -72,7 +72,7 @@ pub struct Progress {
     /// The budget that was last asked for, if it was not in episodes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub other_budget: Option<Budget>,
-    /// For survival: the least scale of the rewards. It is that of any weights that it began with, since
+    /// For survival: the least scale of the rewards. It follows any weights that it began with, since
     /// a sudden change of scale would put every weight wrong.
     #[serde(default, skip_serializing_if = "is_default")]
     pub least_reward_scale: f32,

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::settings::{Method, Recipe, Settings};
 
 /// A curriculum's patterns, unless the user names others.
-const CURRICULUM_NET: &str = "4x6 234569 01259a 345678 134567";
+const CURRICULUM_NET: &str = "4x6@256/3 0123456@32/3 0124568@32/3 01259a@64/4 134567@64/4";
 /// The views that a network for survival gets, unless the user names others: one for the first half of
 /// its patterns, and one for the second. Two views make different mistakes, which partly cancel.
 const VIEWS: [View; 2] = [View { exact: 8, ranks: 3 }, View { exact: 6, ranks: 4 }];

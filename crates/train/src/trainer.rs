@@ -97,6 +97,9 @@ impl Trainer {
         };
         let least_reward_scale = match &request.from {
             _ if settings.reward == Reward::Points => 0.0,
+            // On a hard stretch a weak network's values would fall, and every board that it has not tried
+            // would then look better than those that it has.
+            Some(source) if request.starts.is_some() => source.reward_scale.max(1.0),
             Some(source) => source.reward_scale,
             // Only a curriculum over the whole game knows how long its games are.
             None if settings.recipe == Recipe::Curriculum && request.starts.is_none() => 0.0,
