@@ -57,3 +57,31 @@ def alternate(contenders: dict[str, Callable[[], float]], rounds: int = ROUNDS) 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
     rule = ["---", *["--:"] * (len(header) - 1)]
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
+
+
+def mean_score(agent: Any) -> str:
+    low, high = agent["mean_score_ci95"]
+    return f"{agent['mean_score']:,.0f} ± {(high - low) / 2:,.0f}"
+
+
+def reach(agent: Any, tile: int) -> str:
+    games = sum(games for largest, games in agent["max_tile_counts"].items() if int(largest) >= tile)
+    return f"{games / agent['games']:.1%}"
+
+
+def standings(results: list[Any]) -> str:
+    tiles = [2048, 4096, 8192, 16384, 32768]
+
+    def row(agent: Any) -> list[str]:
+        microseconds = 1e6 * agent["timing"]["seconds_per_move"]
+        shares = (reach(agent, tile) for tile in tiles)
+        return [
+            f"`{agent['agent']}`",
+            f"{agent['games']:,}",
+            mean_score(agent),
+            *shares,
+            f"{microseconds:.3g}",
+        ]
+
+    ranked = sorted(results, key=lambda agent: -agent["mean_score"])
+    return table(["agent", "games", "mean score", *map(str, tiles), "µs a move"], map(row, ranked))

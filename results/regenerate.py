@@ -1,6 +1,6 @@
 """Measures the figures in results/, and rewrites them in place.
 
-    python3 results/regenerate.py [SECTION ...] [--peers peers.json] [--champion FILE]
+    python3 results/regenerate.py [SECTION ...] [--peers peers.json]
 
 Run it on an idle machine. A section is the text between `<!-- NAME -->` and `<!-- /NAME -->` in a page.
 `peers.json` names other engines that you have built, as a list of
@@ -21,24 +21,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from curriculum import curriculum, ingredients, move_cost
 from endgames import endgame_games, endgame_probes, endgame_tables
-from measuring import BUILT, RESULTS, ROOT, ROUNDS, agents, alternate, arena, execute, table, whole_rate
+from leaderboard import champion_stretches, leaderboard
+from measuring import (
+    BUILT,
+    RESULTS,
+    ROOT,
+    ROUNDS,
+    agents,
+    alternate,
+    arena,
+    execute,
+    table,
+    whole_rate,
+)
 
 TRAIN = "train --net 4x6 --episodes 10000 --method td --lambda 0 --rate 0.1 --init 0 --threads 1"
-CHAMPION = "train --restarts 100 --episodes 350000"
-LEADERBOARD = {
-    "random": 100_000,
-    "cycle": 100_000,
-    "priority": 100_000,
-    "greedy": 100_000,
-    "montecarlo": 100,
-    "expectimax": 2000,
-    "expectimax:depth=3": 300,
-    "expectimax:depth=4": 300,
-    "ntuple": 2000,
-    "ntuple:depth=2": 200,
-    "ntuple:depth=3": 200,
-}
 
 
 def versus(job: str, ours: dict[str, Callable[[], float]], rounds: int = ROUNDS) -> str:
@@ -149,40 +148,6 @@ def tournament() -> str:
     return execute("arena2048 run --format markdown").output
 
 
-def standings(results: list[Any]) -> str:
-    tiles = [2048, 4096, 8192, 16384, 32768]
-
-    def row(agent: Any) -> list[str]:
-        counts, (low, high) = agent["max_tile_counts"].items(), agent["mean_score_ci95"]
-        shares = (
-            sum(games for largest, games in counts if int(largest) >= tile) / agent["games"] for tile in tiles
-        )
-        mean, microseconds = (
-            f"{agent['mean_score']:,.0f} ± {(high - low) / 2:,.0f}",
-            1e6 * agent["timing"]["seconds_per_move"],
-        )
-        return [
-            f"`{agent['agent']}`",
-            f"{agent['games']:,}",
-            mean,
-            *(f"{share:.1%}" for share in shares),
-            f"{microseconds:.3g}",
-        ]
-
-    ranked = sorted(results, key=lambda agent: -agent["mean_score"])
-    return table(["agent", "games", "mean score", *map(str, tiles), "µs a move"], map(row, ranked))
-
-
-def leaderboard() -> str:
-    results = [
-        agents(f"run {agent} --games {games} --out {agent.replace(':', '-')}")[0]
-        for agent, games in LEADERBOARD.items()
-    ]
-    folders = " ".join(agent.replace(":", "-") for agent in LEADERBOARD)
-    (RESULTS / "score-against-time.svg").write_text(execute(f"speed_plot {folders}").output)
-    return standings(results)
-
-
 def rivals() -> str:
     def row(peer: dict[str, str]) -> list[str]:
         output = execute(peer["command"]).output
@@ -191,21 +156,6 @@ def rivals() -> str:
 
     return table(
         ["engine", "mean score", "µs a move"], (row(peer) for peer in PEERS if peer["job"] == "strength")
-    )
-
-
-def champion() -> str:
-    if not OPTIONS.champion:
-        OPTIONS.champion = Path("champion.weights").resolve()
-        arena(f"{CHAMPION} --out champion.weights")
-    for ending in (".csv", ".svg"):
-        (RESULTS / f"champion{ending}").write_bytes(Path(f"{OPTIONS.champion}{ending}").read_bytes())
-    weights = shlex.quote(f"ntuple:weights={OPTIONS.champion},downgrade=16384")
-    return standings(
-        [
-            agents(f"run 'depth {depth}'={weights},depth={depth} --games {games}")[0]
-            for depth, games in [(1, 1000), (3, 400)]
-        ]
     )
 
 
@@ -316,6 +266,7 @@ def rewrite(name: str, text: str) -> None:
 SECTIONS = [
     tournament,
     leaderboard,
+    champion_stretches,
     rivals,
     playouts,
     experiments,
@@ -332,14 +283,15 @@ SECTIONS = [
     endgame_probes,
     endgame_games,
     environments,
-    champion,
+    curriculum,
+    ingredients,
+    move_cost,
 ]
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument(
     "sections", nargs="*", help=f"of {', '.join(section.__name__ for section in SECTIONS)}; all by default"
 )
 parser.add_argument("--peers", type=Path)
-parser.add_argument("--champion", type=lambda path: Path(path).resolve(), help="skips training one")
 OPTIONS = parser.parse_args()
 PEERS = json.loads(OPTIONS.peers.read_text()) if OPTIONS.peers else []
 

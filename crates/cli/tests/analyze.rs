@@ -27,7 +27,7 @@ fn each_move_has_its_board_points_and_value() {
     assert_eq!(sandbox.json("analyze '3 3 0/0 0 0/0 0 6' --rules 6561")["moves"]["left"]["points"], 9);
     assert_eq!(
         sandbox.json(&format!("analyze {BOARD}")),
-        sandbox.json(&format!("analyze '{BOARD}' --agent ntuple:depth=2"))
+        sandbox.json(&format!("analyze '{BOARD}' --agent champion:level=2"))
     );
 }
 
@@ -42,6 +42,7 @@ fn an_answer_depends_on_neither_the_order_nor_the_threads() {
         "cycle",
         "random",
         "ntuple:depth=2",
+        "champion:level=2",
     ] {
         let analyze = |boards: &[&str], threads| {
             Sandbox::new()

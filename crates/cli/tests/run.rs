@@ -48,17 +48,26 @@ fn the_totals_and_the_stored_bytes_are_the_same_every_way() {
     }
 }
 
+#[test]
+fn every_level_of_the_champion_keeps_its_games_at_a_gate() {
+    let agents = "champion:level=1 champion:level=2 champion champion:level=4";
+    let start = "16384 8192 4096 2048/128 256 512 1024/0 0 4 2/0 0 0 2";
+    let summary = Sandbox::new().json(&format!("run {agents} --start '{start}' --games 2 --max-moves 110"));
+    let totals = summary["agents"].as_array().unwrap().iter().map(|agent| agent["total_score"].clone());
+    assert_eq!(totals.collect::<Value>(), json!([132_812, 132_816, 132_884, 132_916]));
+}
+
 /// A changed total means changed games, which a released agent must not have.
 #[test]
 fn searching_agents_keep_their_signatures_every_way_and_from_any_first_game() {
     let sandbox = Sandbox::new();
-    let agents = "expectimax expectimax:depth=3 expectimax:eval=score montecarlo:rollouts=3 ntuple ntuple:depth=2 --max-moves 400";
+    let agents = "expectimax expectimax:depth=3 expectimax:eval=score montecarlo:rollouts=3 ntuple ntuple:depth=2 champion:level=2 --max-moves 400";
     for backend in Backend::available() {
         let run = format!("ARENA2048_BACKEND={backend} run {agents}");
         let summary = sandbox.json(&format!("{run} --games 4 --threads 1 --out all-{backend}"));
         let totals: Value =
             summary["agents"].as_array().unwrap().iter().map(|agent| agent["total_score"].clone()).collect();
-        assert_eq!(totals, json!([24192, 24256, 18928, 24044, 22768, 22848]));
+        assert_eq!(totals, json!([24192, 24256, 18928, 24044, 22768, 22848, 24436]));
         sandbox.ok(&format!("{run} --games 2 --first-game 2 --threads 7 --out last-{backend}"));
         let all = sandbox.lines(&format!("all-{backend}/games.jsonl"));
         assert!(sandbox.lines(&format!("last-{backend}/games.jsonl")).iter().all(|game| all.contains(game)));

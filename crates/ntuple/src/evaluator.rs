@@ -2,11 +2,10 @@ use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, WideBoard};
 use arena2048_search::{Evaluator, MoveValues, SearchBoard, Unit, mean_over_spawns, plain_look_ahead};
 
 use crate::afterstates::Afterstates;
+use crate::large_tiles::{MAX_CODE, clamped, downgraded};
 use crate::layout::Reward;
 use crate::lookup::WeightLookup;
 
-/// The code of 32768, the largest tile that a network has weights for.
-const MAX_CODE: u8 = 15;
 /// The code of 16384.
 const LOWEST_EXTRA_DOWNGRADE: u8 = 14;
 
@@ -31,25 +30,11 @@ impl NetworkEvaluator {
     }
 
     /// The board that the network is shown.
-    ///
-    /// A network knows little of its largest tiles, and nothing past 32768. While one is on the
-    /// board, the tiles above the largest missing one are halved. That keeps their order, and so the
-    /// legal moves (tile-downgrading: Guei, Chen and Wu 2022).
     fn downgraded(&self, board: &Position) -> Position {
         // Past 32768 several huge tiles stand together, which the network has seen only one step
         // lower. That extra step stops at 16384: going further halves the score from there on.
         let has_extra_step = board.max_tile() > 32768 && self.downgrade_code > LOWEST_EXTRA_DOWNGRADE;
-        let ceiling = 1 << (self.downgrade_code - u8::from(has_extra_step));
-        let mut board = *board;
-        while board.max_tile() >= ceiling {
-            let largest = board.codes().fold(0, u8::max);
-            let is_missing = |&code: &u8| board.codes().all(|present| present != code);
-            // A missing 2 or 4 does not count, since the next spawn may bring one.
-            let Some(gap) = (3..largest).rfind(is_missing) else { break };
-            let codes = board.codes().map(|code| if code > gap { code - 1 } else { code });
-            board = WideBoard::new(board.rules(), board.size(), codes).into();
-        }
-        board
+        downgraded(board, 1 << (self.downgrade_code - u8::from(has_extra_step)))
     }
 
     /// What each move is worth without a search.
@@ -98,11 +83,7 @@ impl Evaluator for NetworkEvaluator {
     }
 
     fn value(&mut self, after: &impl SearchBoard) -> i64 {
-        let board = after.as_bitboard().or_else(|| {
-            // A tile that the search has made past 32768 counts as 32768.
-            Bitboard::from_codes(std::array::from_fn(|cell| after.code(cell).min(MAX_CODE)))
-        });
-        self.lookup.values(&[board.unwrap_or_default()])[0]
+        self.lookup.values(&[after.as_bitboard().unwrap_or_else(|| clamped(after))])[0]
     }
 
     #[inline]

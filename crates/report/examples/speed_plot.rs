@@ -1,13 +1,7 @@
-//! Prints one plot of score against time for the agents of several stored runs, as SVG.
+//! Prints a plot of score against time as SVG. Its input is JSON: `[[NAME, [[SECONDS, SCORE], ...]], ...]`.
 
-use arena2048_runner::store::StoredRun;
-
-fn main() -> arena2048_core::Result<()> {
-    let mut agents = Vec::new();
-    for folder in std::env::args_os().skip(1) {
-        let run = StoredRun::open(folder.as_ref())?;
-        agents.extend(run.summary()?.agents);
-    }
-    println!("{}", arena2048_report::speed_plot(&agents));
+fn main() -> serde_json::Result<()> {
+    let lines: Vec<(String, Vec<[f64; 2]>)> = serde_json::from_reader(std::io::stdin())?;
+    println!("{}", arena2048_report::speed_plot(&lines));
     Ok(())
 }

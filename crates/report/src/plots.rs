@@ -111,7 +111,12 @@ pub fn speeds(agents: &[AgentSummary]) -> Chart {
     }
 }
 
-/// Each agent's mean score against its time per move, as an SVG file.
-pub fn speed_plot(agents: &[AgentSummary]) -> String {
-    speeds(agents).svg().into_string()
+/// Mean scores against times per move, as an SVG file. Each line has a name, and its points as seconds and score.
+pub fn speed_plot(lines: &[(String, Vec<[f64; 2]>)]) -> String {
+    let chart = Chart {
+        x: Axis::new("time per move", Scale::Log10, duration),
+        y: Axis::new("mean score", Scale::Linear, compact),
+        series: lines.iter().map(|(name, points)| Series::new(name, points.clone())).collect(),
+    };
+    chart.svg().into_string()
 }

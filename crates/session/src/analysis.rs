@@ -108,7 +108,7 @@ impl Analyzer {
     /// The agent that judges this board. The default is a strong one that answers at once.
     pub fn agent_for(&self, board: &Position) -> &str {
         self.chosen_agent().unwrap_or(match board.size().cells() {
-            _ if Bitboard::suits(board.rules(), board.size()) => "ntuple:depth=2",
+            _ if Bitboard::suits(board.rules(), board.size()) => "champion:level=2",
             ..=12 => "expectimax:depth=4",
             13..=16 => "expectimax:depth=3",
             _ => "expectimax:depth=2",

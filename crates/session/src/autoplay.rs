@@ -5,7 +5,7 @@ use arena2048_core::{Bitboard, Setup};
 /// The agents that can take over a game, the default first.
 pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
     let strongest: &[&str] = match setup.size().cells() {
-        _ if has_network(setup) => &["ntuple:depth=2", "ntuple", "expectimax:depth=auto"],
+        _ if has_network(setup) => &["champion:level=2", "ntuple:depth=2", "ntuple", "expectimax:depth=auto"],
         ..=6 => &["optimal"],
         7..=16 => &["expectimax:depth=auto"],
         _ => &[],

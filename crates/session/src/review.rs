@@ -33,7 +33,7 @@ impl Mistake {
         let (Some(value), Some(best), Some(best_value)) =
             (analysis.value(played), analysis.best, analysis.best_value())
         else {
-            refuse!("this agent gives its moves no values, so it cannot review; use expectimax or ntuple")
+            refuse!("this agent gives its moves no values, so it cannot review; use champion, expectimax or ntuple")
         };
         let mistake = Self {
             number,

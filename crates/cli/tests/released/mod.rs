@@ -30,12 +30,33 @@ pub fn released_part(now: &Value, released: &Value) -> Value {
     }
 }
 
+/// The agent that gives hints and reviews on 4x4 is the best quick one of each release.
+fn with_released_default_agent(command: &str) -> String {
+    let command = command.replace("--review --top", "--review ntuple:depth=2 --top");
+    let is_hint = command.starts_with("analyze") && !command.contains("--");
+    if is_hint { format!("{command} --agent ntuple:depth=2") } else { command }
+}
+
+/// The page's calls cannot name that agent, so of its opinions only their JSON types are kept.
+fn without_opinions(answer: &Value) -> Value {
+    let field = |(key, value): (&String, &Value)| match (key.as_str(), value) {
+        ("value" | "loss", Value::Number(_)) => (key.clone(), json!("a number")),
+        ("best", Value::String(_)) => (key.clone(), json!("a move")),
+        _ => (key.clone(), without_opinions(value)),
+    };
+    match answer {
+        Value::Object(fields) => fields.iter().map(field).collect(),
+        Value::Array(items) => items.iter().map(without_opinions).collect(),
+        _ => answer.clone(),
+    }
+}
+
 #[test]
 fn commands_on_released_files_answer_and_write_the_same() {
     for record in recorded("commands.jsonl") {
         let sandbox = released_files();
-        let command = record["command"].as_str().unwrap();
-        assert_eq!(released_part(&sandbox.json(command), &record["output"]), record["output"], "{command}");
+        let command = with_released_default_agent(record["command"].as_str().unwrap());
+        assert_eq!(released_part(&sandbox.json(&command), &record["output"]), record["output"], "{command}");
         for (name, content) in record["files"].as_object().unwrap() {
             assert_eq!(sandbox.read(name), content.as_str().unwrap(), "{command}: {name}");
         }
@@ -96,10 +117,15 @@ fn the_pages_calls_answer_the_same() {
     let server = Server::start(&sandbox);
     for record in recorded("calls.jsonl") {
         let (status, answer) = server.post(record["call"].as_str().unwrap(), &record["request"].to_string());
-        let answer: Value = serde_json::from_str(&answer).unwrap();
+        let mut answer: Value = serde_json::from_str(&answer).unwrap();
         assert_eq!(status, record["status"], "{record}");
         if status == 200 {
-            assert_eq!(released_part(&answer, &record["answer"]), record["answer"], "{record}");
+            let released = without_opinions(&record["answer"]);
+            // The page may offer more agents than it did.
+            if let Some(Value::Array(agents)) = answer.get_mut("agents") {
+                agents.retain(|agent| released["agents"].as_array().unwrap().contains(agent));
+            }
+            assert_eq!(released_part(&without_opinions(&answer), &released), released, "{record}");
         } else {
             assert!(answer["error"].is_string(), "{record}");
         }

@@ -1,0 +1,57 @@
+//! The `champion` agent: the strongest player for its time per move.
+
+use arena2048_champion::{Advice, BUILT_IN, Champion, Effort, Model};
+use arena2048_core::{Bitboard, Move, Result, Turn, refuse};
+use arena2048_storage::hash_bytes;
+
+use crate::definition::AgentDef;
+use crate::factory::{AgentFactory, PlayContext};
+use crate::identity::Asset;
+use crate::load::LoadContext;
+use crate::options::{Number, OptionDef, Options};
+use crate::roles::{Advisor, Decision, NoMove, Player};
+use crate::shared::SharedTables;
+
+pub const AGENT: AgentDef = AgentDef {
+    name: "champion",
+    about: "the strongest player: a learned network, searched deeply where the board is dangerous; 4x4 only",
+    revision: 1,
+    options: &[&LEVEL],
+    build,
+};
+
+const LEVEL: OptionDef<Number<usize>> = OptionDef {
+    key: "level",
+    about: "1 to 4; each is stronger than the last, and takes about eight times as long",
+    values: Number { what: "a whole number", range: 1..=Effort::LEVELS.len() },
+    default: 3,
+};
+
+fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
+    static MODEL: SharedTables<(), Model> = SharedTables::new();
+    let LoadContext { rules, size, .. } = *context;
+    if !Bitboard::suits(rules, size) {
+        refuse!("it plays 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
+    }
+    let effort = Effort::LEVELS[options.get(&LEVEL) - 1];
+    let model = MODEL.get_or_load((), || Model::decode(BUILT_IN))?;
+    let make = move |play: &PlayContext| Champion::new(model.clone(), play.backend, effort, &play.stop);
+    let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
+    factory.identity.assets.push(Asset { role: "weights".into(), hash: hash_bytes(BUILT_IN) });
+    factory.identity.trained_on = context.unless_usual_chances();
+    Ok(factory)
+}
+
+impl Advisor for Champion {
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        let Advice { choice, values, unit } = self.advise(turn.board(), turn.chances());
+        Ok(Decision { choice, values, unit })
+    }
+}
+
+impl Player for Champion {
+    fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {
+        moves.extend(turns.iter().map(|turn| self.choose(turn.board(), turn.chances())));
+        Ok(())
+    }
+}
