@@ -15,11 +15,13 @@ mod roles;
 pub mod searching;
 mod shared;
 pub mod tables;
+mod weights;
 
 pub use built_in::optimal;
 pub use definition::AgentDef;
 pub use factory::{AgentFactory, Coverage, PlayContext};
 pub use identity::{Asset, Identity};
-pub use load::{AssetSource, LoadContext, compute_pool};
+pub use load::{AssetSource, IN_BROWSER, LoadContext, compute_pool};
 pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
 pub use shared::SharedTables;
+pub use weights::BuiltInWeights;

@@ -8,6 +8,9 @@ use arena2048_kernels::Backend;
 use arena2048_storage::{expand_home, read_limited};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// Whether this is the WebAssembly build, which has no files and no threads.
+pub const IN_BROWSER: bool = cfg!(target_family = "wasm");
+
 /// What an agent needs while it is loaded, before any game.
 #[derive(Clone)]
 pub struct LoadContext {

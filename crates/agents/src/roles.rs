@@ -26,6 +26,11 @@ pub trait Agent: Send {
 pub trait Advisor: Send {
     /// Decides one turn. It fails on a board that it cannot take.
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision>;
+
+    /// The move of that decision, which may be quicker to find without the values.
+    fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
+        Ok(self.decide(turn)?.choice)
+    }
 }
 
 /// Plays the games of a tournament.

@@ -5,8 +5,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arena2048_core::{Error, Result, Stop};
-use arena2048_endgame::{BuildContext, Endgame, FORMAT, Formation, Table, cache};
+use arena2048_core::{Error, Result, SpawnChances, Stop};
+use arena2048_endgame::{BuildContext, Endgame, FORMAT, Formation, Goal, Table, cache};
 use arena2048_storage::cache_folder;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,15 @@ pub struct TableId {
 impl TableId {
     pub(crate) fn of(endgame: &Endgame) -> Self {
         Self { formation: endgame.formation().to_string(), goal: endgame.goal().tile(), table_format: FORMAT }
+    }
+
+    /// Whether the cache has a file of this table.
+    pub fn is_built(&self, chances: SpawnChances) -> bool {
+        let path = || -> Result<PathBuf> {
+            let endgame = Endgame::new(&self.formation.parse()?, Goal::new(self.goal)?, chances)?;
+            Ok(cache::path(&endgame, &folder()?))
+        };
+        path().is_ok_and(|path| path.exists())
     }
 
     /// The formation's name if it has one, and else its masks.

@@ -16,6 +16,7 @@ mod merge;
 mod play;
 #[cfg(unix)]
 mod released;
+mod review;
 mod run;
 mod server;
 mod solve;

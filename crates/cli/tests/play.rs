@@ -87,7 +87,7 @@ fn a_saved_game_of_format_1_opens_and_a_damaged_one_shows_what_is_sound() {
         sandbox.refuses(command, "cut: the saved game is damaged");
     }
     sandbox.write("verse", "4x4-1_000");
-    sandbox.refuses("play --load verse", "is for `replay`");
+    sandbox.refuses("play --load verse", "can only be replayed");
     sandbox.edit("game", "dlddl", "dlxdl");
     assert!(sandbox.fails("replay game", 2, "game: move 3 is `x`").stdout.contains("after 2 moves"));
     sandbox.edit("game", "\"format\":1", "\"format\":3");
@@ -105,28 +105,4 @@ fn saving_keeps_a_link_and_the_permissions() {
     sandbox.feed("play --load link --save link", "left\ndown\n");
     assert!(sandbox.path("link").is_symlink() && sandbox.json("replay game")["moves"] != 0);
     assert_eq!(sandbox.path("game").metadata().unwrap().permissions().mode() & 0o777, 0o600);
-}
-
-#[test]
-fn a_review_lists_the_costliest_moves_first() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("run random expectimax --games 1 --max-moves 150 --out run");
-    assert_eq!(sandbox.json("replay run --player expectimax --review expectimax")["mistakes"], json!([]));
-    let all = sandbox.json("replay run --player random --top 1000 --threads 1 --review")["mistakes"]
-        .as_array()
-        .unwrap()
-        .clone();
-    assert!(all.len() > 50 && all.is_sorted_by(|a, b| a["loss"].as_f64() >= b["loss"].as_f64()));
-    assert_eq!(sandbox.json("replay --review run --player random --threads 5")["mistakes"], json!(all[..10]));
-    let (worst, hint) = (&all[0], sandbox.json(&format!("analyze {}", all[0]["board"])));
-    let value = |key: &str| hint["moves"][worst[key].as_str().unwrap()]["value"].as_f64().unwrap();
-    assert_eq!(
-        (&hint["best"], value("best") - value("played")),
-        (&worst["best"], worst["loss"].as_f64().unwrap())
-    );
-    assert_eq!(
-        sandbox.json(&format!("replay run --player random --at {}", worst["move"].as_u64().unwrap() - 1))["board"],
-        worst["board"]
-    );
-    sandbox.refuses("replay run --player random --review priority", "cannot review");
 }

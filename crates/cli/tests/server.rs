@@ -1,4 +1,10 @@
+use serde_json::{Value, json};
+
 use crate::support::*;
+
+fn ask(server: &Server, call: &str, request: Value) -> Value {
+    serde_json::from_str(&server.post(call, &request.to_string()).1).unwrap()
+}
 
 #[test]
 fn the_server_answers_only_its_own_page() {
@@ -30,6 +36,15 @@ fn no_request_starts_a_bot_or_names_a_file() {
         let (_, answer) = server.post("move", &format!(r#"{{"id":0,"agent":"{agent}"}}"#));
         assert!(answer.contains(expected), "{answer}");
     }
+    let saved = ask(&server, "first", json!({}))["saved"].take();
+    for agent in ["exec:touch started", "ntuple:weights=file"] {
+        let request = json!({ "saved": saved, "rules": "2048", "boards": ["2 2/0 0"], "agent": agent });
+        for call in ["step", "analyze", "review"] {
+            assert!(
+                ask(&server, call, request.clone())["error"].as_str().unwrap().contains("does not offer")
+            );
+        }
+    }
     assert!(!sandbox.path("started").exists());
 }
 
@@ -47,9 +62,73 @@ fn the_page_and_the_terminal_save_the_same_bytes() {
 }
 
 #[test]
-fn the_pages_errors_name_no_flag() {
+fn a_step_depends_only_on_the_game_that_it_brings() {
     let sandbox = Sandbox::new();
-    let body = r#"{"rules":"2048","start":"3 3/0 0","seed":"1","game":"0"}"#;
-    let (status, answer) = Server::start(&sandbox).post("new", body);
-    assert!(status == 400 && answer.contains("the rules “6561”") && !answer.contains("--"), "{answer}");
+    let server = Server::start(&sandbox);
+    let first = ask(&server, "first", json!({}));
+    let left = json!({ "saved": first["saved"], "move": "left" });
+    let once = ask(&server, "step", left.clone());
+    assert_eq!(once["state"]["moves"], 1);
+    assert_eq!(ask(&server, "step", left.clone()), once);
+    assert_eq!(ask(&Server::start(&sandbox), "step", left), once);
+    assert_eq!(
+        ask(&server, "step", json!({ "saved": once["saved"], "undo": true }))["saved"],
+        first["saved"]
+    );
+    assert_eq!(ask(&server, "save", json!({ "id": first["id"] }))["actions"], "");
+}
+
+#[test]
+fn steps_of_an_agent_with_a_memory_or_a_stream_play_its_own_game() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    for agent in ["random", "cycle"] {
+        let mut game = ask(&server, "first", json!({}));
+        while game["state"]["over"] == false {
+            game = ask(&server, "step", json!({ "saved": game["saved"], "agent": agent, "count": 7 }));
+        }
+        let run = sandbox.json(&format!("run {agent} --games 1"));
+        assert_eq!(game["state"]["score"], run["agents"][0]["total_score"], "{agent}");
+    }
+}
+
+#[test]
+fn moves_are_answered_while_hints_wait_for_a_table() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let question =
+        json!({ "rules": "2048", "boards": ["2 0 0/0 0 0/0 0 2"], "agent": "optimal" }).to_string();
+    let host = format!("Host: {}", server.host);
+    let hints: Vec<_> = (0..12).map(|_| server.send("analyze", &host, &question)).collect();
+    let saved = ask(&server, "first", json!({}))["saved"].take();
+    assert_eq!(ask(&server, "step", json!({ "saved": saved, "move": "left" }))["state"]["moves"], 1);
+    for hint in hints {
+        hint.set_nonblocking(true).unwrap();
+        assert!(hint.peek(&mut [0]).is_err());
+    }
+}
+
+#[test]
+fn the_pages_errors_name_no_flag_and_no_command() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    let game = ask(&server, "first", json!({}));
+    let saved = &game["saved"];
+    let hint = json!({ "rules": "2048", "boards": [game["state"]["board"]], "agent": "endgame" });
+    for (call, request, expected) in [
+        ("new", json!({ "rules": "2048", "start": "3 3/0 0", "seed": "1", "game": "0" }), "the rules “6561”"),
+        (
+            "convert",
+            json!({ "rules": "2048", "text": "1 5/0 0", "from": "values" }),
+            "the notation “exponents”",
+        ),
+        ("replay", json!({ "grid": {} }), "goes in Edit"),
+        ("load", json!("4x4-1_"), "can only be replayed"),
+        ("analyze", hint, "no endgame table fits"),
+        ("step", json!({ "saved": saved, "move": "up", "undo": true }), "only one of"),
+        ("step", json!({ "saved": saved, "agent": "greedy", "count": 1001 }), "1 to 1000 moves"),
+    ] {
+        let error = ask(&server, call, request)["error"].to_string();
+        assert!(error.contains(expected) && !error.contains("--") && !error.contains("arena2048"), "{error}");
+    }
 }

@@ -67,9 +67,8 @@ impl Recursion<'_> {
         }
         self.stop.check()?;
         if self.solved.len() > MAX_KEPT_BOARDS + MAX_NEW_BOARDS {
-            return Err(Error::failed(format!(
-                "the board leads too far from the table for {endgame}; use `solve --start`"
-            )));
+            let cause = format!("the board leads too far from the table for {endgame}");
+            return Err(Error::failed(cause).advise("solve the formation from this board"));
         }
 
         let empty = set_bits(after.board.cells_holding(0));

@@ -46,7 +46,7 @@ pub fn read_saved_game(file: &[u8]) -> Result<SavedGame> {
     match texts(file).find(|text| is_json(text)) {
         Some(text) => parse_saved_game(&text),
         None => refuse!(
-            "this is no saved game; another program's replay has no seed to go on from, and is for `replay`"
+            "this is no saved game; another program's replay has no seed to go on from, so it can only be replayed"
         ),
     }
 }
@@ -73,7 +73,7 @@ fn parse_saved_game(text: &str) -> Result<SavedGame> {
         saved => saved?,
     };
     saved.ok_or_else(|| {
-        let advice = message!("for the web game's state, use `analyze --file` or {}", setting("start"));
+        let advice = message!("the web game's state is a board, which goes in {}", setting("start"));
         Error::input(format!("this JSON is no saved game; {FORMATS}")).advise(advice)
     })
 }

@@ -57,12 +57,13 @@ fn mistakes(review: &Review, agent: &str) -> String {
     if review.accuracy().moves == 0 {
         return format!("There is no move that {} can judge.\n", printable(agent));
     }
-    let judge = judge(agent, Some(review.unit()));
+    let judge = judge(&review.judges().join(" and "), Some(review.unit()));
     let mistakes = review.mistakes();
     if mistakes.is_empty() {
         return format!("No move was a mistake, as judged by {judge}.\n");
     }
-    let mut table = TextTable::new(4, ["move", "board", "played", "better", "value", "loss", "unit"]);
+    let mut table =
+        TextTable::new(4, ["move", "board", "played", "better", "value", "loss", "unit", "judge"]);
     for mistake in mistakes {
         table.add([
             grouped(mistake.number),
@@ -72,6 +73,7 @@ fn mistakes(review: &Review, agent: &str) -> String {
             in_unit(mistake.best_value, mistake.unit, 1),
             in_unit(mistake.loss, mistake.unit, 1),
             name_of(mistake.unit).into(),
+            printable(&mistake.judge),
         ]);
     }
     let Accuracy { moves, best_moves, mean_loss } = review.accuracy();

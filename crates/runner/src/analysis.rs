@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use arena2048_agents::catalog::BOT_NAME;
 use arena2048_core::{Position, Result, SpawnChances, Stop};
 use arena2048_formats::Replay;
-use arena2048_session::{Advisors, Analysis, Analyzer, Review};
+use arena2048_session::{Advisors, Analysis, Analyzer, Review, Verdict};
 
 use crate::entrant::Entrant;
 use crate::harness::{Event, Harness};
@@ -32,6 +32,18 @@ pub fn analyze_all<T: Send>(
     harness: &Harness,
     boards: impl Iterator<Item = Result<Position>> + Send + 'static,
     render: impl Fn(Analysis) -> T + Sync,
+    consume: impl FnMut(Vec<T>) -> Result<()>,
+) -> Result<()> {
+    let work = |board, advisors: &mut Advisors| Ok(render(analyzer.analyze(&board, advisors)?));
+    map_in_order(analyzer, harness, boards, work, consume)
+}
+
+/// Does some work on each board with the advisors of its thread, and hands the results to `consume` in order.
+fn map_in_order<B: Send + 'static, T: Send>(
+    analyzer: &Analyzer,
+    harness: &Harness,
+    boards: impl Iterator<Item = Result<B>> + Send + 'static,
+    work: impl Fn(B, &mut Advisors) -> Result<T> + Sync,
     mut consume: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<()> {
     let context = &harness.child_context();
@@ -39,26 +51,26 @@ pub fn analyze_all<T: Send>(
     let boards = pool::read_ahead(boards)?;
     let batches = std::iter::from_fn(move || next_batch(&boards, batch_size, &context.stop));
 
-    let render = &render;
+    let work = &work;
     let make_worker = || {
         let mut advisors = Advisors::new(context);
-        move |batch: Vec<Result<Position>>| {
+        move |batch: Vec<Result<B>>| {
             let start = Instant::now();
             let count = batch.len();
-            let mut rendered = Vec::new();
+            let mut results = Vec::new();
             let outcome: Result<()> = batch.into_iter().try_for_each(|board| {
-                rendered.push(render(analyzer.analyze(&board?, &mut advisors)?));
+                results.push(work(board?, &mut advisors)?);
                 Ok(())
             });
             let boards_in_batch_time = BATCH_TIME.div_duration_f64(start.elapsed()) * count as f64;
             batch_size.store((boards_in_batch_time as usize).clamp(1, MAX_BATCH), Relaxed);
-            ((rendered, outcome), BYTES_PER_BOARD * count)
+            ((results, outcome), BYTES_PER_BOARD * count)
         }
     };
     let is_bot = analyzer.chosen_agent().is_some_and(|text| Entrant::split(text).1.starts_with(BOT_NAME));
     let workers = bot::workers(harness, usize::from(is_bot));
-    pool::in_order(workers, &context.stop, batches, make_worker, |(rendered, outcome)| {
-        consume(rendered)?;
+    pool::in_order(workers, &context.stop, batches, make_worker, |(results, outcome)| {
+        consume(results)?;
         outcome.map(ControlFlow::Continue)
     })
 }
@@ -76,7 +88,7 @@ fn next_batch<T>(boards: &Receiver<T>, size: &AtomicUsize, stop: &Stop) -> Optio
     }
 }
 
-/// Reviews the moves of a replay with these indexes, and keeps this many mistakes at most.
+/// Reviews the moves of a replay with these indexes, and lists this many mistakes at most.
 pub fn review(
     replay: &Replay,
     moves: Range<usize>,
@@ -95,14 +107,18 @@ pub fn review(
         })
     };
     let total = Some(frames().count() as u64);
-    let boards = frames().map(|(frame, _)| Ok(frame.board));
-    let mut played = frames().filter_map(|(frame, number)| Some((frame.played?, number)));
-    analyze_all(analyzer, harness, boards, std::convert::identity, |analyses| {
-        for (analysis, (direction, number)) in analyses.iter().zip(&mut played) {
-            review.add(number, direction, analysis)?;
+    let moves = frames().filter_map(|(frame, number)| Some(Ok((number, frame.board, frame.played?))));
+    let judge = |(number, board, played), advisors: &mut Advisors| {
+        Ok((number, played, Verdict::first(analyzer, &board, played, advisors)?))
+    };
+    map_in_order(analyzer, harness, moves, judge, |verdicts| {
+        for (number, played, verdict) in verdicts {
+            review.add(number, played, &verdict)?;
         }
         harness.report(Event::Progress { task: "review", done: review.accuracy().moves, total, detail: "" });
         Ok(())
     })?;
+    let mut advisors = Advisors::new(&harness.context);
+    while review.check_next(analyzer, &mut advisors)? {}
     Ok(review)
 }

@@ -1,15 +1,14 @@
 //! The web page's server. It listens on loopback only, and answers only its own page.
 
-mod analyses;
-mod api;
 mod cancel;
-mod games;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use arena2048_agents::catalog;
 use arena2048_core::{Error, Result};
+use arena2048_page::{Api, FILES, error_message};
 use arena2048_runner::Harness;
 use arena2048_session::Session;
 use axum::Router;
@@ -19,25 +18,19 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use serde_json::json;
+use tokio::sync::Semaphore;
 
-use crate::api::{Api, error_answer};
 use crate::cancel::{CancelOnDrop, Cancellation};
 
 const MAX_REQUEST_BYTES: usize = 2 << 20;
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 9] = [
-    ("/", "text/html; charset=utf-8", include_str!("../page/index.html")),
-    ("/style.css", "text/css; charset=utf-8", include_str!("../page/style.css")),
-    ("/main.js", SCRIPT, include_str!("../page/main.js")),
-    ("/page.js", SCRIPT, include_str!("../page/page.js")),
-    ("/board.js", SCRIPT, include_str!("../page/board.js")),
-    ("/game.js", SCRIPT, include_str!("../page/game.js")),
-    ("/editor.js", SCRIPT, include_str!("../page/editor.js")),
-    ("/viewer.js", SCRIPT, include_str!("../page/viewer.js")),
-    ("/icon.svg", "image/svg+xml", include_str!("../page/icon.svg")),
-];
+const MAX_THREADS: usize = 8;
+/// These calls may wait a long time for a table. They get only half of the threads, so that moves go on.
+const ANALYSES: [&str; 3] = ["analyze", "review", "review-game"];
+static ROOM_FOR_ANALYSES: Semaphore = Semaphore::const_new(MAX_THREADS / 2);
+const ENGINE: (&str, &str) = ("engine.js", include_str!("../web/engine.js"));
 
-/// Serves the page until the harness is stopped. `first` is the game that the page opens with, and
+/// Serves the page until the harness is stopped. `first` is the game that a new player gets, and
 /// `ready` is told the address.
 pub fn serve(
     port: u16,
@@ -48,7 +41,7 @@ pub fn serve(
     let broken = |error: std::io::Error| Error::failed(format!("the server failed: {error}"));
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
-        .max_blocking_threads(4)
+        .max_blocking_threads(MAX_THREADS)
         .build()
         .map_err(broken)?;
     let outcome = runtime.block_on(async {
@@ -57,7 +50,7 @@ pub fn serve(
             Error::input(format!("cannot listen on port {port}: {error}; use --port 0 for a free one"))
         })?;
         let address = listener.local_addr().map_err(broken)?;
-        let router = router(address.port(), Api::new(first, harness));
+        let router = router(address.port(), api(first, harness));
         ready(address)?;
         tokio::spawn(axum::serve(listener, router).into_future());
         while !harness.context.stop.is_requested() {
@@ -69,15 +62,32 @@ pub fn serve(
     outcome
 }
 
+fn api(first: Session, harness: &Harness) -> Api {
+    let harness = Harness { defers_tables: true, ..harness.clone() };
+    Api::new(first, harness.context.clone(), move |agent, setup| {
+        catalog::load(agent, &harness.load_context(setup))
+    })
+}
+
 fn router(port: u16, api: Api) -> Router {
     let mut router = Router::new().route("/api/{call}", post(call));
-    for (path, content_type, content) in FILES {
-        router = router.route(path, get(([(header::CONTENT_TYPE, content_type)], content)));
+    for &(name, content) in FILES.iter().chain([&ENGINE]) {
+        let path = format!("/{}", name.trim_end_matches("index.html"));
+        router = router.route(&path, get(([(header::CONTENT_TYPE, content_type(name))], content)));
     }
     router
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(port, only_own_page))
         .with_state(Arc::new(api))
+}
+
+fn content_type(file_name: &str) -> &'static str {
+    match file_name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    }
 }
 
 /// Another site can make a browser send requests here, or point its own name at this address.
@@ -111,11 +121,16 @@ async fn only_own_page(State(port): State<u16>, request: Request, next: Next) ->
 async fn call(State(api): State<Arc<Api>>, Path(name): Path<String>, body: Bytes) -> Response {
     let cancellation = Cancellation::default();
     let _guard = CancelOnDrop(cancellation.clone());
-    let (status, json) =
-        match tokio::task::spawn_blocking(move || api.call(&name, &body, &cancellation)).await {
-            Ok(Ok(answer)) => (StatusCode::OK, answer),
-            Ok(Err(error)) => (StatusCode::BAD_REQUEST, error_answer(error)),
-            Err(_) => return StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-        };
+    let room = if ANALYSES.contains(&name.as_str()) { ROOM_FOR_ANALYSES.acquire().await.ok() } else { None };
+    let answer = move || {
+        let _room = room;
+        // The request may have waited for a thread for longer than its client did.
+        cancellation.check().and_then(|()| api.call(&name, &body, &cancellation))
+    };
+    let (status, json) = match tokio::task::spawn_blocking(answer).await {
+        Ok(Ok(answer)) => (StatusCode::OK, answer),
+        Ok(Err(error)) => (StatusCode::BAD_REQUEST, json!({ "error": error_message(error) }).to_string()),
+        Err(_) => return StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    };
     (status, [(header::CONTENT_TYPE, "application/json")], json).into_response()
 }

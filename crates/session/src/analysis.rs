@@ -1,10 +1,10 @@
 //! What should be played here, and how close are the other moves?
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 
 use arena2048_agents::tables::TableId;
 use arena2048_agents::{Advisor, AgentFactory, Coverage, PlayContext};
-use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances};
+use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances, Stop};
 use arena2048_search::Unit;
 use parking_lot::Mutex;
 use serde::{Serialize, Serializer};
@@ -62,16 +62,18 @@ pub struct Analyzer {
     seed: u64,
     chances: SpawnChances,
     load: Box<LoadAgent>,
-    factories: Mutex<HashMap<(Rules, Size), Result<AgentFactory>>>,
+    factories: Mutex<HashMap<(String, Rules, Size), Result<AgentFactory>>>,
 }
 
-/// One thread's advisors for an [`Analyzer`], one for each size.
+/// One thread's advisors for an [`Analyzer`], one for each agent and size.
 pub struct Advisors {
     context: PlayContext,
-    by_game: HashMap<(Rules, Size), Loaded>,
+    loaded: Vec<Loaded>,
 }
 
 struct Loaded {
+    agent: String,
+    rules_and_size: (Rules, Size),
     advisor: Box<dyn Advisor>,
     coverage: Option<Coverage>,
 }
@@ -79,7 +81,11 @@ struct Loaded {
 impl Advisors {
     /// No advisor yet. Those to come get this context.
     pub fn new(context: &PlayContext) -> Self {
-        Self { context: context.clone(), by_game: HashMap::new() }
+        Self { context: context.clone(), loaded: Vec::new() }
+    }
+
+    pub(crate) fn stop(&self) -> &Stop {
+        &self.context.stop
     }
 }
 
@@ -117,16 +123,18 @@ impl Analyzer {
 
     /// Analyzes a board as the start of game 0, so that no answer depends on an earlier one.
     pub fn analyze(&self, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
-        let Loaded { advisor, coverage } = match advisors.by_game.entry((board.rules(), board.size())) {
-            Entry::Occupied(loaded) => loaded.into_mut(),
-            Entry::Vacant(absent) => {
-                let factory = self.factory(board)?;
-                absent.insert(Loaded {
-                    advisor: factory.advisor(&advisors.context),
-                    coverage: factory.coverage,
-                })
-            }
-        };
+        self.analyze_with(self.agent_for(board), board, advisors)
+    }
+
+    /// The same with another agent than its own.
+    pub(crate) fn analyze_with(
+        &self,
+        agent: &str,
+        board: &Position,
+        advisors: &mut Advisors,
+    ) -> Result<Analysis> {
+        let place = self.place_of(agent, board, advisors)?;
+        let Loaded { advisor, coverage, .. } = &mut advisors.loaded[place];
         let table = coverage.as_ref().map(|table_for| table_for(board)).transpose()?;
         let mut game = Game::new(&self.setup_at(board), 0);
         let decision = (!game.is_over()).then(|| advisor.decide(game.turn_mut()));
@@ -150,15 +158,41 @@ impl Analyzer {
 
     /// For boards like this one: which of them the agent judges, unless it judges all.
     pub fn coverage(&self, board: &Position) -> Result<Option<Coverage>> {
-        Ok(self.factory(board)?.coverage)
+        self.coverage_of(self.agent_for(board), board)
+    }
+
+    pub(crate) fn coverage_of(&self, agent: &str, board: &Position) -> Result<Option<Coverage>> {
+        Ok(self.factory(agent, board)?.coverage)
+    }
+
+    pub(crate) fn chances(&self) -> SpawnChances {
+        self.chances
+    }
+
+    /// Where this agent's advisor for such boards is. It is made if need be.
+    fn place_of(&self, agent: &str, board: &Position, advisors: &mut Advisors) -> Result<usize> {
+        let rules_and_size = (board.rules(), board.size());
+        let is_wanted = |loaded: &Loaded| loaded.rules_and_size == rules_and_size && loaded.agent == agent;
+        if let Some(place) = advisors.loaded.iter().position(is_wanted) {
+            return Ok(place);
+        }
+        let factory = self.factory(agent, board)?;
+        let advisor = factory.advisor(&advisors.context);
+        advisors.loaded.push(Loaded {
+            agent: agent.into(),
+            rules_and_size,
+            advisor,
+            coverage: factory.coverage,
+        });
+        Ok(advisors.loaded.len() - 1)
     }
 
     fn setup_at(&self, board: &Position) -> Setup {
         Setup::starting_from(*board, self.seed).with_chances(self.chances)
     }
 
-    fn factory(&self, board: &Position) -> Result<AgentFactory> {
-        let load = || (self.load)(self.agent_for(board), &self.setup_at(board));
-        self.factories.lock().entry((board.rules(), board.size())).or_insert_with(load).clone()
+    fn factory(&self, agent: &str, board: &Position) -> Result<AgentFactory> {
+        let load = || (self.load)(agent, &self.setup_at(board));
+        self.factories.lock().entry((agent.into(), board.rules(), board.size())).or_insert_with(load).clone()
     }
 }

@@ -1,16 +1,42 @@
-//! The agents that a person is offered. They all answer at once, and name no file or command.
+//! The agents that a person is offered. None of them names a file or a command.
 
-use arena2048_core::{Bitboard, Setup};
+use arena2048_agents::IN_BROWSER;
+use arena2048_core::{Bitboard, Rules, Setup, Size};
 
-/// The agents that can take over a game, the default first.
+/// Up to this many cells, perfect play is solved in a moment.
+const CELLS_SOLVED_AT_ONCE: usize = 6;
+
+/// The agents that can take over a game, the strongest first.
 pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
-    let strongest: &[&str] = match setup.size().cells() {
-        _ if has_network(setup) => &["champion:level=2", "ntuple:depth=2", "ntuple", "expectimax:depth=auto"],
-        ..=6 => &["optimal"],
-        7..=16 => &["expectimax:depth=auto"],
-        _ => &[],
-    };
-    [strongest, &["expectimax", "montecarlo", "greedy", "priority", "cycle", "random"]].concat()
+    let mut agents = Vec::new();
+    if is_solvable(setup.rules(), setup.size()) {
+        agents.push("optimal");
+    }
+    if has_network(setup) {
+        agents.extend(["champion:level=4", "champion:level=3", "champion:level=2", "champion:level=1"]);
+        agents.extend(["ntuple:depth=2", "ntuple"]);
+        agents.extend((!IN_BROWSER).then_some("endgame"));
+    }
+    if (CELLS_SOLVED_AT_ONCE + 1..=16).contains(&setup.size().cells()) {
+        agents.push("expectimax:depth=auto");
+    }
+    agents.extend(["expectimax", "montecarlo", "greedy", "priority", "cycle", "random"]);
+    agents
+}
+
+/// A strong one of those, which answers at once.
+pub fn default_autoplay_agent(setup: &Setup) -> &'static str {
+    match setup.size().cells() {
+        _ if has_network(setup) => "champion:level=2",
+        ..=CELLS_SOLVED_AT_ONCE => "optimal",
+        cells if cells <= 16 => "expectimax:depth=auto",
+        _ => "expectimax",
+    }
+}
+
+/// Whether one of those may first have to build a table, which can take a minute.
+pub fn builds_tables(agent: &str) -> bool {
+    matches!(agent, "optimal" | "endgame")
 }
 
 /// The agents whose results on the same game are shown at its end, the quickest first.
@@ -20,6 +46,16 @@ pub fn rival_agents(setup: &Setup) -> Vec<&'static str> {
         agents.push("ntuple");
     }
     agents
+}
+
+/// Whether a person can wait for perfect play to be solved. 3x3 takes 600 MiB, which a phone's browser may lack.
+pub(crate) fn is_solvable(rules: Rules, size: Size) -> bool {
+    let max_cells = match rules {
+        Rules::Doubling if IN_BROWSER => 8,
+        Rules::Doubling => 9,
+        _ => CELLS_SOLVED_AT_ONCE,
+    };
+    size.cells() <= max_cells
 }
 
 fn has_network(setup: &Setup) -> bool {

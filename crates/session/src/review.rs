@@ -1,14 +1,20 @@
-//! The moves of a game that cost the most, in an agent's opinion.
+//! The moves of a game that cost the most.
+
+use std::cmp::Ordering;
 
 use arena2048_agents::tables::TableId;
 use arena2048_core::{Move, Position, Result, refuse};
 use arena2048_search::Unit;
 use serde::Serialize;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Advisors, Analyzer};
+use crate::verdict::Verdict;
+
+/// A review gives up after it has checked this many more mistakes than it is to list.
+const MAX_EXTRA_CHECKS: usize = 500;
 
 /// A move that was worth less than another.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Mistake {
     /// Its number, from 1.
     #[serde(rename = "move")]
@@ -25,17 +31,25 @@ pub struct Mistake {
     pub loss: f64,
     /// The unit of those two.
     pub unit: Unit,
+    /// The agent that says so.
+    pub judge: String,
+    /// Whether no deeper check is due.
+    #[serde(skip)]
+    is_final: bool,
 }
 
 impl Mistake {
     /// Judges the move with this number. `None` if no move was better.
-    pub fn of(number: u64, played: Move, analysis: &Analysis) -> Result<Option<Self>> {
+    pub fn of(number: u64, played: Move, verdict: &Verdict) -> Result<Option<Self>> {
+        let analysis = &verdict.analysis;
         let (Some(value), Some(best), Some(best_value)) =
             (analysis.value(played), analysis.best, analysis.best_value())
         else {
-            refuse!("this agent gives its moves no values, so it cannot review; use champion, expectimax or ntuple")
+            refuse!(
+                "this agent gives its moves no values, so it cannot review; use champion, expectimax or ntuple"
+            )
         };
-        let mistake = Self {
+        Ok((value < best_value).then(|| Self {
             number,
             board: analysis.board,
             played,
@@ -43,8 +57,9 @@ impl Mistake {
             best_value,
             loss: best_value - value,
             unit: analysis.unit,
-        };
-        Ok((value < best_value).then_some(mistake))
+            judge: verdict.judge.clone(),
+            is_final: verdict.is_final,
+        }))
     }
 }
 
@@ -75,42 +90,85 @@ pub struct Stretch {
     pub goodness_of_fit: f64,
 }
 
-/// Takes a game's moves in order, and keeps the costliest.
+/// Takes a game's moves in order, keeps the costliest, and then checks those again.
 #[derive(Clone, Debug)]
 pub struct Review {
-    max_mistakes: usize,
+    max_listed: usize,
+    max_kept: usize,
+    checks_left: usize,
     mistakes: Vec<Mistake>,
     moves: u64,
     best_moves: u64,
     total_loss: f64,
     unit: Option<Unit>,
+    judges: Vec<String>,
     stretches: Vec<Stretch>,
 }
 
 impl Review {
     /// A review that lists this many mistakes at most.
-    pub fn new(max_mistakes: usize) -> Self {
+    pub fn new(max_listed: usize) -> Self {
+        let checks_left = max_listed.saturating_add(MAX_EXTRA_CHECKS);
         Self {
-            max_mistakes,
+            max_listed,
+            max_kept: checks_left,
+            checks_left,
             mistakes: Vec::new(),
             moves: 0,
             best_moves: 0,
             total_loss: 0.0,
             unit: None,
+            judges: Vec::new(),
             stretches: Vec::new(),
         }
     }
 
-    /// Takes the move with this number, and the analysis of the board that it was played on.
-    pub fn add(&mut self, number: u64, played: Move, analysis: &Analysis) -> Result<()> {
+    /// The same review, which also keeps the mistakes that it does not list.
+    pub fn keeping_all(self) -> Self {
+        Self { max_kept: usize::MAX, ..self }
+    }
+
+    /// Takes the move with this number, and the verdict on the board that it was played on.
+    pub fn add(&mut self, number: u64, played: Move, verdict: &Verdict) -> Result<()> {
+        let analysis = &verdict.analysis;
+        let mistake = Mistake::of(number, played, verdict)?;
         self.moves += 1;
         self.unit =
             Some(if self.unit.is_none_or(|unit| unit == analysis.unit) { analysis.unit } else { Unit::None });
-        let mistake = Mistake::of(number, played, analysis)?;
+        self.add_judge(verdict);
         if let (Some(table), Some(best_chance)) = (&analysis.table, analysis.best_value()) {
-            let share_kept = mistake.map_or(1.0, |mistake| 1.0 - mistake.loss / mistake.best_value);
+            let share_kept = mistake.as_ref().map_or(1.0, |mistake| 1.0 - mistake.loss / mistake.best_value);
             self.add_to_stretch(number, table, best_chance, share_kept);
         }
+        self.count(mistake);
+        // Sorting only now and then keeps both the time and the memory small.
+        if self.mistakes.len() / 2 > self.max_kept {
+            self.mistakes.sort_by(worst_first);
+            self.mistakes.truncate(self.max_kept);
+        }
+        Ok(())
+    }
+
+    /// Checks the costliest mistake that would be listed on a quick verdict alone. Returns whether there was one.
+    ///
+    /// The smaller of the two losses counts. So no mistake rises, and those further down need no check.
+    pub fn check_next(&mut self, analyzer: &Analyzer, advisors: &mut Advisors) -> Result<bool> {
+        self.mistakes.sort_by(worst_first);
+        let due = self.mistakes.iter().take(self.max_listed).position(|mistake| !mistake.is_final);
+        let Some(place) = due.filter(|_| self.checks_left > 0) else { return Ok(false) };
+        let Mistake { number, board, played, loss, .. } = self.mistakes[place];
+        let verdict = Verdict::deeper(analyzer, &board, advisors)?;
+        let checked = Mistake::of(number, played, &verdict)?;
+
+        self.checks_left -= 1;
+        self.add_judge(&verdict);
+        self.mistakes.remove(place);
+        self.total_loss = (self.total_loss - loss).max(0.0);
+        self.count(checked.map(|checked| Mistake { loss: checked.loss.min(loss), ..checked }));
+        Ok(true)
+    }
+
+    fn count(&mut self, mistake: Option<Mistake>) {
         match mistake {
             Some(mistake) => {
                 self.total_loss += mistake.loss;
@@ -118,11 +176,12 @@ impl Review {
             }
             None => self.best_moves += 1,
         }
-        // Sorting only now and then keeps both the time and the memory small.
-        if self.mistakes.len() / 2 > self.max_mistakes {
-            self.mistakes = self.mistakes();
+    }
+
+    fn add_judge(&mut self, verdict: &Verdict) {
+        if !self.judges.contains(&verdict.judge) {
+            self.judges.push(verdict.judge.clone());
         }
-        Ok(())
     }
 
     fn add_to_stretch(&mut self, number: u64, table: &TableId, best_chance: f64, share_kept: f64) {
@@ -157,11 +216,25 @@ impl Review {
         self.unit.unwrap_or(Unit::None)
     }
 
-    /// The costliest moves, the worst first.
+    /// The agents that have judged a move, in the order in which they began.
+    pub fn judges(&self) -> &[String] {
+        &self.judges
+    }
+
+    /// The costliest moves that need no more checks, the worst first.
     pub fn mistakes(&self) -> Vec<Mistake> {
-        let mut mistakes = self.mistakes.clone();
-        mistakes.sort_by(|a, b| b.loss.total_cmp(&a.loss).then(a.number.cmp(&b.number)));
-        mistakes.truncate(self.max_mistakes);
+        let mut mistakes: Vec<_> = self.mistakes.iter().filter(|mistake| mistake.is_final).cloned().collect();
+        mistakes.sort_by(worst_first);
+        mistakes.truncate(self.max_listed);
         mistakes
     }
+
+    /// All the mistakes that it has kept, checked or not, in no order.
+    pub fn kept_mistakes(&self) -> &[Mistake] {
+        &self.mistakes
+    }
+}
+
+fn worst_first(a: &Mistake, b: &Mistake) -> Ordering {
+    b.loss.total_cmp(&a.loss).then(a.number.cmp(&b.number))
 }

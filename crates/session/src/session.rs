@@ -68,7 +68,7 @@ impl Session {
         if self.is_over() {
             return Ok(None);
         }
-        Ok(Some(advisor.decide(self.game.turn_mut())?.choice))
+        advisor.decide_move(self.game.turn_mut()).map(Some)
     }
 
     /// Takes back a move, and returns whether there was one. The same move would meet the same spawn again.

@@ -1,6 +1,6 @@
 //! The `champion` agent: the strongest player for its time per move.
 
-use arena2048_champion::{Advice, BUILT_IN, Champion, Effort, Model};
+use arena2048_champion::{Advice, Champion, Effort, Model};
 use arena2048_core::{Bitboard, Move, Result, Turn, refuse};
 use arena2048_storage::hash_bytes;
 
@@ -11,6 +11,7 @@ use crate::load::LoadContext;
 use crate::options::{Number, OptionDef, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
 use crate::shared::SharedTables;
+use crate::weights::BuiltInWeights;
 
 pub const AGENT: AgentDef = AgentDef {
     name: "champion",
@@ -22,7 +23,7 @@ pub const AGENT: AgentDef = AgentDef {
 
 const LEVEL: OptionDef<Number<usize>> = OptionDef {
     key: "level",
-    about: "1 to 4; each is stronger than the last, and takes about eight times as long",
+    about: "1 to 4; each is stronger than the last, and takes six to nine times as long",
     values: Number { what: "a whole number", range: 1..=Effort::LEVELS.len() },
     default: 3,
 };
@@ -34,10 +35,11 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
         refuse!("it plays 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
     }
     let effort = Effort::LEVELS[options.get(&LEVEL) - 1];
-    let model = MODEL.get_or_load((), || Model::decode(BUILT_IN))?;
+    let weights = BuiltInWeights::Champion.read(context)?;
+    let model = MODEL.get_or_load((), || Model::decode(weights))?;
     let make = move |play: &PlayContext| Champion::new(model.clone(), play.backend, effort, &play.stop);
     let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
-    factory.identity.assets.push(Asset { role: "weights".into(), hash: hash_bytes(BUILT_IN) });
+    factory.identity.assets.push(Asset { role: "weights".into(), hash: hash_bytes(weights) });
     factory.identity.trained_on = context.unless_usual_chances();
     Ok(factory)
 }
@@ -46,6 +48,10 @@ impl Advisor for Champion {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
         let Advice { choice, values, unit } = self.advise(turn.board(), turn.chances());
         Ok(Decision { choice, values, unit })
+    }
+
+    fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
+        Ok(self.choose(turn.board(), turn.chances()))
     }
 }
 

@@ -18,9 +18,7 @@ use crate::options::{FilePath, OptionDef, OptionType, Optional, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
 use crate::searching::{self, CUTOFF, Depths, TIME, depth_option};
 use crate::shared::SharedTables;
-
-/// Made by the commands in `results/training.md`.
-static BUILT_IN: &[u8] = include_bytes!("ntuple.weights");
+use crate::weights::BuiltInWeights;
 
 pub const AGENT: AgentDef = AgentDef {
     name: "ntuple",
@@ -80,7 +78,7 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
             let bytes = context.read_asset(path, MAX_FILE_BYTES, check_start)?;
             shared_network(&bytes).map_err(|error| error.at(printable(path)))?
         }
-        None => shared_network(BUILT_IN)?,
+        None => shared_network(BuiltInWeights::Ntuple.read(context)?)?,
     };
     let symmetries = network.layout().symmetries;
     let evaluator = move |play: &PlayContext| {

@@ -13,7 +13,7 @@ use arena2048_storage::{available_memory, cache_folder, remove_partial_files, wr
 
 use crate::definition::AgentDef;
 use crate::factory::AgentFactory;
-use crate::load::{LoadContext, compute_pool};
+use crate::load::{IN_BROWSER, LoadContext, compute_pool};
 use crate::options::{OptionDef, OptionType, Optional, Options};
 use crate::roles::{Advisor, Decision};
 use crate::shared::SharedTables;
@@ -115,10 +115,11 @@ fn solve(problem: Problem, objective: Objective, context: &LoadContext) -> Resul
         };
         (context.status)(&format!("solving {}: {status}", problem.size));
     };
-    let pool = compute_pool(context.threads)?;
     let memory_limit = memory_limit(DEFAULT_MEMORY_LIMIT);
     let solving = SolveContext { memory_limit, stop: &context.stop, progress: &progress };
-    pool.install(|| problem.tabulate(objective, &solving))
+    let solve = || problem.tabulate(objective, &solving);
+    // A browser can start no thread, and there rayon works on the calling one.
+    if IN_BROWSER { solve() } else { compute_pool(context.threads)?.install(solve) }
 }
 
 /// A cache that cannot be written only costs the next run this time again, so errors are dropped.

@@ -42,7 +42,7 @@ pub struct Replay {
     /// Show these moves, counted from 1, and review only those; either end may be left out
     #[arg(long, value_name = "FIRST..LAST", value_parser = move_range)]
     moves: Option<Range<u64>>,
-    /// List the costliest moves, as judged by this agent or by that of `analyze`
+    /// List the costliest moves, as judged by this agent or else by the best judge at hand
     #[arg(long, value_name = "AGENT")]
     review: Option<Option<String>>,
     /// How many of them to list
@@ -97,6 +97,7 @@ struct Reviewed {
     mistakes: Vec<Mistake>,
     unit: Unit,
     accuracy: Accuracy,
+    judges: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stretches: Vec<Stretch>,
 }
@@ -155,6 +156,7 @@ impl Replay {
                 mistakes: review.mistakes(),
                 unit: review.unit(),
                 accuracy: review.accuracy(),
+                judges: review.judges().to_vec(),
                 stretches: review.stretches().to_vec(),
             });
         }

@@ -1,0 +1,179 @@
+//! Games that the page holds itself. Each call brings the saved game, and gets the next one.
+//!
+//! So no tab can touch another's game, a repeated call plays its move once, and a restart loses nothing.
+
+use arena2048_agents::Advisor;
+use arena2048_core::text::quoted;
+use arena2048_core::{Error, Move, Result, Seed, Setup, SetupRequest, Stop, refuse};
+use arena2048_session::{Session, autoplay_agents, default_autoplay_agent, slides};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::agents::{Agents, offered};
+use crate::memo::Memo;
+use crate::supervisor::{Supervisor, time_limit, too_slow};
+
+const GAMES_IN_MEMO: usize = 32;
+const MAX_MOVES_PER_CALL: u32 = 1000;
+
+/// `[from, to]` for each tile of the last move.
+pub type Slides = Vec<[usize; 2]>;
+
+#[derive(Deserialize)]
+pub struct NewGame {
+    rules: String,
+    size: Option<String>,
+    start: Option<String>,
+    rare_chance: Option<String>,
+    seed: String,
+    game: String,
+}
+
+/// A saved game, and what is to happen in it, if anything.
+#[derive(Deserialize)]
+pub struct Step {
+    saved: String,
+    #[serde(rename = "move")]
+    direction: Option<Move>,
+    agent: Option<String>,
+    /// How many moves the agent plays.
+    count: Option<u32>,
+    #[serde(default)]
+    undo: bool,
+}
+
+pub fn new_game(request: &NewGame) -> Result<Session> {
+    let number = |name: &str, text: &str| {
+        text.trim().parse().map_err(|_| {
+            Error::input(format!("the {name} {} is not a whole number from 0 to {}", quoted(text), u64::MAX))
+        })
+    };
+    let setup = SetupRequest {
+        size: request.size.as_deref().map(str::parse).transpose()?,
+        rules: Some(request.rules.parse()?),
+        seed: Some(Seed::Fixed(number("seed", &request.seed)?)),
+        start: request.start.clone(),
+        chances: request.rare_chance.as_deref().map(str::parse).transpose()?,
+    };
+    Ok(Session::new(setup.resolve(None)?, number("game", &request.game)?))
+}
+
+/// Recent games by their saved text. A saved game lacks what an agent remembers, and how far it has drawn on
+/// its random stream; without those, autoplay would not play the command line's games.
+pub struct Games(Memo<String, OpenGame>);
+
+impl Games {
+    pub fn new() -> Self {
+        Self(Memo::new(GAMES_IN_MEMO))
+    }
+
+    pub fn step(&self, request: &Step, agents: &Agents, supervisor: &impl Supervisor) -> Result<Value> {
+        let mut game = match self.0.take(&request.saved) {
+            Some(game) => game,
+            None => OpenGame::new(Session::load(request.saved.as_bytes())?),
+        };
+        let slides = match (&request.agent, request.direction, request.undo) {
+            (None, None, false) => Slides::new(),
+            (Some(agent), None, false) => {
+                game.autoplay(agent, request.count.unwrap_or(1), agents, supervisor)?
+            }
+            (None, Some(direction), false) => play(&mut game.session, direction),
+            (None, None, true) => {
+                game.session.undo();
+                Slides::new()
+            }
+            _ => refuse!("a step takes only one of `move`, `agent` and `undo`"),
+        };
+        let answer = description(&game.session, &slides);
+        self.0.put(game.session.save(), game);
+        Ok(answer)
+    }
+}
+
+pub struct OpenGame {
+    pub session: Session,
+    /// Kept from move to move, since an agent may remember its last one.
+    autoplayer: Option<Autoplayer>,
+}
+
+struct Autoplayer {
+    agent: &'static str,
+    advisor: Box<dyn Advisor>,
+    stop: Stop,
+}
+
+impl OpenGame {
+    pub fn new(session: Session) -> Self {
+        Self { session, autoplayer: None }
+    }
+
+    /// Lets an agent play `count` moves, or as many as there is time for.
+    pub fn autoplay(
+        &mut self,
+        agent: &str,
+        count: u32,
+        agents: &Agents,
+        supervisor: &impl Supervisor,
+    ) -> Result<Slides> {
+        if !(1..=MAX_MOVES_PER_CALL).contains(&count) {
+            refuse!("an agent plays 1 to {MAX_MOVES_PER_CALL} moves in a call, not {count}");
+        }
+        let agent = offered(agent, self.session.setup())?;
+        let autoplayer = match self.autoplayer.take() {
+            Some(last) if last.agent == agent && !last.stop.is_requested() => last,
+            _ => Autoplayer::new(agent, self.session.setup(), agents)?,
+        };
+        let Autoplayer { advisor, stop, .. } = self.autoplayer.insert(autoplayer);
+        let session = &mut self.session;
+        supervisor.run(stop, time_limit(agent), || {
+            let mut slides = Slides::new();
+            for _ in 0..count {
+                let Some(direction) = session.ask(advisor.as_mut())? else { break };
+                // An advisor that was stopped has only given up, whatever it says.
+                if stop.is_requested() {
+                    return if slides.is_empty() { Err(too_slow()) } else { Ok(slides) };
+                }
+                slides = play(session, direction);
+            }
+            Ok(slides)
+        })?
+    }
+}
+
+impl Autoplayer {
+    fn new(agent: &'static str, setup: &Setup, agents: &Agents) -> Result<Self> {
+        let context = agents.new_context();
+        Ok(Self { agent, advisor: agents.factory(agent, setup)?.advisor(&context), stop: context.stop })
+    }
+}
+
+/// An illegal move changes nothing, and has no slides.
+pub fn play(session: &mut Session, direction: Move) -> Slides {
+    let before = *session.turn().board();
+    if session.play(direction) { slides(&before, direction) } else { Slides::new() }
+}
+
+/// All that the page shows and keeps of a game.
+pub fn description(session: &Session, slides: &Slides) -> Value {
+    json!({
+        "setup": session.setup(),
+        "game": session.turn().game().to_string(),
+        "agents": autoplay_agents(session.setup()),
+        "default_agent": default_autoplay_agent(session.setup()),
+        "state": state(session, slides),
+        "saved": session.save(),
+    })
+}
+
+pub fn state(session: &Session, slides: &Slides) -> Value {
+    let turn = session.turn();
+    json!({
+        "board": turn.board(),
+        "score": turn.score(),
+        "moves": turn.number(),
+        "over": session.is_over(),
+        "won": session.is_won(),
+        "verdict": session.verdict(),
+        "slides": slides,
+    })
+}

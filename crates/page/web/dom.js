@@ -1,0 +1,57 @@
+// Finding and making elements.
+
+/** @param {string} id */
+export function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (element(id));
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/**
+ * A button of a list, with a text at either end.
+ * @param {string} left
+ * @param {string} right
+ * @param {() => unknown} onclick
+ */
+export function listButton(left, right, onclick) {
+  return Object.assign(make("button", "", make("span", "", left), right), { onclick });
+}
+
+/**
+ * @param {string} id
+ * @param {(file: File) => unknown} use
+ */
+export function onFile(id, use) {
+  field(id).addEventListener("change", () => {
+    const file = field(id).files?.[0];
+    field(id).value = "";
+    if (file) use(file);
+  });
+}
+
+/** @param {number} number */
+export function grouped(number) {
+  return number.toLocaleString("en", { maximumFractionDigits: Math.abs(number) < 100 ? 1 : 0 });
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

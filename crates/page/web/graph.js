@@ -1,0 +1,57 @@
+// The graph of what each move of a replay cost.
+
+import { element } from "./dom.js";
+
+/** @typedef {{move: number, loss: number}} Loss */
+
+const WIDTH = 400;
+const HEIGHT = 100;
+/** Keeps the first and the last bar off the edge. */
+const MARGIN = 4;
+/** A click goes to the tallest bar within this many pixels. */
+const REACH = 8;
+
+const graph = element("graph");
+graph.setAttribute("viewBox", `${-MARGIN} 0 ${WIDTH + 2 * MARGIN} ${HEIGHT}`);
+
+/** The number of the last board: one more than there are moves. */
+let last = 1;
+/** @type {Loss[]} The costliest first. */
+let losses = [];
+
+/** @param {number} move */
+function xOf(move) {
+  return (WIDTH * (move - 1)) / Math.max(last - 1, 1);
+}
+
+/**
+ * @param {number} boards
+ * @param {Loss[]} all
+ */
+export function drawLosses(boards, all) {
+  last = boards;
+  losses = [...all].sort((a, b) => b.loss - a.loss || a.move - b.move);
+  /** @type {Map<number, number>} The worst loss under each pixel. */
+  const bars = new Map();
+  for (const { move, loss } of losses) {
+    const x = Math.round(xOf(move));
+    if (!bars.has(x)) bars.set(x, (loss / losses[0].loss) * (HEIGHT - 4));
+  }
+  element("losses").setAttribute("d", [...bars].map(([x, height]) => `M${x} ${HEIGHT}v${-height}`).join(""));
+}
+
+/** @param {number} move */
+export function drawCursor(move) {
+  element("cursor").setAttribute("d", `M${xOf(move)} 0v${HEIGHT}`);
+}
+
+/** @param {(move: number) => unknown} seek */
+export function onGraphClick(seek) {
+  graph.addEventListener("click", (event) => {
+    const { left, width } = graph.getBoundingClientRect();
+    const unitsPerPixel = (WIDTH + 2 * MARGIN) / width;
+    const x = (event.clientX - left) * unitsPerPixel - MARGIN;
+    const tallest = losses.find(({ move }) => Math.abs(xOf(move) - x) <= REACH * unitsPerPixel);
+    seek(tallest?.move ?? 1 + Math.round((x / WIDTH) * (last - 1)));
+  });
+}

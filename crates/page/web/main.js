@@ -1,0 +1,35 @@
+// Joins the three views. The address names the one that is shown, so Back and a reload work.
+
+import { element } from "./dom.js";
+import * as edit from "./edit.js";
+import { prepare } from "./engine.js";
+import { clearError, showProgress } from "./messages.js";
+import * as play from "./play.js";
+import * as replay from "./replay.js";
+
+/** @type {Record<string, {enter: () => unknown}>} */
+const VIEWS = { play, edit, replay };
+
+function showView() {
+  const chosen = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "play";
+  for (const name of Object.keys(VIEWS)) {
+    element(`${name}-view`).hidden = name !== chosen;
+    document.querySelector(`nav [href="#${name}"]`)?.setAttribute("aria-current", name === chosen ? "page" : "false");
+  }
+  if (play.currentGame()) VIEWS[chosen].enter();
+}
+
+addEventListener("hashchange", () => {
+  play.stopAutoplay();
+  clearError();
+  showView();
+});
+element("review").onclick = () => {
+  replay.openGame();
+  location.hash = "replay";
+};
+
+showView();
+await play.resume();
+showView();
+await prepare(showProgress);

@@ -1,0 +1,196 @@
+// The Replay view: a game's boards and its review. A board has the number of the move that was played on it.
+
+import { ARROWS, BoardView } from "./board.js";
+import { ask, Latest } from "./calls.js";
+import { counted, element, field, grouped, listButton, onFile } from "./dom.js";
+import { drawCursor, drawLosses, onGraphClick } from "./graph.js";
+import { onKey } from "./input.js";
+import { attempt, sentence } from "./messages.js";
+import { currentGame } from "./play.js";
+
+/** @typedef {import("./calls.js").Move} Move */
+/** @typedef {{board: string, score: number, played: Move | null}} Frame */
+/** @typedef {{move: number, best: Move, loss: number, judge: string}} Loss */
+/** @typedef {{moves: number, best_moves: number, mean_loss: number}} Accuracy */
+/** @typedef {{mistakes: Loss[], losses: Loss[], unit: import("./calls.js").Unit, accuracy: Accuracy, judges: string[]}} Review */
+
+const view = new BoardView(element("replay-board"));
+const openings = new Latest();
+
+/** @type {{name: string, file: Blob, saved?: string} | null} With `saved` if it is the player's own game. */
+let source = null;
+/** @type {Frame[]} */
+let frames = [];
+/** @type {Review | null} */
+let review = null;
+/** The number of the board that is shown, from 1. */
+let shown = 1;
+
+/** Shows the player's game, unless a file is open. */
+export function enter() {
+  const isFile = source !== null && source.saved === undefined;
+  if (!isFile && source?.saved !== currentGame().saved) openGame();
+}
+
+export function openGame() {
+  const { saved } = currentGame();
+  open({ name: "This game", file: new Blob([saved]), saved });
+}
+
+/**
+ * Nothing of the last replay stays, whether this one opens or not.
+ * @param {NonNullable<typeof source>} opened
+ */
+function open(opened) {
+  const signal = openings.restart();
+  source = opened;
+  frames = [];
+  element("replay-name").textContent = opened.name;
+  showWarning("");
+  showReview(null, "");
+  attempt(async () => {
+    try {
+      const replay = await ask("replay", opened.file, { signal });
+      frames = replay.frames;
+      if (replay.fault) showWarning(`Only the first ${counted(frames.length - 1, "move")} can be shown: ${replay.fault}.`);
+    } catch (error) {
+      if (!signal.aborted) showWarning(`It cannot be opened. ${sentence(error)}`);
+      throw error;
+    }
+    element("replay-name").textContent = `${opened.name}: ${counted(frames.length - 1, "move")}`;
+    shown = frames.length;
+    await runReview(opened.file, signal);
+  });
+}
+
+/**
+ * @param {Blob} file
+ * @param {AbortSignal} signal
+ */
+async function runReview(file, signal) {
+  showReview(null, "Reviewing…");
+  try {
+    for (;;) {
+      const answer = await ask("review-game", file, { signal, needsAgent: true });
+      review = answer.review;
+      if (review) return showReview(review, summaryOf(review));
+      const share = Math.floor((100 * answer.judged) / (frames.length - 1));
+      element("summary").textContent = share < 100 ? `Reviewing: ${share}%` : "Checking the worst moves more deeply…";
+      showComment();
+    }
+  } catch (error) {
+    if (signal.aborted) return;
+    showReview(null, `The review failed. ${sentence(error)}`);
+    element("review-again").hidden = false;
+    throw error;
+  }
+}
+
+/** @param {Review} review */
+function summaryOf({ accuracy, judges, mistakes, unit }) {
+  if (accuracy.moves === 0) return "Play a game, or open a saved game or a replay of 2048verse or 2048next.";
+  const share = Math.floor((100 * accuracy.best_moves) / accuracy.moves);
+  const loss = unit === "points" ? `, and a move lost ${amount(accuracy.mean_loss)} on average` : "";
+  const meaning = unit === "points" ? "Losses are in points still to come." : "Losses only rank the moves, and are not points.";
+  const names = judges.map((judge) => (judge === "optimal" ? "perfect play" : judge)).join(" and ");
+  const list = mistakes.length > 0 ? "The costliest moves:" : "No move was a mistake.";
+  return `Accuracy: ${share}% of the moves were the best${loss}. Judged by ${names}. ${meaning} ${list}`;
+}
+
+/** @param {number} loss */
+function amount(loss) {
+  const figure = loss > 0 && loss < 0.1 ? "under 0.1" : grouped(loss);
+  return review?.unit === "points" ? `${figure} points` : figure;
+}
+
+/** @param {string} warning */
+function showWarning(warning) {
+  Object.assign(element("replay-warning"), { textContent: warning, hidden: !warning });
+}
+
+/**
+ * @param {Review | null} result
+ * @param {string} status
+ */
+function showReview(result, status) {
+  review = result;
+  element("summary").textContent = status;
+  element("review-again").hidden = true;
+  drawLosses(frames.length, review?.losses ?? []);
+  const buttons = review?.mistakes.map(({ move, loss }) =>
+    listButton(`Move ${grouped(move)}`, amount(loss), () => {
+      seek(move);
+      view.root.focus();
+    }),
+  );
+  element("mistakes").replaceChildren(...(buttons ?? []));
+  seek(shown);
+}
+
+/** @param {number} number of the board to show, or of one beyond either end */
+function seek(number) {
+  shown = Math.max(Math.min(number, frames.length), 1);
+  const frame = frames.at(shown - 1);
+  if (frame) view.show(frame.board);
+  else view.clear();
+  Object.assign(field("scrubber"), { max: frames.length || 1, value: shown });
+  element("replay-score").textContent = frame ? grouped(frame.score) : "–";
+  element("replay-move").textContent = frame?.played ? grouped(shown) : frame ? "end" : "–";
+  drawCursor(shown);
+  showComment();
+  field("previous-move").disabled = shown === 1;
+  field("next-move").disabled = shown >= frames.length;
+  field("previous-mistake").disabled = nearestMistake(-1) === undefined;
+  field("next-mistake").disabled = nearestMistake(1) === undefined;
+  for (const [place, button] of [...element("mistakes").children].entries()) {
+    button.setAttribute("aria-current", String(review?.mistakes[place].move === shown));
+  }
+}
+
+function showComment() {
+  const played = frames.at(shown - 1)?.played;
+  const mistake = review?.losses.find(({ move }) => move === shown);
+  let comment = review || frames.length === 0 ? "" : element("summary").textContent;
+  if (played && mistake) {
+    const better = `${ARROWS[mistake.best]} ${mistake.best} was worth ${amount(mistake.loss)} more`;
+    comment = `${better}, as judged by ${mistake.judge === "optimal" ? "perfect play" : mistake.judge}.`;
+    view.showArrows([[played, "mistake"], [mistake.best, "best"]]);
+  } else if (played) {
+    comment ||= "No move was better.";
+    view.showArrows([[played, review ? "best" : "played"]]);
+  }
+  const move = played ? `Move ${grouped(shown)} was ${ARROWS[played]} ${played}.` : "This is the last board.";
+  element("comment").textContent = frames.length > 0 ? `${move} ${comment}` : "No replay is open.";
+}
+
+/**
+ * The nearest of the listed mistakes.
+ * @param {1 | -1} direction
+ */
+function nearestMistake(direction) {
+  const ahead = (review?.mistakes ?? []).map(({ move }) => move).filter((move) => direction * (move - shown) > 0);
+  return ahead.sort((a, b) => direction * (a - b)).at(0);
+}
+
+/** @type {Record<string, (() => void) | undefined>} */
+const KEYS = {
+  ArrowLeft: () => seek(shown - 1),
+  ArrowRight: () => seek(shown + 1),
+  ArrowUp: () => seek(nearestMistake(-1) ?? shown),
+  ArrowDown: () => seek(nearestMistake(1) ?? shown),
+  Home: () => seek(1),
+  End: () => seek(frames.length),
+};
+onKey(view.root, (event) => {
+  KEYS[event.key]?.();
+  return event.key in KEYS;
+});
+element("previous-move").onclick = () => KEYS.ArrowLeft?.();
+element("next-move").onclick = () => KEYS.ArrowRight?.();
+element("previous-mistake").onclick = () => KEYS.ArrowUp?.();
+element("next-mistake").onclick = () => KEYS.ArrowDown?.();
+element("scrubber").oninput = () => seek(Number(field("scrubber").value));
+onGraphClick(seek);
+onFile("replay-file", (file) => open({ name: file.name, file }));
+element("replay-mine").onclick = openGame;
+element("review-again").onclick = () => source && open(source);

@@ -1,0 +1,10 @@
+// The module that wasm-bindgen writes for `../src/lib.rs`.
+
+export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+
+export class Engine {
+  /** Throws the message of an error as a string. */
+  call(name: string, body: Uint8Array): string;
+  missing(): string | undefined;
+  supply(name: string, bytes: Uint8Array): void;
+}

@@ -1,0 +1,81 @@
+// Fetches the site's large files, and keeps the weights in the browser's cache.
+
+/** @typedef {{url: string, bytes: number, sha256: string}} WeightFile An entry of `site.json`. */
+
+/** Several sites may share an origin. */
+const CACHE = `arena2048 weights ${new URL(".", import.meta.url).pathname}`;
+
+/** @type {Map<string, Promise<ArrayBuffer>>} */
+const files = new Map();
+/** @type {(share: number | null) => void} */
+let showProgress = () => {};
+
+/** @param {typeof showProgress} listener */
+export function setProgressListener(listener) {
+  showProgress = listener;
+}
+
+/** @param {string} name */
+export async function download(name) {
+  const response = await fetch(new URL(name, import.meta.url)).catch(() => null);
+  if (!response) throw new Error("A part of the page has yet to be fetched, and there is no connection.");
+  if (!response.ok) throw new Error(`The site has no ${name} (status ${response.status}). Reload the page.`);
+  return response;
+}
+
+/**
+ * A weight file, which is fetched once. After a failure, the next call tries again.
+ * @param {string} name
+ */
+export function weightFile(name) {
+  const file = files.get(name) ?? cachedOrFetched(name);
+  files.set(name, file);
+  file.catch(() => files.delete(name));
+  return file;
+}
+
+/** @param {string} name */
+async function cachedOrFetched(name) {
+  /** @type {WeightFile} */
+  const entry = (await (await download("site.json")).json()).weights[name];
+  const key = new URL(name, import.meta.url);
+  // A page on plain HTTP has no cache, and a private window may refuse one.
+  const cache = await globalThis.caches?.open(CACHE).catch(() => undefined);
+  const cached = await (await cache?.match(key))?.arrayBuffer();
+  if (cached && (await sha256(cached)) === entry.sha256) return cached;
+
+  const bytes = await fetchWithProgress(entry);
+  if (cache) {
+    if ((await sha256(bytes)) !== entry.sha256) throw new Error("The agent's network arrived damaged. Try again.");
+    // A full cache only costs the next visit a download.
+    await cache.put(key, new Response(bytes)).catch(() => {});
+  }
+  return bytes;
+}
+
+/** @param {WeightFile} entry */
+async function fetchWithProgress({ url, bytes }) {
+  const response = await download(url);
+  let received = 0;
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      received += chunk.length;
+      showProgress(received / bytes);
+      output.enqueue(chunk);
+    },
+  });
+  showProgress(0);
+  try {
+    return await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+  } catch {
+    throw new Error("The connection broke while the agent's network was being fetched.");
+  } finally {
+    showProgress(null);
+  }
+}
+
+/** @param {ArrayBuffer} bytes */
+async function sha256(bytes) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

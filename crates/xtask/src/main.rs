@@ -1,0 +1,105 @@
+//! `cargo xtask site` writes the static site to `target/site`.
+
+use std::error::Error;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+use wasm_bindgen_cli_support::Bindgen;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const WEB_FOLDERS: [&str; 2] = ["crates/page/web", "crates/wasm/web"];
+const WEIGHTS: [&str; 2] =
+    ["crates/champion/src/champion.weights", "crates/agents/src/built_in/ntuple.weights"];
+/// What a player may have to fetch before the first move, from a host that compresses nothing.
+const MAX_BYTES_BEFORE_PLAY: u64 = 1_000_000;
+
+fn main() -> ExitCode {
+    if !env::args().skip(1).eq(["site"]) {
+        eprintln!("usage: cargo xtask site");
+        return ExitCode::from(2);
+    }
+    match site(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn site(root: &Path) -> Result<()> {
+    let module = build_engine(root)?;
+    let site = root.join("target/site");
+    if site.exists() {
+        fs::remove_dir_all(&site)?;
+    }
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).web(true)?.out_name("arena2048").typescript(false);
+    bindgen.remove_name_section(true).remove_producers_section(true).generate(&site)?;
+    compress_engine(&site)?;
+    for folder in WEB_FOLDERS {
+        for name in file_names(&root.join(folder))?.iter().filter(|name| !name.ends_with(".d.ts")) {
+            fs::copy(root.join(folder).join(name), site.join(name))?;
+        }
+    }
+
+    let files = file_names(&site)?;
+    let bytes = files.iter().map(|name| Ok(site.join(name).metadata()?.len())).sum::<Result<u64>>()?;
+    if bytes > MAX_BYTES_BEFORE_PLAY {
+        return Err(
+            format!("the page takes {bytes} bytes without weights, over {MAX_BYTES_BEFORE_PLAY}").into()
+        );
+    }
+    let weights: Map<_, _> =
+        WEIGHTS.iter().map(|path| add_weights(&root.join(path), &site)).collect::<Result<_>>()?;
+    fs::write(site.join("site.json"), json!({ "files": files, "weights": weights }).to_string())?;
+    println!("target/site is ready; it takes {bytes} bytes before the first move");
+    Ok(())
+}
+
+fn build_engine(root: &Path) -> Result<PathBuf> {
+    let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args(["build", "--locked", "--package", "arena2048-wasm", "--profile", "wasm"])
+        .args(["--target", TARGET, "--target-dir", "target"])
+        .current_dir(root)
+        .status()?;
+    if !status.success() {
+        return Err(format!("the engine did not build; it needs `rustup target add {TARGET}`").into());
+    }
+    Ok(root.join(format!("target/{TARGET}/wasm/arena2048_wasm.wasm")))
+}
+
+/// Not every host compresses. The name does not end in `.gz`, since some would then have the browser unpack it.
+fn compress_engine(site: &Path) -> Result<()> {
+    let module = site.join("arena2048_bg.wasm");
+    let mut encoder = GzEncoder::new(fs::File::create(site.join("arena2048.bin"))?, Compression::best());
+    encoder.write_all(&fs::read(&module)?)?;
+    encoder.finish()?;
+    Ok(fs::remove_file(module)?)
+}
+
+/// Copies a weight file to a name with its hash, so that no cache can serve an old one. Returns its entry in
+/// `site.json`.
+fn add_weights(path: &Path, site: &Path) -> Result<(String, Value)> {
+    let content = fs::read(path)?;
+    let hash: String = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let url = format!("{}-{name}", &hash[..16]);
+    fs::write(site.join(&url), &content)?;
+    Ok((name, json!({ "url": url, "bytes": content.len(), "sha256": hash })))
+}
+
+fn file_names(folder: &Path) -> Result<Vec<String>> {
+    let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+    let mut names = names.collect::<Result<Vec<_>>>()?;
+    names.sort();
+    Ok(names)
+}

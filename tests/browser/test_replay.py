@@ -1,0 +1,61 @@
+"""The Replay view."""
+
+import pytest
+from playwright.sync_api import expect
+from support import FIRST_BOARD, GAMES, expect_board, go_to, native, saved_game
+
+
+def open_replay(page, file):
+    go_to(page, "replay")
+    page.set_input_files("#replay-file", file)
+
+
+def test_a_review_is_that_of_the_command_line_with_one_numbering(page, tmp_path):
+    file = saved_game(tmp_path, GAMES[1]["actions"], "<b>mine.json")
+    mistakes = native("replay", file, "--review")["mistakes"]
+    open_replay(page, file)
+    expect(page.locator("#replay-name")).to_contain_text("<b>mine.json")
+    expect(page.locator("#mistakes span")).to_have_text([f"Move {it['move']}" for it in mistakes])
+    expect(page.locator("#summary")).to_contain_text("champion:level=2 and champion:level=4")
+
+    page.keyboard.press("Home")
+    expect_board(page, "replay", FIRST_BOARD)
+    page.keyboard.press("ArrowRight")
+    page.click("#next-move")
+    expect(page.locator("#replay-move")).to_have_text("3")
+    page.click("#next-mistake")
+    expect(page.locator("#replay-move")).to_have_text(str(min(it["move"] for it in mistakes)))
+
+    worst = mistakes[0]
+    graph = page.locator("#graph").bounding_box()
+    share = (4 + 400 * (worst["move"] - 1) / len(GAMES[1]["actions"])) / 408
+    page.click("#graph", position={"x": share * graph["width"] - 3, "y": 30})
+    expect_board(page, "replay", worst["board"])
+    expect(page.locator("#replay-move")).to_have_text(str(worst["move"]))
+    expect(page.locator("#comment")).to_contain_text(f"{worst['best']} was worth {worst['loss']:,.0f} points")
+    page.locator("#mistakes button").nth(1).click()
+    expect(page.locator("#replay-move")).to_have_text(str(mistakes[1]["move"]))
+
+
+def test_a_cut_file_keeps_its_warning_and_a_refused_one_leaves_no_replay(page, tmp_path):
+    open_replay(page, saved_game(tmp_path, "ldrx"))
+    expect(page.locator("#summary")).to_contain_text("Accuracy")
+    page.click("#previous-move")
+    expect(page.locator("#replay-warning")).to_contain_text("Only the first 3 moves")
+    (tmp_path / "notes.txt").write_text("hello")
+    page.set_input_files("#replay-file", tmp_path / "notes.txt")
+    expect(page.locator("#replay-warning")).to_contain_text("This is no game")
+    expect(page.locator("#replay-name")).to_have_text("notes.txt")
+    expect(page.locator("#replay-board .tile, #mistakes button")).to_have_count(0)
+    expect(page.locator("#summary")).to_be_empty()
+
+
+@pytest.mark.parametrize("engine", ["server"], indirect=True)
+def test_a_failed_review_says_so_and_can_be_tried_again(page, tmp_path):
+    page.route("**/api/review-game", lambda route: route.abort())
+    open_replay(page, saved_game(tmp_path, "ldr"))
+    expect(page.locator("#replay-name")).to_contain_text("3 moves")
+    expect(page.locator("#summary")).to_contain_text("The review failed")
+    page.unroute("**/api/review-game")
+    page.click("#review-again")
+    expect(page.locator("#summary")).to_contain_text("Accuracy")

@@ -1,0 +1,100 @@
+"""What only the static site does: WebAssembly, downloads and working offline."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+from support import FIRST_BOARD, expect_board, in_both_browsers, native, play
+
+pytestmark = pytest.mark.parametrize("engine", ["site"], indirect=True)
+
+CALL = """async ([name, request]) =>
+  (await import("./calls.js")).ask(name, request, { needsAgent: true })"""
+WHOLE_GAME = """async ([agent, size]) => {
+  const { ask } = await import("./calls.js");
+  let game = await ask("new", { rules: "2048", size, seed: "42", game: "0" });
+  while (!game.state.over) {
+    game = await ask("step", { saved: game.saved, agent, count: 1000 }, { needsAgent: true });
+  }
+  return [game.state.score, game.state.moves];
+}"""
+
+
+def test_webassembly_plays_the_native_games_and_gives_the_native_values(page):
+    agents = [
+        "random",
+        "cycle",
+        "expectimax",
+        "ntuple",
+        "ntuple:depth=2",
+        "champion:level=1",
+        "champion:level=2",
+    ]
+    for agent, size in [*((agent, "4x4") for agent in agents), ("optimal", "2x3"), ("montecarlo", "3x3")]:
+        run = native("run", agent, "--size", size, "--games", "1")["agents"][0]
+        assert page.evaluate(WHOLE_GAME, [agent, size]) == [run["total_score"], run["total_moves"]], agent
+    board = "16384 8192 4096 2048/128 256 512 1024/32 16 4 0/4 2 0 2"
+    for agent in ["champion:level=4", "ntuple:depth=2", "expectimax:depth=auto"]:
+        request = {"rules": "2048", "boards": [board], "agent": agent}
+        assert page.evaluate(CALL, ["analyze", request]) == [native("analyze", board, "--agent", agent)]
+
+
+@in_both_browsers
+def test_it_is_playable_before_the_weights_come_and_a_failed_download_is_tried_again(context, engine):
+    held = []
+    context.route("**/*.weights", lambda route: held.append(route))
+    page = context.new_page()
+    page.goto(engine.address)
+    expect_board(page, "play", FIRST_BOARD)
+    page.click("#hints")
+    play(page, "ld")
+    expect(page.locator("#play-hints")).to_contain_text("Asking champion")
+    held.pop().fulfill(body="a captive portal")
+    expect(page.locator("#play-hints")).to_contain_text("arrived damaged")
+    context.unroute("**/*.weights")
+    play(page, "r")
+    expect(page.locator("#play-hints .caption")).to_be_visible()
+
+
+def test_an_engine_that_did_not_come_is_fetched_again(context, engine):
+    context.route("**/arena2048.bin", lambda route: route.abort())
+    page = context.new_page()
+    page.goto(engine.address)
+    expect(page.locator("#problem")).to_contain_text("no connection")
+    context.unroute("**/arena2048.bin")
+    page.click("#new")
+    expect_board(page, "play", FIRST_BOARD)
+
+
+def test_it_works_offline_after_one_visit(page, engine):
+    page.click("#hints")
+    board = play(page, "l")
+    expect(page.locator("#play-hints .caption")).to_be_visible()
+    page.evaluate("navigator.serviceWorker.ready")
+    engine.stop()
+    try:
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+        page.reload()
+        expect_board(page, "play", board)
+        play(page, "d")
+        expect(page.locator("#play-hints .caption")).to_contain_text("champion")
+        page.select_option("#agent", "ntuple")
+        expect(page.locator("#play-hints")).to_contain_text("no connection")
+    finally:
+        engine.start()
+
+
+def test_a_slow_agent_holds_up_no_move_and_is_ended(page):
+    page.fill("#size", "8x8")
+    page.click("#new")
+    expect(page.locator("#play-board .slot:not(.tile)")).to_have_count(64)
+    page.select_option("#agent", "montecarlo")
+    page.click("#hints")
+    expect(page.locator("#play-hints")).to_contain_text("Asking montecarlo")
+    play(page, "lr")
+    page.fill("#speed", "12")
+    page.click("#autoplay")
+    page.select_option("#agent", "priority")
+    expect(page.locator("#moves")).to_have_text(re.compile(r"\d,\d{3}"))
+    page.click("#autoplay")
+    expect(page.locator("#play-hints .caption")).to_contain_text("gives no values")
