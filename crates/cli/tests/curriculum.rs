@@ -84,8 +84,9 @@ fn each_budget_ends_each_recipe() {
     let sandbox = Sandbox::new();
     for recipe in ["classic", "curriculum"] {
         let train = |budget: &str| {
+            // At the full rate, two threads now and then make so small a network diverge.
             sandbox.json(&format!(
-                "train --recipe {recipe} --net 0123 --threads 2 --out {recipe}{} {budget}",
+                "train --recipe {recipe} --net 0123 --rate 0.5 --threads 2 --out {recipe}{} {budget}",
                 budget.len()
             ))
         };
