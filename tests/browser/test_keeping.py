@@ -25,9 +25,6 @@ def test_a_game_survives_a_reload_back_a_restart_and_a_closed_tab(page, context,
     go_to(page, "edit")
     page.evaluate("history.back()")
     expect(page.locator("#play-view")).to_be_visible()
-    page.goto(engine.address + "icon.svg")
-    page.evaluate("history.back()")
-    expect_board(page, "play", board)
     page.close()
     engine.stop()
     engine.start()
@@ -38,6 +35,15 @@ def test_a_game_survives_a_reload_back_a_restart_and_a_closed_tab(page, context,
     engine.start()
     page.click("#undo")
     expect_board(page, "play", before)
+
+
+def test_a_game_survives_a_visit_to_another_page(page):
+    # In Chromium only, since Playwright does not notice when Firefox restores a page from its memory.
+    board = play(page, "ldr")
+    page.goto("about:blank")
+    page.go_back()
+    expect_board(page, "play", board)
+    play(page, "u")
 
 
 def test_a_position_being_edited_survives(page, context, engine):
