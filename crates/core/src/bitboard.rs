@@ -1,3 +1,4 @@
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use crate::board::Sealed;
@@ -193,14 +194,21 @@ impl Board for Bitboard {
         Cells { bits: self.empty_nibbles(), stride_log2: 2 }
     }
 
+    /// The CPU cannot predict a game's moves, so nothing here branches on the direction.
     #[inline(always)]
     fn pushed(&self, direction: Move) -> Push<Self> {
-        match direction {
-            Move::Up => transposed(self.transposed().sideways()[0]),
-            Move::Right => self.sideways()[1],
-            Move::Down => transposed(self.transposed().sideways()[1]),
-            Move::Left => self.sideways()[0],
+        let is_vertical = matches!(direction, Move::Up | Move::Down);
+        let is_backwards = matches!(direction, Move::Right | Move::Down);
+        let lines = select_unpredictable(is_vertical, self.transposed(), *self);
+        let table = RowPush::table();
+        let mut after = 0;
+        let mut points = 0;
+        for (line, shift) in lines.rows().into_iter().zip([0, 16, 32, 48]) {
+            let push = &table[usize::from(line)];
+            after |= u64::from(*select_unpredictable(is_backwards, &push.right, &push.left)) << shift;
+            points += u64::from(push.points);
         }
+        Push { after: select_unpredictable(is_vertical, Self(after).transposed(), Self(after)), points }
     }
 
     #[inline(always)]
@@ -212,11 +220,17 @@ impl Board for Bitboard {
 
     #[inline(always)]
     fn legal_moves(&self) -> MoveSet {
-        let columns = self.transposed();
-        let [left, right] = self.sideways();
-        let [up, down] = columns.sideways();
-        let changes = [up.after != columns, right.after != *self, down.after != columns, left.after != *self];
-        MoveSet::matching(|direction| changes[direction as usize])
+        let empty = self.empty_nibbles();
+        let tiles = empty ^ LOWEST_BITS;
+        // Compares each cell with its neighbour, which lies `distance` bits higher.
+        let pushes_along = |distance: u32, has_neighbour: u64| {
+            let merges = Self(self.0 ^ self.0 >> distance).empty_nibbles() & tiles;
+            [empty & tiles >> distance, tiles & empty >> distance]
+                .map(|slides| (slides | merges) & has_neighbour != 0)
+        };
+        let [left, right] = pushes_along(4, 0x0111_0111_0111_0111);
+        let [up, down] = pushes_along(16, u64::MAX >> 16);
+        MoveSet::matching(|direction| [up, right, down, left][direction as usize])
     }
 
     /// Finds the spawn's cell without a branch.

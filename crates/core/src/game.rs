@@ -143,7 +143,7 @@ pub fn first_board(setup: &Setup, spawns: &mut Stream) -> Position {
 }
 
 /// Whether the push that turned one board into the other merged two tiles into one with this code.
-pub fn has_merged_into(before: &Position, after: &Position, code: u8) -> bool {
+pub fn has_merged_into<B: Board>(before: &B, after: &B, code: u8) -> bool {
     let step = before.rules().code_step();
     // Each larger tile counts as the tiles with this code that it was made of, so only such a merge adds one.
     let made_of = |tile: u8| match tile.checked_sub(code) {

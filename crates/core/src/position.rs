@@ -71,7 +71,7 @@ impl Position {
     #[inline]
     pub(crate) fn advance(&mut self, direction: Move, word: u32, chances: SpawnChances) -> u64 {
         if let Form::Packed(board) = &mut self.0 {
-            let Push { after, points } = board.pushes()[direction as usize];
+            let Push { after, points } = board.pushed(direction);
             if !after.may_overflow() {
                 *board = chances.spawned(&after, word);
                 return points;

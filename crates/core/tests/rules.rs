@@ -63,6 +63,9 @@ proptest! {
             prop_assert_eq!(Push { after: WideBoard::copy_of(&push.after), points: push.points }, wide.pushed(direction));
         }
         prop_assert_eq!(packed.legal_moves(), wide.legal_moves());
+        for (cell, code) in packed.empty_cells().flat_map(|cell| [(cell, 1), (cell, 2)]) {
+            prop_assert_eq!(SpawnPushes::new(packed).with_code(cell, code), packed.with_code(cell, code).pushes());
+        }
         prop_assert_eq!(WideBoard::copy_of(&packed.spawned(word)), wide.spawned(word));
         prop_assert_eq!(WideBoard::copy_of(&packed.transposed()), wide.transposed());
         prop_assert_eq!(WideBoard::copy_of(&packed.mirrored()), wide.mirrored());
