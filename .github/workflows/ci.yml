@@ -33,3 +33,4 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup default 1.90.0
       - run: cargo check --locked
+      - run: cargo test --locked --package arena2048-kernels

@@ -49,15 +49,14 @@ impl Vector for Avx2 {
         }
         fn shift_words_left<const BITS: i32>(self) -> Self { Self(_mm256_slli_epi32::<BITS>(self.0)) }
         fn shift_words_right<const BITS: i32>(self) -> Self { Self(_mm256_srli_epi32::<BITS>(self.0)) }
-        fn rotate_words<const LEFT: i32, const RIGHT: i32>(self) -> Self {
-            Self(_mm256_or_si256(_mm256_slli_epi32::<LEFT>(self.0), _mm256_srli_epi32::<RIGHT>(self.0)))
-        }
 
         fn equals(self, other: Self) -> __m256i { _mm256_cmpeq_epi8(self.0, other.0) }
         fn replace(self, mask: __m256i, yes: Self) -> Self { Self(_mm256_blendv_epi8(self.0, yes.0, mask)) }
         fn clear(self, mask: __m256i) -> Self { Self(_mm256_andnot_si256(mask, self.0)) }
+        fn keep(self, mask: __m256i) -> Self { Self(_mm256_and_si256(self.0, mask)) }
         fn increment(self, mask: __m256i) -> Self { Self(_mm256_sub_epi8(self.0, mask)) }
 
+        fn either(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
         fn except(a: __m256i, b: __m256i) -> __m256i { _mm256_andnot_si256(b, a) }
         fn bits(mask: __m256i) -> u64 { u64::from(_mm256_movemask_epi8(mask) as u32) }
     }

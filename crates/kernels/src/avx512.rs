@@ -57,10 +57,12 @@ impl Vector for Avx512 {
         fn equals(self, other: Self) -> __mmask64 { _mm512_cmpeq_epi8_mask(self.0, other.0) }
         fn replace(self, mask: __mmask64, yes: Self) -> Self { Self(_mm512_mask_mov_epi8(self.0, mask, yes.0)) }
         fn clear(self, mask: __mmask64) -> Self { Self(_mm512_maskz_mov_epi8(!mask, self.0)) }
+        fn keep(self, mask: __mmask64) -> Self { Self(_mm512_maskz_mov_epi8(mask, self.0)) }
         fn increment(self, mask: __mmask64) -> Self {
             Self(_mm512_mask_add_epi8(self.0, mask, self.0, _mm512_set1_epi8(1)))
         }
 
+        fn either(a: __mmask64, b: __mmask64) -> __mmask64 { _kor_mask64(a, b) }
         fn except(a: __mmask64, b: __mmask64) -> __mmask64 { _kandn_mask64(b, a) }
         fn bits(mask: __mmask64) -> u64 { _cvtmask64_u64(mask) }
     }

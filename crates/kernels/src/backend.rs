@@ -3,7 +3,6 @@ use std::fmt;
 use arena2048_core::text::quoted;
 use arena2048_core::{Result, refuse};
 
-use crate::portable::Portable;
 use crate::vector::{Kernel, Vector};
 
 /// An instruction set that this CPU has. Every back end gives the same results.
@@ -14,9 +13,15 @@ pub struct Backend(Instructions);
 enum Instructions {
     Scalar,
     #[cfg(target_arch = "x86_64")]
+    Ssse3,
+    #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 impl Backend {
@@ -28,9 +33,15 @@ impl Backend {
         let candidates = [
             (Instructions::Scalar, true),
             #[cfg(target_arch = "x86_64")]
+            (Instructions::Ssse3, crate::ssse3::is_supported()),
+            #[cfg(target_arch = "x86_64")]
             (Instructions::Avx2, crate::avx2::is_supported()),
             #[cfg(target_arch = "x86_64")]
             (Instructions::Avx512, crate::avx512::is_supported()),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            (Instructions::Neon, crate::neon::is_supported()),
+            #[cfg(target_feature = "simd128")]
+            (Instructions::Simd128, true),
         ];
         candidates
             .into_iter()
@@ -60,7 +71,9 @@ impl Backend {
         }
         let names = available.iter().map(Backend::to_string).collect::<Vec<_>>().join(", ");
         match &*name {
-            "avx2" | "avx512" => refuse!("this CPU lacks {name}; use one of auto, {names}"),
+            "ssse3" | "avx2" | "avx512" | "neon" => {
+                refuse!("this CPU lacks {name}; use one of auto, {names}")
+            }
             _ => refuse!("there is no back end {}; use one of auto, {names}", quoted(&name)),
         }
     }
@@ -86,13 +99,21 @@ impl Backend {
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
-            Instructions::Scalar => kernel.run::<Portable>(),
+            Instructions::Scalar => kernel.run_scalar(),
+            // SAFETY: only `available` makes this value, after detecting the features.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Ssse3 => unsafe { crate::ssse3::run(kernel) },
             // SAFETY: only `available` makes this value, after detecting the features.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => unsafe { crate::avx2::run(kernel) },
             // SAFETY: only `available` makes this value, after detecting the features.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => unsafe { crate::avx512::run(kernel) },
+            // SAFETY: only `available` makes this value, after detecting the features.
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Instructions::Neon => unsafe { crate::neon::run(kernel) },
+            #[cfg(target_feature = "simd128")]
+            Instructions::Simd128 => crate::simd128::run(kernel),
         }
     }
 }
@@ -111,6 +132,16 @@ mod tests {
     fn a_back_end_that_the_cpu_lacks_is_refused() {
         let by_name = |name| Backend::by_name(&[Backend::SCALAR], name).map_err(|error| error.to_string());
         assert_eq!(by_name("auto"), Ok(Backend::SCALAR));
-        assert_eq!(by_name("avx512"), Err("this CPU lacks avx512; use one of auto, scalar".into()));
+        for name in ["ssse3", "avx2", "avx512", "neon"] {
+            assert_eq!(by_name(name), Err(format!("this CPU lacks {name}; use one of auto, scalar")));
+        }
+    }
+
+    /// The other tests compare whichever back ends there are, so they would not miss one.
+    #[test]
+    #[cfg(any(all(target_arch = "aarch64", target_endian = "little"), target_family = "wasm"))]
+    fn arm_and_webassembly_have_their_vectors() {
+        let expected = if cfg!(target_family = "wasm") { "simd128" } else { "neon" };
+        assert_eq!(Backend::fastest().to_string(), expected);
     }
 }

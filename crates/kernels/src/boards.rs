@@ -1,11 +1,29 @@
 //! Many 4x4 boards at once: one vector a cell, one lane a board.
 
-use arena2048_core::SpawnChances;
+use arena2048_core::{Move, SpawnChances};
 
 use crate::vector::{ByteTable, Vector, Words};
 
 /// In place of a move's number: the lane does not move.
 pub const NO_MOVE: u8 = 4;
+
+// A set of moves is four bits, with bit `m` for move `m`, so it can index a `ByteTable`.
+pub const HORIZONTAL_MOVES: u8 = 0b1010;
+pub const VERTICAL_MOVES: u8 = 0b0101;
+
+/// For each set of a row's empty cells, with the leftmost as the lowest bit: the moves that slide a tile.
+const SLIDES_IN_ROW: ByteTable = {
+    let mut table = [0; 16];
+    let mut empty = 0u8;
+    while empty < 16 {
+        let tiles = !empty & 15;
+        let left = (tiles >> 1 & empty != 0) as u8;
+        let right = (tiles << 1 & empty != 0) as u8;
+        table[empty as usize] = left << Move::Left as u8 | right << Move::Right as u8;
+        empty += 1;
+    }
+    ByteTable(table)
+};
 
 /// For each cell in reading order, its code on every board.
 #[derive(Clone, Copy)]
@@ -46,16 +64,44 @@ impl<V: Vector> Boards<V> {
     /// Bit `m` of a lane is set when move `m` is legal.
     #[inline(always)]
     pub fn legal_moves(&self) -> V {
-        let mut rows = Mobility::none();
-        let mut columns = Mobility::none();
-        for i in 0..4 {
-            rows.add(self.row(i));
-            columns.add(self.column(i));
+        // 1. A tile can slide if the cell beside it is empty.
+        let mut empty = [V::zero(); 16];
+        for (is_empty, &cell) in empty.iter_mut().zip(&self.0) {
+            *is_empty = one_if_zero(cell);
         }
-        let [left, right] = rows.legal_pushes();
-        let [up, down] = columns.legal_pushes();
-        // Each is 0 or 1, so no shift crosses a byte.
-        up.or(right.shift_words_left::<1>()).or(down.shift_words_left::<2>()).or(left.shift_words_left::<3>())
+        let mut sideways = V::zero();
+        let mut empty_sets = [V::zero(); 4];
+        for (set, row) in empty_sets.iter_mut().zip(empty.as_chunks::<4>().0) {
+            for &cell in row.iter().rev() {
+                *set = set.add(*set).add(cell);
+            }
+            sideways = sideways.or(SLIDES_IN_ROW.look_up(*set));
+        }
+        let mut can_rise = V::zero();
+        let mut can_fall = V::zero();
+        for row in 0..3 {
+            let [upper, lower] = [empty_sets[row], empty_sets[row + 1]];
+            can_rise = can_rise.or(upper.and(lower.xor(V::splat(u8::MAX))));
+            can_fall = can_fall.or(lower.and(upper.xor(V::splat(u8::MAX))));
+        }
+
+        // 2. Two equal neighbours merge either way. These are 0 where there are any.
+        let mut in_rows = V::splat(1);
+        let mut in_columns = V::splat(1);
+        for line in 0..4 {
+            for place in 0..3 {
+                let [left, upper] = [4 * line + place, line + 4 * place];
+                in_rows = in_rows.min(self.0[left].xor(self.0[left + 1]).or(empty[left]));
+                in_columns = in_columns.min(self.0[upper].xor(self.0[upper + 4]).or(empty[upper]));
+            }
+        }
+
+        let up = can_rise.min(V::splat(1));
+        let down = can_fall.min(V::splat(1)).shift_words_left::<2>();
+        let merges = ByteTable::padded(&[HORIZONTAL_MOVES])
+            .look_up(in_rows)
+            .or(ByteTable::padded(&[VERTICAL_MOVES]).look_up(in_columns));
+        sideways.or(up).or(down).or(merges)
     }
 
     /// Pushes each lane in its own direction: turns the board so that the push goes left, pushes, and
@@ -73,10 +119,12 @@ impl<V: Vector> Boards<V> {
         // The entries are for up, right, down, left and `NO_MOVE`, and 0 means yes.
         let vertical = ByteTable::padded(&[0, 1, 0, 1, 1]).look_up(moves).is_zero();
         let backwards = ByteTable::padded(&[1, 0, 0, 1, 1]).look_up(moves).is_zero();
+        // A compiler that sees this constant replaces the sums in `merged` by slower comparisons.
+        let ones = std::hint::black_box(V::splat(1));
         self.transpose(vertical);
         for row in 0..4 {
             let line = reversed(self.row(row), backwards);
-            let (line, made) = merged(slid(line));
+            let (line, made) = merged(slid(line), ones);
             if COUNT {
                 for made in made {
                     count = count.increment(made.equals(code));
@@ -130,44 +178,6 @@ pub fn can_spawn(chances: SpawnChances) -> bool {
     chances.total() < 256 && chances.rare() > 0
 }
 
-/// The gaps and merges in some parallel lines, which decide whether they can be pushed.
-struct Mobility<V> {
-    /// 1 where a tile has an empty cell before it.
-    gap_before: V,
-    /// 1 where a tile has an empty cell after it.
-    gap_after: V,
-    /// 0 where two neighbours are equal tiles.
-    least_difference: V,
-}
-
-impl<V: Vector> Mobility<V> {
-    #[inline(always)]
-    fn none() -> Self {
-        Self { gap_before: V::zero(), gap_after: V::zero(), least_difference: V::splat(1) }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, line: [V; 4]) {
-        let all_ones = V::splat(u8::MAX);
-        for i in 0..3 {
-            let a = line[i];
-            let b = line[i + 1];
-            let a_empty = one_if_zero(a);
-            let b_empty = one_if_zero(b);
-            self.gap_before = self.gap_before.or(a_empty.and(b_empty.xor(all_ones)));
-            self.gap_after = self.gap_after.or(b_empty.and(a_empty.xor(all_ones)));
-            self.least_difference = self.least_difference.min(a.xor(b).or(a_empty));
-        }
-    }
-
-    /// 1 where the push towards the start is legal, and 1 where that towards the end is.
-    #[inline(always)]
-    fn legal_pushes(&self) -> [V; 2] {
-        let merges = one_if_zero(self.least_difference);
-        [self.gap_before.or(merges), self.gap_after.or(merges)]
-    }
-}
-
 #[inline(always)]
 fn one_if_zero<V: Vector>(bytes: V) -> V {
     V::splat(1).saturating_sub(bytes)
@@ -197,21 +207,20 @@ pub fn slid<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
 
 /// Merges the equal neighbours of a line that has no gaps, and closes the gaps that the merges leave.
 /// Returns the line, and for each of its first three cells the code that a merge made there, or 0.
+///
+/// No comparison waits for another. Two empty cells count as a pair, which merges into an empty cell.
 #[inline(always)]
-fn merged<V: Vector>([a, b, c, d]: [V; 4]) -> ([V; 4], [V; 3]) {
-    let first = V::except(a.equals(b), a.is_zero());
-    let a = a.increment(first);
-    let b = b.replace(first, c);
-    let c = c.replace(first, d);
-    let d = d.clear(first);
+fn merged<V: Vector>([a, b, c, d]: [V; 4], ones: V) -> ([V; 4], [V; 3]) {
+    let first = a.equals(b);
+    let second = V::except(b.equals(c), first);
+    let third = V::except(c.equals(d), second);
+    // A merge adds 1 to a tile's code, and nothing to an empty cell's.
+    let made =
+        [a.add(a.min(ones).keep(first)), b.add(b.min(ones).keep(second)), c.add(c.min(ones).keep(third))];
 
-    let second = V::except(b.equals(c), b.is_zero());
-    let b = b.increment(second);
-    let c = c.replace(second, d);
-    let d = d.clear(second);
-
-    let third = V::except(c.equals(d), c.is_zero());
-    let c = c.increment(third);
-    let none = V::zero();
-    ([a, b, c, d.clear(third)], [none.replace(first, a), none.replace(second, b), none.replace(third, c)])
+    // A merge in the first or the second cell pulls the rest of the line along.
+    let d = d.clear(third);
+    let is_pulled = V::either(first, second);
+    let line = [made[0], made[1].replace(first, made[2]), made[2].replace(is_pulled, d), d.clear(is_pulled)];
+    (line, [made[0].keep(first), made[1].keep(second), made[2].keep(third)])
 }

@@ -14,22 +14,29 @@ mod boards;
 mod chacha;
 #[cfg_attr(target_family = "wasm", path = "mapped_wasm.rs")]
 mod mapped;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
 mod playouts;
 mod points;
 mod policy;
 mod portable;
 mod prefetch;
 pub mod process;
+#[cfg(target_feature = "simd128")]
+mod simd128;
+#[cfg(target_arch = "x86_64")]
+mod ssse3;
 mod steps;
 mod tuples;
 mod vector;
 mod view_tuples;
 
 pub use backend::Backend;
+pub use chacha::random_words_checksum;
 pub use mapped::{Mapped, MappedFile};
 pub use playouts::{Finished, Playouts, Start};
 pub use policy::Policy;
-pub use prefetch::prefetch;
+pub use prefetch::{prefetch, prefetch_far};
 pub use steps::Steps;
 pub use tuples::{Tuples, slot_of};
 pub use view_tuples::{View, ViewTuples};

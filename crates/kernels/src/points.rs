@@ -19,8 +19,8 @@ pub fn quarter_points<V: Vector>(lines: [[V; 4]; 4]) -> [V; DIGITS] {
         // A line has up to two merges. `first` and `second` are the codes that merge, or 0.
         let [a, b, c, d] = slid(line);
         let middle_merges = V::except(b.equals(c), a.equals(b));
-        let first = V::zero().replace(a.equals(b), a).replace(middle_merges, b);
-        let second = V::zero().replace(V::except(c.equals(d), middle_merges), c);
+        let first = a.keep(a.equals(b)).replace(middle_merges, b);
+        let second = c.keep(V::except(c.equals(d), middle_merges));
         // A merge adds `2^(code - 1)`: codes 1 to 5 add to the lowest digit, 6 to 10 to the next, and so on.
         for mut code in [first, second] {
             for digit in &mut digits {

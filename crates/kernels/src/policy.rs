@@ -1,8 +1,8 @@
 //! The baseline agents, in every lane at once.
 
-use arena2048_core::Move;
+use arena2048_core::{Board, Move, MoveSet, Stream};
 
-use crate::boards::{Boards, NO_MOVE};
+use crate::boards::{Boards, HORIZONTAL_MOVES, NO_MOVE, VERTICAL_MOVES};
 use crate::points::{DIGITS, quarter_points};
 use crate::vector::{ByteTable, Vector, Words};
 
@@ -19,10 +19,7 @@ pub enum Policy {
     Cycle([Move; 4]),
 }
 
-// A set of moves is four bits, with bit `m` for move `m`, so it can index a `ByteTable`.
-const ALL_MOVES: u8 = 0b1111;
-const HORIZONTAL_MOVES: u8 = 0b1010;
-const VERTICAL_MOVES: u8 = 0b0101;
+const ALL_MOVES: u8 = HORIZONTAL_MOVES | VERTICAL_MOVES;
 /// The number of moves in each set.
 const SET_SIZES: ByteTable = ByteTable([0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]);
 
@@ -62,6 +59,28 @@ impl PolicyTables {
             Policy::Priority(_) => self.tables[0].look_up(legal),
             Policy::Cycle(_) => self.look_up(last_moves, legal),
         }
+    }
+
+    /// [`choose`](Self::choose) for one board, which has a legal move.
+    #[inline(always)]
+    pub fn choose_one(&self, board: &impl Board, legal: MoveSet, last_move: u8, stream: &mut Stream) -> u8 {
+        let legal = Move::ALL
+            .iter()
+            .fold(0, |set, &direction| set | u8::from(legal.contains(direction)) << direction as u8);
+        let (table, candidates) = match self.policy {
+            Policy::Random => (stream.below(SET_SIZES.0[usize::from(legal)].into()) as u8, legal),
+            Policy::Greedy(_) => {
+                let [vertical, horizontal] =
+                    [Move::Up, Move::Left].map(|direction| board.pushed(direction).points);
+                let if_best = |is_best: bool, moves: u8| u8::from(is_best) * moves;
+                let best = if_best(horizontal >= vertical, HORIZONTAL_MOVES)
+                    | if_best(vertical >= horizontal, VERTICAL_MOVES);
+                (0, legal & best)
+            }
+            Policy::Priority(_) => (0, legal),
+            Policy::Cycle(_) => (last_move, legal),
+        };
+        self.tables[usize::from(table)].0[usize::from(candidates)]
     }
 
     /// Looks up each lane's legal moves in the table that `table_indexes` names for that lane.

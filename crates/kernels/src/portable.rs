@@ -1,4 +1,4 @@
-//! 16 lanes in safe, plain Rust, for any CPU. The compiler vectorizes much of it.
+//! 16 lanes in safe, plain Rust, for any CPU.
 
 use std::array::from_fn;
 
@@ -63,15 +63,14 @@ impl Vector for Portable {
         }
         fn shift_words_left<const BITS: i32>(self) -> Self { self.zip_words(self, |a, _| a << BITS) }
         fn shift_words_right<const BITS: i32>(self) -> Self { self.zip_words(self, |a, _| a >> BITS) }
-        fn rotate_words<const LEFT: i32, const RIGHT: i32>(self) -> Self {
-            self.zip_words(self, |a, _| a << LEFT | a >> RIGHT)
-        }
 
         fn equals(self, other: Self) -> Self { self.zip(other, |a, b| u8::from(a == b).wrapping_neg()) }
         fn replace(self, mask: Self, yes: Self) -> Self { self.clear(mask).or(yes.and(mask)) }
         fn clear(self, mask: Self) -> Self { self.zip(mask, |a, mask| a & !mask) }
+        fn keep(self, mask: Self) -> Self { self.and(mask) }
         fn increment(self, mask: Self) -> Self { self.zip(mask, u8::wrapping_sub) }
 
+        fn either(a: Self, b: Self) -> Self { a.or(b) }
         fn except(a: Self, b: Self) -> Self { a.clear(b) }
         fn bits(mask: Self) -> u64 { mask.0.iter().rev().fold(0, |bits, byte| bits << 1 | u64::from(byte & 1)) }
     }

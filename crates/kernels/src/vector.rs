@@ -3,15 +3,23 @@
 //! Code over this trait is `#[inline(always)]` and has no closures, because only code that is
 //! inlined into a back end's entry point is compiled with that back end's instructions.
 
+use crate::portable::Portable;
+
 /// The most byte lanes that a vector has.
 pub const MAX_LANES: usize = 64;
 
 /// Work that is written once for every vector type.
-pub trait Kernel {
+pub trait Kernel: Sized {
     type Output;
 
     /// Implementations are `#[inline(always)]`, for the reason at the top of this file.
     fn run<V: Vector>(self) -> Self::Output;
+
+    /// The same work on a CPU without vectors. A kernel may have a faster way than to imitate them.
+    #[inline(always)]
+    fn run_scalar(self) -> Self::Output {
+        self.run::<Portable>()
+    }
 }
 
 /// A register, seen as bytes or as little-endian 32-bit words.
@@ -46,21 +54,28 @@ pub trait Vector: bytemuck::Pod {
     fn mul_high_words(self, other: Self) -> Self;
     fn shift_words_left<const BITS: i32>(self) -> Self;
     fn shift_words_right<const BITS: i32>(self) -> Self;
-    /// Rotates left by `LEFT` bits. `RIGHT` must be `32 - LEFT`.
-    fn rotate_words<const LEFT: i32, const RIGHT: i32>(self) -> Self;
 
     fn equals(self, other: Self) -> Self::Mask;
     /// `yes` where the mask holds, and `self` elsewhere.
     fn replace(self, mask: Self::Mask, yes: Self) -> Self;
     /// Zero where the mask holds.
     fn clear(self, mask: Self::Mask) -> Self;
+    /// Zero where the mask does not hold.
+    fn keep(self, mask: Self::Mask) -> Self;
     /// One more where the mask holds.
     fn increment(self, mask: Self::Mask) -> Self;
 
+    fn either(a: Self::Mask, b: Self::Mask) -> Self::Mask;
     /// `a` and not `b`.
     fn except(a: Self::Mask, b: Self::Mask) -> Self::Mask;
     /// Bit `i` is the truth value of byte `i`.
     fn bits(mask: Self::Mask) -> u64;
+
+    /// Rotates left by `LEFT` bits. `RIGHT` must be `32 - LEFT`. The compiler finds the best instructions.
+    #[inline(always)]
+    fn rotate_words<const LEFT: i32, const RIGHT: i32>(self) -> Self {
+        self.shift_words_left::<LEFT>().or(self.shift_words_right::<RIGHT>())
+    }
 
     #[inline(always)]
     fn splat(byte: u8) -> Self {
@@ -147,10 +162,12 @@ impl<V: Vector> Words<V> {
 }
 
 /// Implements methods of [`Vector`] by intrinsics.
-#[cfg(target_arch = "x86_64")]
+#[allow(unused_macros, reason = "some CPUs have only the portable back end")]
 macro_rules! intrinsics {
-    ($(fn $name:ident $(<$(const $constant:ident: i32),+>)? ($($arguments:tt)*) -> $result:ty $body:block)*) => {$(
+    ($($(#[$doc:meta])* fn $name:ident $(<$(const $constant:ident: i32),+>)? ($($arguments:tt)*) -> $result:ty $body:block)*) => {$(
+        $(#[$doc])*
         #[inline(always)]
+        #[allow(unused_unsafe, reason = "a few methods need no intrinsic")]
         fn $name $(<$(const $constant: i32),+>)? ($($arguments)*) -> $result {
             // SAFETY: these intrinsics touch only registers, so all that they need is the CPU
             // feature. The vector type is private to its file, whose entry point is the only code
@@ -159,5 +176,5 @@ macro_rules! intrinsics {
         }
     )*};
 }
-#[cfg(target_arch = "x86_64")]
+#[allow(unused_imports, reason = "as for the macro")]
 pub(crate) use intrinsics;

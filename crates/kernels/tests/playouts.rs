@@ -40,6 +40,14 @@ fn position(codes: [u8; 16]) -> Position {
     WideBoard::new(Rules::Doubling, Size::FOUR_BY_FOUR, codes).into()
 }
 
+#[test]
+fn lanes_draw_the_words_of_the_streams() {
+    let checksum = |backend| random_words_checksum(backend, Key::new(5, Purpose::Agent), 9);
+    for backend in Backend::available() {
+        assert_eq!(checksum(backend), checksum(Backend::SCALAR), "{backend}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 200, failure_persistence: None, ..Default::default() })]
 
@@ -53,6 +61,9 @@ proptest! {
             prop::array::uniform16(0..=Playouts::MAX_START_CODE),
             prop::array::uniform16(15..=Playouts::MAX_START_CODE),
             prop::array::uniform16(4..7u8),
+            // These tiles add up to 65536 within a few moves, and may then merge into one.
+            Just([15, 14, 13, 12, 8, 9, 10, 11, 7, 6, 5, 4, 0, 0, 2, 2]),
+            Just([15, 14, 14, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]),
         ]),
         max_moves in prop_oneof![Just(u64::MAX), 1..70u64],
         stop_code in prop::option::of(2..9u8),

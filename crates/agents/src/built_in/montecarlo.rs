@@ -58,7 +58,7 @@ impl Advisor for MonteCarlo {
 impl MonteCarlo {
     /// The points of a push, plus the mean score of the rollouts that follow it.
     fn mean_score(&self, push: &Push<Position>, seed: u64) -> f64 {
-        let of_rollouts = match Playouts::codes_of(&push.after, self.context.backend) {
+        let of_rollouts = match Playouts::codes_of(&push.after) {
             Some(codes) if Playouts::can_spawn(self.chances) => self.in_lanes(codes, seed),
             _ => self.one_by_one(&push.after, seed),
         };

@@ -1,135 +1,47 @@
-//! Whole 4x4 games, one in each lane.
+//! Playouts with one game in each lane.
 //!
 //! Lanes run in blocks of sixteen steps, which is one ChaCha block of each game's streams. Between
 //! blocks, a lane whose game has ended reports it and starts the next game.
 
-use arena2048_core::{Bitboard, Board, Key, Move, Position, SpawnChances};
+use arena2048_core::Move;
 
-use crate::backend::Backend;
-use crate::boards::{Boards, NO_MOVE, can_spawn};
+use super::{Finished, MAX_OPENING_SPAWNS, Playouts, Start};
+use crate::boards::{Boards, NO_MOVE};
 use crate::chacha::{BLOCK_WORDS, Cursors};
 use crate::points::MAX_COUNTED_CODE;
 use crate::policy::{Policy, PolicyTables};
-use crate::vector::{Kernel, MAX_LANES, Vector, Words};
+use crate::vector::{MAX_LANES, Vector, Words};
 
 const STEPS: usize = BLOCK_WORDS;
-const MAX_OPENING_SPAWNS: usize = 2;
 
-/// How to play a batch of games.
-#[derive(Clone, Copy, Debug)]
-pub struct Playouts {
-    /// Who plays.
-    pub policy: Policy,
-    /// The key of the spawn streams.
-    pub spawn_key: Key,
-    /// The key of the agent's streams.
-    pub agent_key: Key,
-    /// The spawns before the first move: 0, 1 or 2. Each start must have room for them.
-    pub opening_spawns: usize,
-    /// A game ends after this many moves.
-    pub max_moves: u64,
-    /// A game ends after the turn in which a merge makes this code, which is over 0.
-    pub stop_code: Option<u8>,
-    /// The chance of the rare tile, which [`Playouts::can_spawn`] must accept.
-    pub chances: SpawnChances,
-    /// Whether to fill [`Finished::actions`].
-    pub keep_moves: bool,
-}
-
-/// A game to play.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Start {
-    /// The number of its streams.
-    pub game: u64,
-    /// Its board, with no code over [`Playouts::MAX_START_CODE`].
-    pub codes: [u8; 16],
-}
-
-/// A game that has ended.
-#[derive(Clone, Copy, Debug)]
-pub struct Finished<'a> {
-    /// The number of its streams.
-    pub game: u64,
-    /// Its last board.
-    pub codes: [u8; 16],
-    /// Its points.
-    pub score: u64,
-    /// Its length.
-    pub moves: u64,
-    /// Whether it ended at [`Playouts::stop_code`].
-    pub is_reached: bool,
-    /// Its moves, if they were kept.
-    pub actions: &'a [Move],
-}
-
-impl Playouts {
-    /// Sixteen tiles of this code merge into the largest that the lanes can count.
-    pub const MAX_START_CODE: u8 = MAX_COUNTED_CODE - 4;
-
-    /// A board's codes, if the lanes can play from it and are faster than playing move by move.
-    /// The portable back end is not faster: it is the reference that the tests hold the others to.
-    pub fn codes_of(board: &Position, backend: Backend) -> Option<[u8; 16]> {
-        let is_usual = Bitboard::suits(board.rules(), board.size());
-        let fits =
-            is_usual && backend != Backend::SCALAR && board.codes().all(|code| code <= Self::MAX_START_CODE);
-        fits.then(|| std::array::from_fn(|cell| board.code(cell)))
-    }
-
-    /// Whether the lanes can spawn at these chances.
-    pub fn can_spawn(chances: SpawnChances) -> bool {
-        can_spawn(chances)
-    }
-
-    /// Plays every game, and calls `finish` as each one ends, which is not in the order of `starts`.
-    pub fn play(
-        &self,
-        backend: Backend,
-        starts: impl Iterator<Item = Start>,
-        finish: impl FnMut(Finished<'_>),
-    ) {
-        assert!(self.opening_spawns <= MAX_OPENING_SPAWNS && can_spawn(self.chances));
-        match self.stop_code {
-            Some(_) => backend.run(Batch::<_, _, true> { settings: self, starts, finish }),
-            None => backend.run(Batch::<_, _, false> { settings: self, starts, finish }),
-        }
-    }
-}
-
-/// `STOPS` is whether there is a stop code. As a constant, it costs nothing where there is none.
-struct Batch<'a, I, F, const STOPS: bool> {
-    settings: &'a Playouts,
-    starts: I,
-    finish: F,
-}
-
-impl<I: Iterator<Item = Start>, F: FnMut(Finished<'_>), const STOPS: bool> Kernel for Batch<'_, I, F, STOPS> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Vector>(mut self) {
-        let mut lanes = Lanes::<V>::new(self.settings);
-        // Sets of lanes, one bit each. A busy lane holds a game that has not been reported. A free lane can
-        // take a new game, so a lane whose game has just ended is both.
-        let mut busy = 0u64;
-        let mut free = u64::MAX >> (64 - V::LANES);
-        loop {
-            while free != 0 {
-                let lane = free.trailing_zeros() as usize;
-                free &= free - 1;
-                if busy >> lane & 1 == 1 {
-                    (self.finish)(lanes.finished(lane));
-                    busy ^= 1 << lane;
-                }
-                if let Some(start) = self.starts.next() {
-                    lanes.start(lane, &start);
-                    busy |= 1 << lane;
-                }
+#[inline(always)]
+pub fn play<V: Vector, const STOPS: bool>(
+    settings: &Playouts,
+    mut starts: impl Iterator<Item = Start>,
+    mut finish: impl FnMut(Finished<'_>),
+) {
+    let mut lanes = Lanes::<V>::new(settings);
+    // Sets of lanes, one bit each. A busy lane holds a game that has not been reported. A free lane can
+    // take a new game, so a lane whose game has just ended is both.
+    let mut busy = 0u64;
+    let mut free = u64::MAX >> (64 - V::LANES);
+    loop {
+        while free != 0 {
+            let lane = free.trailing_zeros() as usize;
+            free &= free - 1;
+            if busy >> lane & 1 == 1 {
+                finish(lanes.finished(lane));
+                busy ^= 1 << lane;
             }
-            if busy == 0 {
-                return;
+            if let Some(start) = starts.next() {
+                lanes.start(lane, &start);
+                busy |= 1 << lane;
             }
-            free = lanes.play_block::<STOPS>() & busy;
         }
+        if busy == 0 {
+            return;
+        }
+        free = lanes.play_block::<STOPS>() & busy;
     }
 }
 
@@ -138,6 +50,10 @@ struct Lanes<'a, V> {
     settings: &'a Playouts,
     policy: PolicyTables,
     boards: Boards<V>,
+    /// Each game's first board. Games often share one, and then a lane's need not be set again.
+    start_boards: Boards<V>,
+    /// The same boards by lane, which are quicker to compare.
+    start_codes: [[u8; 16]; MAX_LANES],
     cursors: Cursors<V>,
     spawn_words: [Words<V>; STEPS],
     /// The opening spawns use no word of the agent's stream, so it lags the spawn stream. The
@@ -163,6 +79,8 @@ impl<'a, V: Vector> Lanes<'a, V> {
             settings,
             policy: PolicyTables::new(settings.policy),
             boards: Boards::empty(),
+            start_boards: Boards::empty(),
+            start_codes: [[0; 16]; _],
             cursors: Cursors::new(),
             spawn_words: [Words::zero(); _],
             agent_words: [Words::zero(); _],
@@ -179,13 +97,16 @@ impl<'a, V: Vector> Lanes<'a, V> {
 
     #[inline(always)]
     fn start(&mut self, lane: usize, start: &Start) {
-        self.boards.set(lane, &start.codes);
+        if self.start_codes[lane] != start.codes {
+            self.start_codes[lane] = start.codes;
+            self.start_boards.set(lane, &start.codes);
+            self.start_scores[lane] = implied_score(&start.codes);
+        }
         self.cursors.restart(lane, start.game);
         self.last_moves.bytes_mut()[lane] = self.policy.move_before_start();
         self.is_new.bytes_mut()[lane] = 1;
         self.reached.bytes_mut()[lane] = 0;
         self.games[lane] = start.game;
-        self.start_scores[lane] = implied_score(&start.codes);
         self.move_counts[lane] = 0;
         self.spawned_fours[lane] = 0;
         self.actions[lane].clear();
@@ -225,6 +146,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
 
         // 3. Play. A new game spends its first steps on the opening spawns, and makes no move in them.
         let mut boards = self.boards;
+        boards.restore(self.is_new.equals(V::splat(1)), &self.start_boards);
         let mut played = V::zero();
         let mut fours = V::zero();
         let mut stopped = V::zero().is_zero();
@@ -233,7 +155,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
             let is_opening = V::splat(u8::from(step < opening_spawns)).and(self.is_new).equals(V::splat(1));
             let mut legal = boards.legal_moves().clear(is_opening).clear(played.equals(allowed));
             if STOPS {
-                legal = V::zero().replace(self.reached.is_zero(), legal);
+                legal = legal.keep(self.reached.is_zero());
             }
             let words = &self.agent_words[MAX_OPENING_SPAWNS + step - opening_spawns];
             let moves = self.policy.choose(&boards, legal, self.last_moves, words);
