@@ -9,7 +9,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use arena2048_core::{Bitboard, Board, SpawnChances};
+use arena2048_core::{Bitboard, Board, SpawnChances, SpawnPushes};
 use arena2048_kernels::Backend;
 use arena2048_ntuple::WeightLookup;
 
@@ -166,12 +166,13 @@ impl Graph {
 
     fn expand(&mut self, node: u32, layer: usize) {
         let after = self.boards[node as usize];
+        let pushes = SpawnPushes::new(after);
         let first_cell = self.cells.len() as u32;
         for cell in after.empty_cells() {
             let mut children = Cell::default();
             for (children, code) in children.iter_mut().zip([1, 2]) {
                 let board = after.with_code(cell, code);
-                for (child, push) in children.iter_mut().zip(board.pushes()) {
+                for (child, push) in children.iter_mut().zip(pushes.with_code(cell, code)) {
                     if push.after != board {
                         *child = self.node_for(push.after, layer + usize::from(code));
                     }

@@ -1,9 +1,10 @@
 use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, WideBoard};
-use arena2048_search::{Evaluator, MoveValues, SearchBoard, Unit, mean_over_spawns, plain_look_ahead};
+use arena2048_search::{Evaluator, MoveValues, SearchBoard, Unit, plain_look_ahead};
 
 use crate::afterstates::Afterstates;
 use crate::large_tiles::{MAX_CODE, clamped, downgraded};
 use crate::layout::Reward;
+use crate::leaves::Leaves;
 use crate::lookup::WeightLookup;
 
 /// The code of 16384.
@@ -16,6 +17,8 @@ pub struct NetworkEvaluator {
     downgrade_code: u8,
     is_root_too_large: bool,
     afterstates: Afterstates,
+    /// Made when a search first needs it.
+    leaves: Option<Leaves>,
 }
 
 impl NetworkEvaluator {
@@ -26,6 +29,7 @@ impl NetworkEvaluator {
             downgrade_code: downgrade_tile.ilog2() as u8,
             is_root_too_large: false,
             afterstates: Afterstates::default(),
+            leaves: None,
         }
     }
 
@@ -102,26 +106,16 @@ impl Evaluator for NetworkEvaluator {
     }
 
     fn batch_size(&self) -> usize {
-        16
+        Leaves::BATCH
     }
 
     fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
         let Some(boards) = B::as_bitboards(boards) else {
             return plain_look_ahead(self, boards, chances, values);
         };
-        for (after, value) in boards.iter().zip(values) {
-            self.afterstates.clear();
-            for cell in after.empty_cells() {
-                self.afterstates.add(after.with_code(cell, 1));
-                self.afterstates.add(after.with_code(cell, 2));
-            }
-            self.afterstates.evaluate(&mut self.lookup);
-            let mut next_spawn = 0;
-            *value = mean_over_spawns(after, chances, |_, _| {
-                let best = self.afterstates.best(next_spawn, &self.lookup);
-                next_spawn += 1;
-                best.map_or(0, |best| best.value.max(0))
-            });
+        let leaves = self.leaves.get_or_insert_with(Leaves::new);
+        for (boards, values) in boards.chunks(Leaves::BATCH).zip(values.chunks_mut(Leaves::BATCH)) {
+            leaves.look_ahead(&mut self.lookup, boards, chances, values);
         }
     }
 }

@@ -9,6 +9,7 @@ mod evaluator;
 mod file;
 mod large_tiles;
 mod layout;
+mod leaves;
 mod lookup;
 mod network;
 mod patterns;

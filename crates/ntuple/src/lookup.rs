@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arena2048_core::Bitboard;
-use arena2048_kernels::{Backend, prefetch};
+use arena2048_kernels::{Backend, prefetch_far};
 
 use crate::network::{Network, Weights};
 
@@ -95,7 +95,7 @@ fn add_up(network: &Network, weights: &[impl Weight], step: i32, slots: &[u32], 
     let slots_by_board = slots.chunks_exact(network.tuples.stride()).map(|slots| &slots[..count]);
     let fetch = |slots: &[u32]| {
         for eight in slots.as_chunks::<8>().0 {
-            eight.iter().for_each(|&slot| prefetch(weights, slot as usize));
+            eight.iter().for_each(|&slot| prefetch_far(weights, slot as usize));
         }
     };
     let mut ahead = slots_by_board.clone();

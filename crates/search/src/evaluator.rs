@@ -1,6 +1,6 @@
 //! What the search asks of whatever judges its boards.
 
-use arena2048_core::{Bitboard, Board, Position, SPAWN_CHANCES, SpawnChances, WideBoard};
+use arena2048_core::{Bitboard, Board, Position, Push, SPAWN_CHANCES, SpawnChances, SpawnPushes, WideBoard};
 
 /// What an evaluator's values mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -71,6 +71,12 @@ pub trait SearchBoard: Board {
     /// path for bitboards costs no test.
     fn as_bitboards(boards: &[Self]) -> Option<&[Bitboard]>;
 
+    /// For an empty cell and a code, the [`Board::pushes`] after that spawn.
+    #[inline(always)]
+    fn spawn_pushes(self) -> impl Fn(usize, u8) -> [Push<Self>; 4] {
+        move |cell, code| self.with_code(cell, code).pushes()
+    }
+
     /// As [`as_bitboards`](Self::as_bitboards), for one board.
     #[inline(always)]
     fn as_bitboard(&self) -> Option<Bitboard> {
@@ -82,6 +88,13 @@ impl SearchBoard for Bitboard {
     #[inline(always)]
     fn as_bitboards(boards: &[Self]) -> Option<&[Bitboard]> {
         Some(boards)
+    }
+
+    #[inline(always)]
+    fn spawn_pushes(self) -> impl Fn(usize, u8) -> [Push<Self>; 4] {
+        let pushes = SpawnPushes::new(self);
+        #[inline(always)]
+        move |cell, code| pushes.with_code(cell, code)
     }
 }
 

@@ -1,5 +1,5 @@
-//! The afterstates with one spawn and one push to come. Most of a search's boards are these, and
-//! most of them come up several times. Their values do not depend on the cutoff.
+//! The afterstates at one distance from the ends of a search's lines. Most of a search's boards are near
+//! the ends, and most of them come up several times.
 
 use std::hint::select_unpredictable;
 
@@ -10,8 +10,6 @@ use crate::transpositions::hash;
 
 /// Indexes are taken modulo this power of two only so that the compiler drops its bounds checks.
 const CAPACITY: usize = 1 << 14;
-/// The most afterstates that follow from one: four pushes after two tiles on each of 64 cells.
-const MAX_CHILDREN: usize = 4 * 2 * 64;
 
 /// Where a board's value is, once it has been evaluated.
 #[derive(Clone, Copy)]
@@ -49,19 +47,22 @@ impl<B: Board> Frontier<B> {
         }
     }
 
+    /// Forgets all boards.
     pub fn clear(&mut self) {
         self.evaluated = ValueIndex::FIRST_FREE;
         self.length = ValueIndex::FIRST_FREE;
     }
 
-    /// Makes room for the children of one board. The indexes handed out so far may become invalid.
+    /// Makes room for this many boards, up to a few thousand. The indexes handed out so far may become invalid.
     #[inline(always)]
-    pub fn make_room(&mut self) {
-        if self.length + MAX_CHILDREN >= CAPACITY {
+    pub fn make_room(&mut self, count: usize) {
+        if self.length + count >= CAPACITY {
             self.clear();
         }
     }
 
+    /// Lists a board, unless it is known or its push is illegal.
+    ///
     /// The CPU cannot predict whether a board is new or a push legal, so nothing here branches.
     #[inline(always)]
     pub fn add(&mut self, board: B, is_legal: bool) -> ValueIndex {
@@ -83,6 +84,7 @@ impl<B: Board> Frontier<B> {
         (!batch.is_empty()).then(|| (&self.boards[batch.clone()], &mut self.values[batch]))
     }
 
+    /// The value of a board that has been evaluated.
     #[inline(always)]
     pub fn value(&self, index: ValueIndex) -> i64 {
         self.values[usize::from(index.0) % CAPACITY]

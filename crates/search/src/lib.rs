@@ -17,5 +17,6 @@ mod tree;
 pub use array::boxed_array;
 pub use evaluator::{Evaluator, SearchBoard, Unit, mean_of_sums, mean_over_spawns, plain_look_ahead};
 pub use expectimax::{Expectimax, MoveValues};
+pub use frontier::{Frontier, ValueIndex};
 pub use limits::{Depth, Limits};
 pub use score::ScoreEvaluator;

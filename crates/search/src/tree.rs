@@ -9,9 +9,13 @@ use crate::evaluator::{Evaluator, SearchBoard, mean_over_spawns};
 use crate::frontier::{Frontier, ValueIndex};
 use crate::transpositions::TranspositionTable;
 
+/// The most afterstates that follow from one: four pushes after two tiles on each of 64 cells.
+const MAX_CHILDREN: usize = 4 * 2 * 64;
+
 /// The memory that a search works in. No value in it outlives the search.
 pub struct Workspace<B> {
     table: TranspositionTable<B>,
+    /// The afterstates with one spawn and one push to come. Their values do not depend on the cutoff.
     frontier: Frontier<B>,
     /// For each spawn on one board, its four pushes.
     children: Vec<[Child; 4]>,
@@ -120,7 +124,7 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
     /// The value of `after`, averaged over its last spawn. The cutoff does not apply, since only one
     /// push is left.
     fn last_spawn(&mut self, after: B) -> i64 {
-        self.workspace.frontier.make_room();
+        self.workspace.frontier.make_room(1);
         let index = self.workspace.frontier.add(after, true);
         self.evaluate_frontier();
         self.workspace.frontier.value(index)
@@ -132,8 +136,9 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
     fn last_two_spawns(&mut self, after: B, is_rare_cut: bool) -> i64 {
         // 1. List the afterstates that await the last spawn.
         let Workspace { frontier, children, .. } = &mut *self.workspace;
-        frontier.make_room();
+        frontier.make_room(MAX_CHILDREN);
         children.clear();
+        let pushes_after = after.spawn_pushes();
         let end_code = if is_rare_cut { 2 } else { 3 };
         for cell in after.empty_cells() {
             for code in 1..end_code {
@@ -146,7 +151,7 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
                         None => Child { known: reward, rest: frontier.add(push.after, is_legal) },
                     }
                 };
-                let [up, right, down, left] = board.pushes();
+                let [up, right, down, left] = pushes_after(cell, code);
                 children.push([list(up), list(right), list(down), list(left)]);
             }
         }

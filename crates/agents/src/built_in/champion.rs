@@ -1,5 +1,7 @@
 //! The `champion` agent: the strongest player for its time per move.
 
+use std::sync::OnceLock;
+
 use arena2048_champion::{Advice, Champion, Effort, Model};
 use arena2048_core::{Bitboard, Move, Result, Turn, refuse};
 use arena2048_storage::hash_bytes;
@@ -30,6 +32,7 @@ const LEVEL: OptionDef<Number<usize>> = OptionDef {
 
 fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     static MODEL: SharedTables<(), Model> = SharedTables::new();
+    static HASH: OnceLock<String> = OnceLock::new();
     let LoadContext { rules, size, .. } = *context;
     if !Bitboard::suits(rules, size) {
         refuse!("it plays 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
@@ -39,7 +42,8 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     let model = MODEL.get_or_load((), || Model::decode(weights))?;
     let make = move |play: &PlayContext| Champion::new(model.clone(), play.backend, effort, &play.stop);
     let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
-    factory.identity.assets.push(Asset { role: "weights".into(), hash: hash_bytes(weights) });
+    let hash = HASH.get_or_init(|| hash_bytes(weights)).clone();
+    factory.identity.assets.push(Asset { role: "weights".into(), hash });
     factory.identity.trained_on = context.unless_usual_chances();
     Ok(factory)
 }
