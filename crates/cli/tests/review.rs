@@ -33,13 +33,21 @@ fn a_listed_mistake_has_the_smaller_loss_of_two_judges() {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("run greedy --size {size} --games 1 --out run"));
         let review = sandbox.json("replay run --review --top 2");
-        assert_eq!(review["judges"], json!([quick, deeper]));
+        let judges = review["judges"].as_array().unwrap().iter().filter(|&judge| judge != "champion:level=1");
+        assert!(judges.eq([quick, deeper]), "{review}");
         assert_eq!(review["mistakes"].as_array().unwrap().len(), 2);
         for mistake in review["mistakes"].as_array().unwrap() {
             let smaller = loss_by(&sandbox, quick, mistake).min(loss_by(&sandbox, deeper, mistake));
             assert_eq!((&mistake["loss"], &mistake["judge"]), (&json!(smaller), &json!(deeper)));
         }
     }
+}
+
+#[test]
+fn moves_that_the_fastest_level_finds_good_need_no_other_judge() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run champion:level=1 --games 1 --max-moves 300 --out run");
+    assert_eq!(sandbox.json("replay run --review")["judges"], json!(["champion:level=1"]));
 }
 
 #[test]

@@ -9,6 +9,9 @@ use crate::autoplay::is_solvable;
 /// The cells of a 4x4 board in a snake from a corner. The last row stays empty.
 const SNAKE: [usize; 12] = [0, 1, 2, 3, 7, 6, 5, 4, 8, 9, 10, 11];
 
+/// As a share of the best move's value.
+const NEGLIGIBLE_LOSS: f64 = 0.001;
+
 /// A judge's view of the board that a move was played on.
 #[derive(Clone, Debug)]
 pub struct Verdict {
@@ -35,7 +38,10 @@ impl Verdict {
         if let Some(verdict) = Self::perfect(analyzer, board, advisors)? {
             return Ok(verdict);
         }
-        match Self::by_endgame_table(analyzer, board, played, advisors)? {
+        if let Some(verdict) = Self::by_endgame_table(analyzer, board, played, advisors)? {
+            return Ok(verdict);
+        }
+        match Self::if_clearly_good(analyzer, board, played, advisors)? {
             Some(verdict) => Ok(verdict),
             None => Self::quick(analyzer, board, advisors),
         }
@@ -57,6 +63,24 @@ impl Verdict {
         };
         let analysis = analyzer.analyze_with(judge, board, advisors)?;
         Ok(Self { judge: judge.into(), analysis, is_final: true })
+    }
+
+    /// The verdict of the champion's fastest level, if it finds that the move loses next to nothing. It mostly
+    /// does, and on a person's boards the next level takes seven times as long.
+    fn if_clearly_good(
+        analyzer: &Analyzer,
+        board: &Position,
+        played: Move,
+        advisors: &mut Advisors,
+    ) -> Result<Option<Self>> {
+        if !Bitboard::suits(board.rules(), board.size()) {
+            return Ok(None);
+        }
+        let judge = "champion:level=1";
+        let analysis = analyzer.analyze_with(judge, board, advisors)?;
+        let values = analysis.value(played).zip(analysis.best_value());
+        let is_good = values.is_some_and(|(value, best)| best - value <= NEGLIGIBLE_LOSS * best);
+        Ok(is_good.then(|| Self { judge: judge.into(), analysis, is_final: false }))
     }
 
     fn perfect(analyzer: &Analyzer, board: &Position, advisors: &mut Advisors) -> Result<Option<Self>> {
