@@ -162,7 +162,7 @@ fn wrong_input_gets_one_line_and_changes_nothing() {
     ] {
         sandbox.refuses(&format!("run {arguments}"), complaint);
     }
-    sandbox.refuses("ARENA2048_BACKEND=neon run", "no back end `neon`");
+    sandbox.refuses("ARENA2048_BACKEND=mmx run", "no back end `mmx`");
     assert_eq!((sandbox.read("taken/games.jsonl"), sandbox.read("file")), (games, "mine".into()));
 }
 

@@ -17,7 +17,7 @@ const MAX_REPLAY_MOVES: usize = 200_000;
 const REVIEWS_IN_MEMO: usize = 4;
 /// As many as `replay --review` lists.
 const LISTED_MISTAKES: usize = 10;
-/// Each of these takes about a tenth of a second.
+/// Each of these takes a few tenths of a second.
 const MOVES_PER_CALL: usize = 1000;
 const CHECKS_PER_CALL: usize = 10;
 

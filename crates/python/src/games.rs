@@ -33,8 +33,8 @@ impl Games {
     /// The games with the indexes from 0 to `count`.
     pub fn new(setup: Setup, count: usize, backend: Backend) -> Self {
         let game = Game::new(&setup, 0);
-        let form = match Playouts::codes_of(game.turn().board(), backend) {
-            Some(_) if setup.chances().is_usual() => Form::Lanes {
+        let form = match Playouts::codes_of(game.turn().board()) {
+            Some(_) if setup.chances().is_usual() && backend != Backend::SCALAR => Form::Lanes {
                 spawns: vec![Key::new(0, Purpose::Spawns).stream(0); count],
                 words: vec![0; count],
                 points: vec![0; count],

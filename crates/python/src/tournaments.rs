@@ -169,6 +169,7 @@ impl Tournament {
 
 #[pyfunction]
 pub fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<Rendered> {
-    let stop = Stop::default();
-    Caller::new().wait_for(py, &stop, || Ok(rendered(&store::merge(&folders, &out, false, &stop)?)))
+    let harness = harness(None).map_err(raise)?;
+    Caller::new()
+        .wait_for(py, &harness.context.stop, || Ok(rendered(&store::merge(&folders, &out, false, &harness)?)))
 }

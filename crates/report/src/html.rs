@@ -4,8 +4,8 @@ use std::path::Path;
 
 use arena2048_core::Result;
 use arena2048_core::text::{CommandLine, counted, grouped, printable};
-use arena2048_runner::Summary;
 use arena2048_runner::store::StoredRun;
+use arena2048_runner::{Harness, Summary};
 use arena2048_storage::read_start;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -27,8 +27,8 @@ pub fn html_tables(summary: &Summary) -> String {
 }
 
 /// The report on a stored run.
-pub fn html_page(run: &StoredRun) -> Result<String> {
-    let (tallies, index) = run.scan_so_far()?;
+pub fn html_page(run: &StoredRun, harness: &Harness) -> Result<String> {
+    let (tallies, index) = run.scan_so_far(harness)?;
     let mut entered = run.summary_of(&tallies);
     run.add_survival(&mut entered)?;
     let mut ranking: Vec<usize> = (0..tallies.len()).collect();

@@ -31,13 +31,13 @@ impl TextTable {
         // Laid out by hand: `analyze` prints a table for each board, and a library takes as long as the search.
         let rows = || [&self.header].into_iter().chain(&self.rows);
         let width = |column: usize| {
-            rows().filter_map(|row| row.get(column)).map(|cell| cell.width()).fold(0, usize::max)
+            rows().filter_map(|row| row.get(column)).map(|cell| width_of(cell)).fold(0, usize::max)
         };
         let widths: Vec<usize> = (0..self.header.len()).map(width).collect();
         let mut text = String::new();
         for row in rows() {
             for (column, (cell, width)) in row.iter().zip(&widths).enumerate() {
-                let room = width - cell.width();
+                let room = width - width_of(cell);
                 let before = if column < self.word_columns { 0 } else { room };
                 text.extend(std::iter::repeat_n(' ', before));
                 text += cell;
@@ -67,6 +67,11 @@ impl TextTable {
             } }
         }
     }
+}
+
+/// The columns that a printable text takes in a terminal.
+fn width_of(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 pub fn escape_markdown(text: &str) -> String {

@@ -10,6 +10,7 @@ mod entries;
 mod folder;
 mod harness;
 mod manifest;
+mod plain_line;
 mod plan;
 mod play;
 pub mod pool;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use arena2048_agents::{AgentFactory, Failure, NoMove, PlayContext, Player};
-use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Size, WideBoard};
+use arena2048_core::{Board, Game, Move, Position, Result};
 use arena2048_kernels::{Playouts, Policy, Start};
 
 use crate::plan::Plan;
@@ -54,7 +54,7 @@ impl<'a> Referee<'a> {
         let starts = plan.starts.as_ref().map(|starts| starts.boards());
         let suits_lanes = Playouts::can_spawn(plan.setup.chances())
             && starts.is_none_or(|starts| starts.largest_code() <= Playouts::MAX_START_CODE);
-        let codes = Playouts::codes_of(&start, self.context.backend).filter(|_| suits_lanes);
+        let codes = Playouts::codes_of(&start).filter(|_| suits_lanes);
         let Some((policy, codes)) = self.lane_policy.zip(codes) else {
             return self.turn_by_turn(plan, games, records);
         };
@@ -88,30 +88,32 @@ impl<'a> Referee<'a> {
             chances: plan.setup.chances(),
             keep_moves: plan.keep_moves,
         };
-        playouts.play(self.context.backend, starts, |finished| {
-            let board = match Bitboard::from_codes(finished.codes) {
-                Some(board) => Position::from(board),
-                None => WideBoard::new(Rules::Doubling, Size::FOUR_BY_FOUR, finished.codes).into(),
-            };
-            let end = if finished.is_reached {
-                End::Reached
-            } else if finished.moves < playouts.max_moves || board.is_over() {
-                End::Stuck
-            } else {
-                End::MoveLimit
-            };
-            records.push(Record {
-                game: finished.game,
-                score: finished.score,
-                moves: finished.moves,
-                end,
-                goal,
-                board,
-                actions: plan.keep_moves.then(|| finished.actions.to_vec()),
-                failure: None,
-                regret: None,
-            });
-        });
+        playouts.play(
+            self.context.backend,
+            starts,
+            #[inline(always)]
+            |finished| {
+                let board = finished.board();
+                let end = if finished.is_reached {
+                    End::Reached
+                } else if finished.moves < playouts.max_moves || board.is_over() {
+                    End::Stuck
+                } else {
+                    End::MoveLimit
+                };
+                records.push(Record {
+                    game: finished.game,
+                    score: finished.score,
+                    moves: finished.moves,
+                    end,
+                    goal,
+                    board,
+                    actions: plan.keep_moves.then(|| finished.actions.to_vec()),
+                    failure: None,
+                    regret: None,
+                });
+            },
+        );
     }
 
     fn turn_by_turn(&mut self, plan: &Plan, mut games: Range<u64>, records: &mut Vec<Record>) -> Result<()> {

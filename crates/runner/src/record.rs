@@ -6,12 +6,27 @@ use arena2048_agents::{Failure, Fault};
 use arena2048_core::{Board, Move, Position, Turn};
 use arena2048_formats::letters;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumCount};
+use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
+use crate::plain_line;
 use crate::plan::Plan;
 
 /// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumCount)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumCount,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum End {
@@ -138,6 +153,20 @@ impl Record {
         }
     }
 
+    /// Appends the lines of one agent's games, in the order of their indexes.
+    pub fn write_all(records: &[Record], agent: &str, text: &mut Vec<u8>) {
+        let mut sorted: Vec<_> = records.iter().map(|record| (record.game, record)).collect();
+        sorted.sort_unstable_by_key(|&(game, _)| game);
+        let Some(first) = records.first() else { return };
+        let plain = plain_line::Writer::new(agent, first.board.rules());
+        for (_, record) in sorted {
+            match record {
+                Record { actions: None, regret: None, .. } => plain.write(record, text),
+                _ => record.line(agent).write(text),
+            }
+        }
+    }
+
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + self.actions.as_ref().map_or(0, Vec::len)
@@ -193,11 +222,20 @@ impl GameLine {
         let mut cells = 0;
         let mut max_tile = 0;
         let mut goal_tiles = 0;
-        for tile in self.board.split([' ', '/']) {
-            let Ok(tile) = tile.parse::<u64>() else { return false };
+        let mut rest = self.board.as_bytes();
+        loop {
+            let digits = rest.iter().take_while(|byte| byte.is_ascii_digit());
+            let (tile, length) = digits.fold((0u64, 0), |(tile, length), digit| {
+                (tile.saturating_mul(10).saturating_add(u64::from(digit - b'0')), length + 1)
+            });
             cells += 1;
             max_tile = max_tile.max(tile);
             goal_tiles += u64::from(tile >= goal);
+            match &rest[length..] {
+                [b' ' | b'/', more @ ..] if length > 0 => rest = more,
+                [] if length > 0 => break,
+                _ => return false,
+            }
         }
         cells == plan.setup.size().cells() && max_tile == self.max_tile && goal_tiles == self.goal_tiles
     }

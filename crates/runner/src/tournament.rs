@@ -40,10 +40,7 @@ impl BatchResult {
         }
         result.failures.sort_by_key(|&(game, _)| game);
         if with_lines {
-            records.sort_by_cached_key(|record| record.game);
-            for record in records {
-                record.line(&entrant.label).write(&mut result.lines);
-            }
+            Record::write_all(records, &entrant.label, &mut result.lines);
         }
         result
     }

@@ -9,6 +9,9 @@ use std::time::Duration;
 /// assert_eq!(arena2048_text::printable("a\x1b[31m\n"), r"a\u{1b}[31m\n");
 /// ```
 pub fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.into();
+    }
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         if character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

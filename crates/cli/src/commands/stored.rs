@@ -29,9 +29,9 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(self, harness: &Harness) -> Result<()> {
         let run = StoredRun::open(&self.dir)?;
-        let mut summary = run.summary()?;
+        let mut summary = run.summary(harness)?;
         if let Some(games) = summary.unfinished_games {
             let command = run.manifest.command();
             console::tell(format_args!(
@@ -92,7 +92,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self, harness: &Harness) -> Result<()> {
-        self.format.print(&store::merge(&self.dirs, &self.out, self.replace, &harness.context.stop)?)
+        self.format.print(&store::merge(&self.dirs, &self.out, self.replace, harness)?)
     }
 }
 
@@ -111,13 +111,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(self, harness: &Harness) -> Result<()> {
         let run = StoredRun::open(&self.dir)?;
         check_writable(&self.out)?;
         if self.out.exists() && !arena2048_report::is_report(&self.out) {
             refuse!("{} exists and is no earlier report; choose another --out", shown(&self.out));
         }
-        let page = arena2048_report::html_page(&run)?;
+        let page = arena2048_report::html_page(&run, harness)?;
         write_atomically(&self.out, |output| output.write_all(page.as_bytes()))?;
         self.format.print(&serde_json::json!({ "report": self.out.to_string_lossy() }), || {
             format!("Wrote {}\n", shown(&self.out))

@@ -1,7 +1,9 @@
 //! Streams the lines of a games file, and checks that they are the ones that the manifest promises.
 
+use std::borrow::BorrowMut;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,10 +15,14 @@ use serde::de::IgnoredAny;
 
 use crate::folder::{check_is_text, damaged};
 use crate::manifest::Manifest;
+use crate::plain_line;
 use crate::record::GameLine;
 
 /// Room for the moves of a game far longer than any record on 5x5.
 const MAX_LINE_BYTES: usize = 256 << 20;
+
+/// A [`Block`] ends with the line that brings it to this size. A usual line then still fits a power of two.
+const BLOCK_BYTES: usize = (1 << 19) - 1024;
 
 /// How the games of a file are sorted.
 #[derive(Clone, Copy)]
@@ -42,10 +48,46 @@ pub struct Games {
     order: Order,
     cursor: Cursor,
     line: Vec<u8>,
+    is_line_plain: bool,
     lacks_line_end: bool,
     has_ended: bool,
     /// Whether the file may end before the last game.
     pub(super) may_be_unfinished: bool,
+}
+
+/// Some lines of a games file that are not yet parsed, so that another thread can do that.
+pub struct Block {
+    /// As they are in the file, once it is decoded.
+    pub text: Vec<u8>,
+    /// The number of its lines that are not blank.
+    count: u64,
+    /// Whether the file ends with it. That may be too early, which only its games tell.
+    pub is_last: bool,
+    /// Stands at its start, and has no input yet.
+    games: Games,
+}
+
+impl Block {
+    /// The games that it should have, if it lies within one agent's.
+    pub fn games_due(&self) -> Range<u64> {
+        let (_, first) = self.games.due();
+        first..first + self.count
+    }
+
+    /// Its games, with the errors that the whole file would give for them.
+    pub fn games(self) -> Games {
+        Games { input: Box::new(io::Cursor::new(self.text)), ..self.games }
+    }
+
+    /// Its games as we write them. An editor may have changed how a line is spelt.
+    pub fn rewritten(self) -> Result<Vec<u8>> {
+        let mut text = Vec::with_capacity(self.text.len());
+        let mut games = self.games();
+        while let Some((_, line)) = games.next().transpose()? {
+            if games.is_line_plain { text.extend(&games.line) } else { line.write(&mut text) }
+        }
+        Ok(text)
+    }
 }
 
 /// Whether a file is as we write it, so that decoding changes none of its bytes. One that an editor has
@@ -79,6 +121,7 @@ impl Games {
             order,
             cursor,
             line: Vec::new(),
+            is_line_plain: false,
             lacks_line_end: false,
             has_ended: false,
             may_be_unfinished: false,
@@ -114,18 +157,70 @@ impl Games {
         Ok(Some(game))
     }
 
+    /// Splits off the next `games` games, in blocks of at most `per_block`.
+    pub(super) fn blocks(
+        mut source: impl BorrowMut<Self>,
+        mut games: u64,
+        per_block: u64,
+    ) -> impl Iterator<Item = Result<Block>> {
+        std::iter::from_fn(move || {
+            let source = source.borrow_mut();
+            if games == 0 || source.has_ended {
+                return None;
+            }
+            let block = source.next_block(games.min(per_block));
+            match &block {
+                Ok(block) => games -= block.count,
+                Err(_) => source.has_ended = true,
+            }
+            Some(block)
+        })
+    }
+
+    fn next_block(&mut self, max_games: u64) -> Result<Block> {
+        let games = Self {
+            path: self.path.clone(),
+            input: Box::new(io::empty()),
+            manifest: self.manifest.clone(),
+            line: Vec::new(),
+            may_be_unfinished: true,
+            ..*self
+        };
+        let mut block = Block { text: Vec::new(), count: 0, is_last: false, games };
+        while block.count < max_games && block.text.len() < BLOCK_BYTES {
+            let ending = self.read_any_line()?;
+            block.text.extend(&self.line);
+            block.count += u64::from(!self.line.trim_ascii().is_empty());
+            if ending == Ending::EndOfInput {
+                block.is_last = true;
+                block.games.may_be_unfinished = self.may_be_unfinished;
+                self.has_ended = true;
+                break;
+            }
+        }
+        self.cursor.games += u128::from(block.count);
+        Ok(block)
+    }
+
     /// Reads the next line that is not blank.
     fn read_line(&mut self) -> Result<Ending> {
         loop {
-            self.cursor.lines += 1;
-            let ending = read_line(&mut self.input, &mut self.line, MAX_LINE_BYTES);
-            match ending.map_err(|error| unreadable(&self.path, error))? {
-                Ending::TooLong => return Err(self.here(damaged("the line is over the limit of 256 MiB"))),
-                Ending::EndOfInput => return Ok(Ending::EndOfInput),
-                Ending::LineEnd => self.cursor.bytes += self.line.len() as u64,
+            let ending = self.read_any_line()?;
+            if ending == Ending::EndOfInput || !self.line.trim_ascii().is_empty() {
+                return Ok(ending);
             }
-            if !self.line.trim_ascii().is_empty() {
-                return Ok(Ending::LineEnd);
+        }
+    }
+
+    fn read_any_line(&mut self) -> Result<Ending> {
+        self.cursor.lines += 1;
+        let ending = read_line(&mut self.input, &mut self.line, MAX_LINE_BYTES);
+        match ending.map_err(|error| unreadable(&self.path, error))? {
+            Ending::TooLong => Err(self.here(damaged("the line is over the limit of 256 MiB"))),
+            Ending::EndOfInput => Ok(Ending::EndOfInput),
+            Ending::LineEnd => {
+                self.cursor.bytes += self.line.len() as u64;
+                Ok(Ending::LineEnd)
             }
         }
     }
@@ -151,12 +246,15 @@ impl Games {
     }
 
     /// An error is what is wrong with the line.
-    fn parse(&self) -> Result<(usize, GameLine), String> {
+    fn parse(&mut self) -> Result<(usize, GameLine), String> {
         let text = str::from_utf8(&self.line).map_err(|_| "this is not UTF-8")?;
+        let plain = plain_line::read(text);
+        self.is_line_plain = plain.is_some();
         // The JSON parser sees one line at a time, so its own line number is always 1.
-        let line: GameLine = serde_json::from_str(trim(text))
+        let line = plain
+            .map_or_else(|| serde_json::from_str(trim(text)), Ok)
             .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
-        if self.cursor.games == self.promised_games() {
+        if self.cursor.games >= self.promised_games() {
             return Err("there are more games than the manifest has".into());
         }
         let (agent, game) = self.due();

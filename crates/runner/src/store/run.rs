@@ -1,5 +1,7 @@
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,16 +11,20 @@ use arena2048_core::{Error, Result, Rules, Setup, refuse};
 use arena2048_storage::{read_limited, shown, unreadable};
 use serde_json::Value;
 
-use super::games::{Cursor, Games, Order};
+use super::games::{Block, Cursor, Games, Order};
 use crate::folder::{GAMES, MANIFEST, PAIRS, STARTS, SUMMARY, check_is_text, damaged, holds_run};
+use crate::harness::Harness;
 use crate::manifest::Manifest;
 use crate::plan::Plan;
+use crate::pool;
 use crate::record::GameLine;
 use crate::starts::{StartBoards, Starts};
 use crate::summary::{Summary, Timing};
 use crate::tally::{Tally, summarize};
 
 const MAX_JSON_BYTES: u64 = 32 << 20;
+/// About what the tallies of one block take.
+const BYTES_PER_SCANNED_BLOCK: usize = 1 << 17;
 
 /// A run in a folder. Reading never changes it.
 #[derive(Clone, Debug)]
@@ -82,6 +88,11 @@ impl StoredRun {
         Games::open(self.folder.join(GAMES), self.manifest.clone(), Order::ByAgent, cursor)
     }
 
+    /// Its games, from the first of one agent's.
+    pub(super) fn games_starting_with(&self, agent: usize, index: &RunIndex) -> Result<Games> {
+        self.games_from(index.0[agent])
+    }
+
     /// One agent's games. Without an index, the games of the agents before it are read too.
     pub fn games_of(
         &self,
@@ -118,38 +129,52 @@ impl StoredRun {
     }
 
     /// Reads all its games, to count them by agent and to index them.
-    pub fn scan(&self) -> Result<(Vec<Tally>, RunIndex)> {
-        self.scan_games(self.games()?)
+    pub fn scan(&self, harness: &Harness) -> Result<(Vec<Tally>, RunIndex)> {
+        self.scan_games(self.games()?, harness)
     }
 
     /// As [`scan`](Self::scan), for a run that may be unfinished. The index serves only if it is finished.
-    pub fn scan_so_far(&self) -> Result<(Vec<Tally>, RunIndex)> {
-        self.scan_games(self.games_so_far()?)
+    pub fn scan_so_far(&self, harness: &Harness) -> Result<(Vec<Tally>, RunIndex)> {
+        self.scan_games(self.games_so_far()?, harness)
     }
 
-    fn scan_games(&self, mut games: Games) -> Result<(Vec<Tally>, RunIndex)> {
+    fn scan_games(&self, games: Games, harness: &Harness) -> Result<(Vec<Tally>, RunIndex)> {
         let mut tallies = vec![Tally::default(); self.manifest.agents.len()];
         let mut starts = Vec::new();
-        loop {
-            let cursor = games.cursor();
-            let Some((agent, line)) = games.next().transpose()? else {
-                return Ok((tallies, RunIndex(starts)));
-            };
-            if agent == starts.len() {
-                starts.push(cursor);
+        let blocks = Games::blocks(games, u64::MAX, u64::MAX);
+        let make_worker = || |block: Result<Block>| (block.and_then(scan_block), BYTES_PER_SCANNED_BLOCK);
+        pool::in_order(harness.threads, &harness.context.stop.child(), blocks, make_worker, |by_agent| {
+            for (agent, (start, tally)) in by_agent? {
+                if agent == starts.len() {
+                    starts.push(start);
+                }
+                tallies[agent].merge(&tally);
             }
-            tallies[agent].add(line.outcome());
-        }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok((tallies, RunIndex(starts)))
     }
 
     /// Its summary, recomputed from its games, as far as it got.
-    pub fn summary(&self) -> Result<Summary> {
-        Ok(self.summary_of(&self.scan_so_far()?.0))
+    pub fn summary(&self, harness: &Harness) -> Result<Summary> {
+        Ok(self.summary_of(&self.scan_so_far(harness)?.0))
     }
 
     /// The summary of these tallies, with the timings that were stored.
     pub fn summary_of(&self, tallies: &[Tally]) -> Summary {
         summarize(&self.manifest, tallies, stored_timings(&self.folder, tallies.len()))
+    }
+}
+
+/// For each agent in a block: where its games there start, and their tally.
+fn scan_block(block: Block) -> Result<BTreeMap<usize, (Cursor, Tally)>> {
+    let mut games = block.games();
+    let mut by_agent = BTreeMap::new();
+    loop {
+        let cursor = games.cursor();
+        let Some((agent, line)) = games.next().transpose()? else { return Ok(by_agent) };
+        let (_, tally) = by_agent.entry(agent).or_insert_with(|| (cursor, Tally::default()));
+        tally.add(line.outcome());
     }
 }
 

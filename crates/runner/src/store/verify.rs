@@ -7,6 +7,7 @@ use arena2048_core::{Error, Result, refuse};
 use arena2048_formats::play_actions;
 
 use super::assets::AssetCopies;
+use super::games::{Block, Games};
 use super::run::StoredRun;
 use crate::difference::difference;
 use crate::harness::{Event, Harness};
@@ -15,11 +16,6 @@ use crate::play::Referee;
 use crate::pool;
 use crate::record::{End, GameLine, Record};
 use crate::regret::Oracle;
-
-/// The moves in one batch of games that are quick to check.
-const QUICK_BATCH_MOVES: u64 = 1 << 18;
-/// What a game counts for at least, since even one without moves takes room.
-const MIN_MOVES_PER_GAME: u64 = 100;
 
 /// Checks every game, and returns their number. It fails at the first that differs. An outside bot
 /// is never started: its moves are replayed.
@@ -33,22 +29,18 @@ pub fn verify(run: &StoredRun, harness: &Harness) -> Result<u64> {
     for agent in &run.manifest.agents {
         let has_moves = plan.keep_moves || !agent.identity.repeatable;
         let factory = if has_moves { None } else { Some(run.recall_with(agent, &copies, harness)?) };
-        let is_quick = factory.as_ref().is_none_or(|factory| factory.lane_policy.is_some());
-        let batch_moves = if is_quick { QUICK_BATCH_MOVES } else { 1 };
-
-        let own_games = games.by_ref().take(usize::try_from(plan.games).unwrap_or(usize::MAX));
-        let mut lines = own_games.map(|game| game.map(|(_, line)| line));
-        let batches = std::iter::from_fn(|| next_batch(&mut lines, batch_moves).transpose());
+        let is_baseline = factory.as_ref().is_some_and(|factory| factory.lane_policy.is_some());
+        let per_block = if has_moves || is_baseline { u64::MAX } else { 1 };
+        let blocks = Games::blocks(&mut games, plan.games, per_block);
         let context = &harness.child_context();
         let make_worker = || {
-            let mut referee = factory.as_ref().map(|factory| Referee::new(factory, context, oracle));
-            move |batch: Result<Vec<GameLine>>| {
-                let count = batch.and_then(|lines| check_batch(&lines, plan, referee.as_mut(), oracle));
-                (count, 0)
-            }
+            let referee = factory.as_ref().map(|factory| Referee::new(factory, context, oracle));
+            let mut checker =
+                Checker { agent: &agent.label, plan, oracle, referee, played: Vec::new(), text: Vec::new() };
+            move |block: Result<Block>| (block.and_then(|block| checker.check(block)), 0)
         };
         let mut done = 0;
-        pool::in_order(harness.threads, &context.stop, batches, make_worker, |count| {
+        pool::in_order(harness.threads, &context.stop, blocks, make_worker, |count| {
             done += count?;
             harness.report(Event::Progress { task: &agent.label, done, total: Some(plan.games), detail: "" });
             Ok(ControlFlow::Continue(()))
@@ -60,34 +52,41 @@ pub fn verify(run: &StoredRun, harness: &Harness) -> Result<u64> {
     Ok(checked)
 }
 
-/// The next games, until they have this many moves. `None` after the last.
-fn next_batch(
-    lines: &mut impl Iterator<Item = Result<GameLine>>,
-    batch_moves: u64,
-) -> Result<Option<Vec<GameLine>>> {
-    let mut batch = Vec::new();
-    let mut moves = 0u64;
-    while moves < batch_moves {
-        let Some(line) = lines.next().transpose()? else { break };
-        moves = moves.saturating_add(line.moves.max(MIN_MOVES_PER_GAME));
-        batch.push(line);
-    }
-    Ok((!batch.is_empty()).then_some(batch))
+/// Checks one agent's games on one thread.
+struct Checker<'a> {
+    agent: &'a str,
+    plan: &'a Plan,
+    oracle: Option<&'a Oracle>,
+    /// For games that have no moves.
+    referee: Option<Referee<'a>>,
+    /// The games of the last block as they were played again, and their lines. Only the memory is used again.
+    played: Vec<Record>,
+    text: Vec<u8>,
 }
 
-/// Checks consecutive games, and returns their number. Those that have no moves need a referee.
-fn check_batch(
-    lines: &[GameLine],
-    plan: &Plan,
-    referee: Option<&mut Referee<'_>>,
-    oracle: Option<&Oracle>,
-) -> Result<u64> {
-    let mut played = Vec::new();
-    if let (Some(referee), Some(first)) = (referee, lines.first()) {
-        referee.play(plan, first.game..first.game + lines.len() as u64, &mut played)?;
-        played.sort_by_cached_key(|record| record.game);
+impl Checker<'_> {
+    /// Returns the number of games.
+    fn check(&mut self, block: Block) -> Result<u64> {
+        self.played.clear();
+        if let Some(referee) = &mut self.referee {
+            referee.play(self.plan, block.games_due(), &mut self.played)?;
+            self.text.clear();
+            Record::write_all(&self.played, self.agent, &mut self.text);
+            // Mostly the bytes are the same, and then nothing needs parsing.
+            if !block.is_last && self.text == block.text {
+                return Ok(self.played.len() as u64);
+            }
+        }
+        self.played.sort_by_cached_key(|record| record.game);
+        let lines = block.games().map(|game| Ok(game?.1)).collect::<Result<Vec<_>>>()?;
+        check_lines(&lines, &self.played, self.plan, self.oracle)?;
+        Ok(lines.len() as u64)
     }
-    let mut played = played.into_iter();
+}
+
+/// Checks consecutive games by their moves, or else against the same games as they were `played` again.
+fn check_lines(lines: &[GameLine], played: &[Record], plan: &Plan, oracle: Option<&Oracle>) -> Result<()> {
+    let mut played = played.iter();
     for line in lines {
         let differs = |cause: String| {
             Error::failed(format!("game {} of {} differs: {cause}", line.game, quoted(&line.agent)))
@@ -110,7 +109,7 @@ fn check_batch(
             )));
         }
     }
-    Ok(lines.len() as u64)
+    Ok(())
 }
 
 /// The line that a game's moves give.
@@ -180,7 +179,7 @@ impl StoredRun {
             )?;
             line.actions = records.pop().ok_or_else(Error::interrupted)?.line(&line.agent).actions;
         }
-        check_batch(std::slice::from_ref(&line), &plan, None, None)?;
+        check_lines(std::slice::from_ref(&line), &[], &plan, None)?;
         Ok(line)
     }
 }
