@@ -63,16 +63,18 @@ def backends() -> list[str]:
             == 0
         )
 
-    return [backend for backend in ("avx512", "avx2", "scalar") if works(backend)]
+    return [backend for backend in ("avx512", "avx2", "ssse3", "neon", "scalar") if works(backend)]
 
 
 def playouts() -> str:
     def rate(backend: str) -> Callable[[], float]:
-        return lambda: whole_rate(
-            f"run random --games {100_000 if backend == 'scalar' else 2_000_000} --threads 1", backend
-        )
+        return lambda: whole_rate("run random --games 2000000 --threads 1", backend)
 
     return versus("playouts", {f"arena2048, {backend}": rate(backend) for backend in backends()})
+
+
+def ratios() -> str:
+    return execute(f"cd {shlex.quote(str(ROOT))} && cargo bench --quiet --bench ratios").output
 
 
 def experiments() -> str:
@@ -268,6 +270,7 @@ SECTIONS = [
     leaderboard,
     champion_stretches,
     rivals,
+    ratios,
     playouts,
     experiments,
     search,
