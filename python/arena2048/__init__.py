@@ -1,12 +1,17 @@
 """A fast 2048 environment for reinforcement learning, and seeded tournaments with honest statistics."""
 
+import os
+
 import gymnasium
 
 from . import _native
-from ._board import Afterstates, Board, afterstates, analyze
+from ._analysis import analyze, values
+from ._batches import Afterstates, afterstates, one_hot
+from ._board import Board
+from ._commands import solve, train, tune
 from ._environments import Env, VectorEnv
-from ._results import Comparison, Result
-from ._tournaments import compare, run
+from ._results import Comparison, Result, load
+from ._tournaments import compare, positions, run
 
 __version__ = _native.VERSION
 __all__ = [
@@ -19,7 +24,18 @@ __all__ = [
     "afterstates",
     "analyze",
     "compare",
+    "load",
+    "one_hot",
+    "positions",
     "run",
+    "solve",
+    "train",
+    "tune",
+    "values",
 ]
 
 gymnasium.register("arena2048/2048-v1", entry_point="arena2048:Env", vector_entry_point="arena2048:VectorEnv")
+
+if hasattr(os, "register_at_fork"):
+    # A forked worker would else keep its parent's run locked, even after the parent has died.
+    os.register_at_fork(after_in_child=_native.close_inherited_files)

@@ -1,12 +1,15 @@
-"""Boards, their pushes, and an agent's view of them."""
+"""One board."""
 
 from __future__ import annotations
 
 import functools
+import inspect
+import itertools
 import json
 import os
-import re
-from typing import Any, NamedTuple
+import traceback
+import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,15 +26,19 @@ class Board:
     environment, pass `notation="exponents"`.
     """
 
-    def __init__(self, board: str | ArrayLike, *, notation: str = "values", rules: int | str = 2048) -> None:
+    def __init__(
+        self, board: str | ArrayLike, *, notation: str | None = None, rules: int | str = 2048
+    ) -> None:
         if not isinstance(board, str):
             rows = np.asarray(board)
             if rows.dtype.kind not in "iuf" or rows.ndim not in (1, 2):
                 raise TypeError(
                     f"a board is text or rows of numbers, not {rows.ndim}-dimensional {rows.dtype}"
                 )
+            if rows.dtype == np.uint8 and notation is None:
+                _warn_of_exponents()
             board = json.dumps(rows.tolist())
-        self._position = _native.Position(board, notation, str(rules))
+        self._position = _native.Position(board, notation or "values", str(rules))
 
     @property
     def rules(self) -> int:
@@ -90,60 +97,15 @@ class Board:
         return functools.partial(Board, rules=self.rules), (str(self),)
 
 
-class Afterstates(NamedTuple):
-    """Each board's four pushes, in the order up, right, down, left."""
-
-    boards: NDArray[np.uint8]
-    """`(..., 4, rows, columns)`: before the spawn. An illegal push gives the same board."""
-    points: NDArray[np.int64]
-    """`(..., 4)`."""
-    legal: NDArray[np.bool_]
-    """`(..., 4)`."""
-
-
-def afterstates(boards: ArrayLike, *, rules: int | str = 2048) -> Afterstates:
-    """All four pushes of boards of exponents, shaped `(..., rows, columns)`."""
-    codes = _checks.small_integers("the boards' exponents", boards, 255)
-    if codes.ndim < 2:
-        raise ValueError(f"boards must have shape (..., rows, columns), not {codes.shape}")
-    *batch, rows, columns = codes.shape
-    after, points, legal = _native.afterstates(codes.ravel(), (rows, columns), str(rules))
-    return Afterstates(
-        after.reshape(*batch, 4, rows, columns), points.reshape(*batch, 4), legal.reshape(*batch, 4)
+def _warn_of_exponents() -> None:
+    # The warning points at the first caller outside this package.
+    package, frames = os.path.dirname(__file__), traceback.walk_stack(inspect.currentframe())
+    inside = itertools.takewhile(lambda each: each[0].f_code.co_filename.startswith(package), frames)
+    warnings.warn(
+        'this uint8 array is read as tile values; for an observation, pass notation="exponents", '
+        'and for tile values notation="values"',
+        stacklevel=len(list(inside)) + 1,
     )
-
-
-@functools.lru_cache(maxsize=2)
-def _analyzer(
-    agent: str | None, seed: int, rare_chance: str | None, _file_times: tuple[int, ...]
-) -> _native.Analyzer:
-    """Kept, because a network takes a moment to load. A change to one of its files loads it again."""
-    return _native.Analyzer(agent, seed, rare_chance)
-
-
-def _file_times(agent: str | None) -> tuple[int, ...]:
-    """When each file that an option of the agent names was last changed."""
-    paths = (os.path.expanduser(value.strip()) for value in re.findall(r"[:,]\s*\w+\s*=([^,]+)", agent or ""))
-    return tuple(os.stat(path).st_mtime_ns for path in paths if os.path.isfile(path))
-
-
-def analyze(
-    board: Board | str | ArrayLike,
-    agent: str | None = None,
-    *,
-    notation: str = "values",
-    rules: int | str = 2048,
-    seed: int | str = 42,
-    rare_chance: float | str | None = None,
-) -> dict[str, Any]:
-    """What to play on a board, and what each move is worth: the JSON of `arena2048 analyze`."""
-    if not isinstance(agent, str | None):
-        raise TypeError(f"agent must be text such as 'expectimax:depth=3', not {type(agent).__name__}")
-    if not isinstance(board, Board):
-        board = Board(board, notation=notation, rules=rules)
-    analyzer = _analyzer(agent, _checks.seed(seed), _checks.chance(rare_chance), _file_times(agent))
-    analysis: dict[str, Any] = json.loads(analyzer.analyze(board._position))
-    return analysis
 
 
 def rules_text(start: Board | str | ArrayLike | None, rules: int | str | None) -> str | None:

@@ -2,12 +2,15 @@
 
 import numbers
 import secrets
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 MAX_U64 = 2**64 - 1
+
+Choice = TypeVar("Choice")
 
 
 def whole(name: str, value: Any, least: int = 0, most: int = MAX_U64) -> int:
@@ -17,6 +20,33 @@ def whole(name: str, value: Any, least: int = 0, most: int = MAX_U64) -> int:
     if not least <= int(value) <= most:
         raise ValueError(f"{name} must be from {least} to {most}, not {value}")
     return int(value)
+
+
+def whole_or_none(name: str, value: Any, least: int = 0, most: int = MAX_U64) -> int | None:
+    """As `whole`, for an argument that may be left out."""
+    return None if value is None else whole(name, value, least, most)
+
+
+def number_or_none(name: str, value: Any) -> float | None:
+    """A real number, for an argument that may be left out."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | None):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    return None if value is None else float(value)
+
+
+def one_of(name: str, value: Choice, choices: tuple[Choice, ...]) -> Choice:
+    """A value from a short list."""
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return value
+
+
+def known(arguments: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
+    """The keyword arguments that are not None. One with another name is refused."""
+    for name in arguments:
+        if name not in names:
+            raise TypeError(f"there is no argument {name!r}; there are {', '.join(names)}")
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def seed(value: int | str) -> int:
@@ -47,6 +77,14 @@ def small_integers(name: str, values: ArrayLike, most: int) -> NDArray[np.uint8]
         place = np.argwhere((array < 0) | (array > most))[0]
         raise ValueError(f"{name} must be from 0 to {most}, but at {place.tolist()} is {array[tuple(place)]}")
     return np.asarray(array, np.uint8, order="C")
+
+
+def exponent_boards(boards: ArrayLike) -> NDArray[np.uint8]:
+    """Boards of exponents, shaped `(..., rows, columns)`."""
+    codes = small_integers("the boards' exponents", boards, 255)
+    if codes.ndim < 2:
+        raise ValueError(f"boards must have shape (..., rows, columns), not {codes.shape}")
+    return codes
 
 
 def actions(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:

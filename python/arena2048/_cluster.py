@@ -1,94 +1,122 @@
-"""A tournament on Dask workers: each plays a range of games, and the parts are merged."""
+"""The client's side of a tournament on Dask: it hands out ranges of games and stores them."""
 
+import asyncio
+import collections
+import contextlib
 import json
 import math
+import shutil
+import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from . import _native
+from . import _agents, _native
+from ._agents import Entry
+from ._results import Rendered
+from ._worker import Job, Part, Played, play
 
-Entry = tuple[str | None, str | Callable[..., Any]]
-
-# Enough parts that a slow or lost one holds nobody up for long, and none too large to send.
-_PARTS_PER_THREAD = 8
+# Enough parts are on offer that no thread waits, and that an adaptive cluster sees a reason to grow.
+_PARTS_PER_THREAD = 4
+# A part is short, so that little is lost with it and a new worker soon has work.
+_SECONDS_PER_PART = 2.0
+_MAX_PARTS_PER_SECOND = 100
 _MAX_GAMES_PER_PART = 100_000
+# Loading the agent takes at most this share of a part's time.
+_MAX_SHARE_OF_LOADING = 0.05
+# The pace of a few games says little, so a part is at most this many times as large as any before.
+_MAX_GROWTH = 16
 
 
-def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> tuple[str, str, str]:
-    """Plays the tournament on the client's workers."""
-    from distributed import as_completed
+def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> Rendered:
+    """Plays the games that the run in `out` lacks, on the client's workers."""
+    if settings["out"] is None and not settings["resume"]:
+        with tempfile.TemporaryDirectory() as folder:
+            return _Dealer(client, entries, {**settings, "out": folder}).play()
+    is_new_folder = settings["out"] is not None and not Path(settings["out"]).exists()
+    dealer = _Dealer(client, entries, settings)
+    try:
+        return dealer.play()
+    except BaseException:
+        if is_new_folder and not dealer.has_stored:
+            shutil.rmtree(settings["out"], ignore_errors=True)
+        else:
+            print("arena2048: the finished games are stored, and resume=True goes on", file=sys.stderr)
+        raise
 
-    out = Path(settings["out"]) if settings["out"] else None
-    if settings["resume"]:
-        raise ValueError(
-            "resume does not work with a client; play the missing games with first_game, and merge"
+
+class _Pace:
+    """How long one agent's parts have taken."""
+
+    def __init__(self) -> None:
+        self._games = self._most_games = 0
+        self._seconds = 0.0
+        self._seconds_to_load = math.inf
+
+    def add(self, part: Part, played: Played) -> None:
+        self._games += part.games
+        self._most_games = max(self._most_games, part.games)
+        self._seconds += played.timing["seconds"]
+        # The least, since a worker's first part may have built a table.
+        self._seconds_to_load = min(self._seconds_to_load, played.seconds - played.timing["seconds"])
+
+    def games_per_part(self, threads: int) -> int:
+        if not self._games:
+            return 1
+        seconds = max(
+            _SECONDS_PER_PART, threads / _MAX_PARTS_PER_SECOND, self._seconds_to_load / _MAX_SHARE_OF_LOADING
         )
-    if out and out.exists() and (out.is_file() or any(out.iterdir())):
-        raise ValueError(f"{out} is not empty; choose a new or empty folder for out")
-    manifest, asset_paths = _native.Tournament(entries, json.dumps(settings), {}).manifest()
-    expected = json.loads(manifest)
-    assets = {path: Path(path).expanduser().read_bytes() for path in set(asset_paths)}
-    if settings["starts"]:
-        assets[settings["starts"]] = Path(settings["starts"]).read_bytes()
-    # A task and not scattered data, so that the scheduler can make it again after losing a worker.
-    shared = client.submit(_Shared, _Shared((entries, assets)), pure=False)
-
-    first = expected["first_game"]
-    games = expected["games"]
-    threads = max(sum(client.nthreads().values()), 1)
-    step = min(math.ceil(games / (threads * _PARTS_PER_THREAD)), _MAX_GAMES_PER_PART)
-    ranges = [(start, min(step, first + games - start)) for start in range(first, first + games, step)]
-    pending = {client.submit(_play, shared, settings, expected, *part, pure=False) for part in ranges}
-    if out:
-        out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out and out.parent) as scratch:
-        folders: list[Path] = []
-        try:
-            for future in as_completed(pending):
-                folders.append(Path(scratch, str(len(folders))))
-                folders[-1].mkdir()
-                for name, content in future.result().items():
-                    (folders[-1] / Path(name).name).write_bytes(content)
-                pending.discard(future)
-        finally:
-            client.cancel(list(pending))
-        whole = out or Path(scratch, "whole")
-        rendered = _native.merge(folders, whole)
-        for log in (log for folder in folders for log in folder.glob("stderr-*.log")):
-            with (whole / log.name).open("ab") as kept:
-                kept.write(log.read_bytes())
-        return rendered
+        games = seconds * self._games / max(self._seconds, 1e-9)
+        return max(1, int(min(games, _MAX_GROWTH * self._most_games, _MAX_GAMES_PER_PART)))
 
 
-class _Shared:
-    """What every part needs. Wrapped, so that Dask does not look inside it for tasks."""
+class _Dealer:
+    """A run that is open, and its parts that are out with the workers."""
 
-    def __init__(self, content: Any) -> None:
-        self.content: Any = content.content if isinstance(content, _Shared) else content
+    def __init__(self, client: Any, entries: list[Entry], settings: dict[str, Any]) -> None:
+        self.has_stored = False
+        self._client, self._entries, self._settings = client, entries, settings
+        self._run: _native.ClusterRun = _agents.tournament(
+            entries, {**settings, "has_client": True}
+        ).open_for_cluster()
+        self._paces: dict[int, _Pace] = collections.defaultdict(_Pace)
+        self._pending: dict[Any, Part] = {}
 
+    def play(self) -> Rendered:
+        with contextlib.closing(self._run):
+            job = Job(json.loads(self._run.manifest()), self._entries, self._settings, self._run.assets)
+            # A task and not scattered data, so that the scheduler can make it again after losing a worker.
+            shared_job = self._client.submit(job.itself, key=job.key)
+            try:
+                while missing := self._run.missing():
+                    self._play_all(shared_job, collections.deque(Part(*part) for part in missing))
+            finally:
+                self._client.cancel([*self._pending, shared_job])
+            return self._run.finish()
 
-def _play(
-    shared: _Shared, settings: dict[str, Any], expected: dict[str, Any], first: int, games: int
-) -> dict[str, bytes]:
-    """Runs on a worker, and returns the files of its part."""
-    if expected["version"] != _native.VERSION:
-        raise RuntimeError(
-            f"a worker has arena2048 {_native.VERSION} and the client {expected['version']}; install the same"
-        )
-    entries, assets = shared.content
-    with tempfile.TemporaryDirectory() as folder:
-        # Dask already runs one task for each of a worker's threads.
-        threads = settings["threads"] or 1
-        part = {**settings, "first_game": first, "games": games, "out": folder, "threads": threads}
-        _native.Tournament(entries, json.dumps(part), assets).run()
-        written = {file.name: file.read_bytes() for file in Path(folder).iterdir()}
-    for theirs, ours in zip(json.loads(written["manifest.json"])["agents"], expected["agents"], strict=True):
-        # The revision, and the hash of each asset.
-        for key in sorted(theirs.keys() | ours.keys()):
-            if theirs.get(key) != ours.get(key):
-                raise RuntimeError(
-                    f"on a worker, {ours['agent']!r} has another {key}; install the same arena2048"
-                )
-    return written
+    def _play_all(self, job: Any, missing: collections.deque[Part]) -> None:
+        from distributed import wait
+
+        while missing or self._pending:
+            threads = max(sum(self._client.nthreads().values()), 1)
+            while missing and len(self._pending) < _PARTS_PER_THREAD * threads:
+                agent, first, games = missing.popleft()
+                part = Part(agent, first, min(games, self._paces[agent].games_per_part(threads)))
+                if part.games < games:
+                    missing.appendleft(Part(agent, first + part.games, games - part.games))
+                self._pending[self._client.submit(play, job, *part, pure=False)] = part
+            # The timeout lets a cluster that has grown meanwhile get work.
+            with contextlib.suppress(TimeoutError, asyncio.TimeoutError):
+                wait(list(self._pending), timeout=1, return_when="FIRST_COMPLETED")
+            # Every finished part is stored before a failed one raises.
+            done = [future for future in self._pending if future.done()]
+            for future in sorted(done, key=lambda future: future.status != "finished"):
+                self._store(self._pending.pop(future), future.result())
+
+    def _store(self, part: Part, played: Played) -> None:
+        self._run.add(part, played.lines, json.dumps([played.timing, played.tables]))
+        self.has_stored = True
+        self._paces[part.agent].add(part, played)
+        for name, text in played.logs.items():
+            with Path(self._settings["out"], Path(name).name).open("ab") as log:
+                log.write(text)

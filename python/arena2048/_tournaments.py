@@ -1,52 +1,30 @@
-"""`run` and `compare`."""
+"""`run`, `compare` and `positions`."""
 
-import functools
-import json
 import os
+import tempfile
+import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypedDict
+from pathlib import Path
+from typing import Any, TypeVar
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Unpack
 
-from . import _checks, _cluster, _native
-from ._board import Board, rules_text, start_text
-from ._results import Comparison, Result
+from . import _agents, _checks, _cluster, _native, _settings
+from ._agents import Agent
+from ._board import Board
+from ._results import Comparison, Rendered, Result
+from ._settings import FilePath, PolicyExperiment, Settings
 
-Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
-Agent = str | Policy
-
-
-class Settings(TypedDict, total=False):
-    """The keyword arguments of `run` and `compare`, named as the flags are."""
-
-    rules: int | str
-    size: str | tuple[int, int]
-    start: Board | str | ArrayLike
-    starts: str | os.PathLike[str]
-    """A file of start boards."""
-    stop_at: int
-    goal: int
-    rare_chance: float | str
-    seed: int | str
-    first_game: int
-    max_moves: int
-    keep_moves: bool
-    regret: bool
-    out: str | os.PathLike[str]
-    resume: bool
-    move_timeout: int
-    start_timeout: int
-    threads: int
-    batch_size: int
-    """The most boards that a policy gets at once: 1024 unless given."""
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 def run(
     agents: Mapping[str, Agent] | Iterable[Agent] | Agent | None = None,
     *,
     games: int | None = None,
+    roster: FilePath | None = None,
+    param: Mapping[str, Iterable[object]] | None = None,
+    keep_going: bool = False,
     client: Any = None,
     **settings: Unpack[Settings],
 ) -> Result:
@@ -55,21 +33,27 @@ def run(
     An agent is written as on the command line, or is a policy: a function from a batch of boards
     and their legal moves to one move number for each. A mapping gives the agents their labels.
     With none, those of a resumed run play, or else `random`, `greedy` and `expectimax`.
+    With `param={"d": [1, 2]}`, an agent whose text has `{d}` is entered once for each value.
     With a Dask `client`, the games are played on its workers.
     """
-    native = _native_settings(settings)
-    if agents is None:
-        agents = dict(_native.Tournament([], json.dumps(native), {}).default_agents())
-    if isinstance(agents, Mapping):
-        entries = [_entry(agent, label) for label, agent in agents.items()]
-    else:
-        entries = [
-            _entry(agent) for agent in ([agents] if isinstance(agents, str) or callable(agents) else agents)
-        ]
-    native["games"] = None if games is None else _checks.whole("games", games)
-    if client is not None:
-        return Result(_cluster.run(client, entries, native))
-    return Result(_native.Tournament(entries, json.dumps(native), {}).run())
+    given = _checks.known(settings, Settings.__annotations__)
+    with _settings.for_tournament(given) as native:
+        if agents is None:
+            agents = {} if roster else dict(_agents.tournament([], native).default_agents())
+        entries = _agents.entries(agents)
+        native |= {
+            "games": _checks.whole_or_none("games", games),
+            "roster": None if roster is None else os.fspath(roster),
+            "param": _sweep({} if param is None else param),
+            "keep_going": bool(keep_going),
+        }
+
+        def play(native: dict[str, Any]) -> Rendered:
+            if client is not None:
+                return _cluster.run(client, entries, native)
+            return _agents.tournament(entries, native).run()
+
+        return _result(Result, play, native, bool(given.get("keep_games")))
 
 
 def compare(
@@ -83,62 +67,65 @@ def compare(
     **settings: Unpack[Settings],
 ) -> Comparison:
     """Finds out whether `a` is better than `b`, as `arena2048 compare` does."""
-    entries = [_entry(a), _entry(b)]
-    if entries[0][0] is not None and entries[0][0] == entries[1][0]:
-        entries = [_entry(a, "a"), _entry(b, "b")]
-    native = _native_settings(settings)
-    native |= {
-        "metric": metric,
-        "margin": None if margin is None else float(margin),
-        "alpha": None if alpha is None else float(alpha),
-        "max_games": None if max_games is None else _checks.whole("max_games", max_games),
-    }
-    return Comparison(_native.Tournament(entries, json.dumps(native, allow_nan=False), {}).compare())
+    entries = _agents.entries([a, b])
+    if entries[0].label is not None and entries[0].label == entries[1].label:
+        entries = _agents.entries({"a": a, "b": b})
+    given = _checks.known(settings, Settings.__annotations__)
+    with _settings.for_tournament(given) as native:
+        native |= {
+            "metric": metric,
+            "margin": None if margin is None else float(margin),
+            "alpha": None if alpha is None else float(alpha),
+            "max_games": _checks.whole_or_none("max_games", max_games),
+        }
+
+        def play(native: dict[str, Any]) -> Rendered:
+            return _agents.tournament(entries, native).compare()
+
+        return _result(Comparison, play, native, bool(given.get("keep_games")))
 
 
-def _entry(agent: Agent, label: str | None = None) -> _cluster.Entry:
-    if isinstance(agent, str):
-        return label, agent
-    if not callable(agent):
-        raise TypeError(f"an agent is a string or a function, not {type(agent).__name__}")
-    if label is None:
-        label = getattr(agent, "__name__", type(agent).__name__)
-    return label, functools.partial(_ask, agent, label)
+def positions(
+    agent: Agent,
+    *,
+    games: int | None = None,
+    sum: int | None = None,
+    every: int | None = None,
+    before_end: int | None = None,
+    **settings: Unpack[PolicyExperiment],
+) -> list[Board]:
+    """Boards from an agent's games, as `arena2048 positions` picks them, for `starts` or `values`.
+
+    Give one of `sum`, for each game's first board whose tiles add up to that; `every`, for the boards
+    after each so many moves; and `before_end`, for the board so many moves before a game's last.
+    """
+    picks = {"sum": sum, "every": every, "before_end": before_end}
+    with _settings.for_tournament(_checks.known(settings, PolicyExperiment.__annotations__)) as native:
+        native["games"] = _checks.whole_or_none("games", games)
+        tournament = _agents.tournament(_agents.entries([agent]), native)
+        text, rules, failed = tournament.positions(*(_checks.whole_or_none(*pick) for pick in picks.items()))
+    if failed:
+        warnings.warn(f"{failed} of the games failed, and gave boards only up to there", stacklevel=2)
+    return [Board(line, rules=rules) for line in text.splitlines()]
 
 
-def _ask(policy: Policy, label: str, boards: NDArray[np.uint8], legal: NDArray[np.bool_]) -> bytes:
-    count = len(boards)
-    return _checks.actions(f"the moves of the policy {label!r}", policy(boards, legal), (count,)).tobytes()
+def _sweep(param: Mapping[str, Iterable[object]]) -> list[tuple[str, list[str]]]:
+    lists = param.values() if isinstance(param, Mapping) else [None]
+    if any(isinstance(values, str) or not isinstance(values, Iterable) for values in lists):
+        raise TypeError('param must give each key a list of values, as in {"d": [1, 2, 3]}')
+    return [(key, [str(value) for value in values]) for key, values in param.items()]
 
 
-def _native_settings(settings: Settings) -> dict[str, Any]:
-    given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
-    for name in settings.keys() - Settings.__annotations__.keys():
-        raise TypeError(f"there is no argument {name!r}; there are {', '.join(Settings.__annotations__)}")
-
-    def read(name: str, convert: Callable[[Any], Any]) -> Any:
-        return convert(given[name]) if name in given else None
-
-    def whole(name: str, least: int = 0, most: int = _checks.MAX_U64) -> Any:
-        return read(name, lambda value: _checks.whole(name, value, least, most))
-
-    return {
-        "rules": rules_text(given.get("start"), given.get("rules")),
-        "size": read("size", _checks.size),
-        "start": start_text(given.get("start"), given.get("rules")),
-        "drawn_seed" if given.get("seed") == "random" else "seed": read("seed", _checks.seed),
-        "starts": read("starts", os.fspath),
-        "stop_at": whole("stop_at"),
-        "goal": whole("goal"),
-        "rare_chance": _checks.chance(given.get("rare_chance")),
-        "first_game": whole("first_game"),
-        "max_moves": whole("max_moves"),
-        "keep_moves": bool(given.get("keep_moves")),
-        "regret": bool(given.get("regret")),
-        "out": read("out", os.fspath),
-        "resume": bool(given.get("resume")),
-        "move_timeout": whole("move_timeout", 1, 86_400_000),
-        "start_timeout": whole("start_timeout", 1, 86_400_000),
-        "threads": whole("threads"),
-        "batch_size": whole("batch_size", 1, 2**20) or 1024,
-    }
+def _result(
+    kind: type[AnyResult],
+    play: Callable[[dict[str, Any]], Rendered],
+    native: dict[str, Any],
+    keep_games: bool,
+) -> AnyResult:
+    """Plays, and gives the result the way to its games, if they are stored or to be kept."""
+    if native["out"] is not None:
+        return kind(play(native), Path(native["out"]).absolute())
+    if not keep_games or native["resume"]:
+        return kind(play(native))
+    with tempfile.TemporaryDirectory() as folder:
+        return kind(play({**native, "out": folder}), _native.games(folder))

@@ -6,19 +6,12 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
 
 import arena2048
 from arena2048 import Board, VectorEnv
 
 PRIORITY = np.array([2, 3, 1, 0])
 GAMES = [{}, {"rules": 6561}, {"size": "3x5"}, {"start": "32768 32768 0 0/0 0 0 0/0 0 0 0/0 0 2 0"}]
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("game", GAMES[:3])
-def test_gymnasiums_checker_passes(game):
-    check_env(gymnasium.make("arena2048/2048-v1", **game).unwrapped)
 
 
 @pytest.mark.parametrize("backend", ["auto", "scalar"])
@@ -96,6 +89,10 @@ def test_wrong_actions_are_named_and_change_nothing():
         ([0, 1, 4], ValueError, r"at \[2\] is 4"),
         ([0, -1, 2], ValueError, "is -1"),
         ([0, 256, 2], ValueError, "is 256"),
+        (np.array([0, 4, 2], np.uint8), ValueError, "is 4"),
+        (np.array([0, 256, 2]), ValueError, "is 256"),
+        (np.array([0, -4, 2]), ValueError, "is -4"),
+        (np.array([0, 1]), ValueError, "shape"),
         ([0.0, 1.0, 2.0], TypeError, "float64"),
         ([True, False, True], TypeError, "bool"),
         (None, TypeError, "object"),

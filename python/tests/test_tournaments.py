@@ -1,14 +1,11 @@
-import os
 import runpy
 import signal
 import threading
-import time
 import traceback
 from pathlib import Path
 
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 
 import arena2048
 
@@ -95,49 +92,6 @@ def test_the_example_learns(root):
     example = runpy.run_path(str(root / "examples/train_policy.py"))
     summary = example["main"](steps=6000).summary
     assert summary["agents"][0]["mean_score"] > 2 * summary["agents"][1]["mean_score"]
-
-
-@pytest.fixture
-def client():
-    cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
-    )
-    with cluster, Client(cluster) as client:
-        yield client
-
-
-def test_a_cluster_writes_the_same_bytes_even_if_a_worker_is_killed(client, root, tmp_path, untimed):
-    marker, home = tmp_path / "killed", os.getpid()
-
-    def deadly(boards, legal):
-        if os.getpid() != home and boards.max() >= 9 and not marker.exists():
-            marker.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-            time.sleep(60)
-        return legal.argmax(axis=1)
-
-    # The workers are in another folder, so the weights have to be sent.
-    Path("client").mkdir()
-    os.chdir("client")
-    Path("net").write_bytes((root / "fixtures/format-1.weights").read_bytes())
-    agents = {"policy": deadly, "net": "ntuple:weights=net", "greedy": "greedy"}
-    alone = arena2048.run(agents, games=500, first_game=3, out="alone")
-    spread = arena2048.run(agents, games=500, first_game=3, out="spread", client=client)
-    assert marker.exists() and untimed(spread.summary) == untimed(alone.summary)
-    for name in ("games.jsonl", "manifest.json"):
-        assert Path("spread", name).read_bytes() == Path("alone", name).read_bytes()
-
-
-def test_a_worker_with_another_version_is_refused(client):
-    def pretend():
-        import arena2048
-
-        arena2048._native.VERSION = "0.0.1"
-
-    client.run(pretend)
-    with pytest.raises(RuntimeError, match=r"a worker has arena2048 0\.0\.1"):
-        arena2048.run("random", games=10, client=client, out="run")
-    assert not Path("run").exists()
 
 
 def test_resuming_takes_the_agents_the_seed_and_the_timeouts_from_the_folder(tmp_path):

@@ -9,7 +9,7 @@
 //! An agent implements one of them, and [`AgentFactory`](crate::AgentFactory) derives the rest.
 
 use arena2048_core::text::Message;
-use arena2048_core::{Error, Move, Result, Turn};
+use arena2048_core::{Error, Game, Move, Position, Result, Turn};
 use arena2048_search::{MoveValues, Unit};
 
 /// Something that plays 2048.
@@ -30,6 +30,20 @@ pub trait Advisor: Send {
     /// The move of that decision, which may be quicker to find without the values.
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
         Ok(self.decide(turn)?.choice)
+    }
+
+    /// Adds the values of each board, as the start of the game that `game_at` makes of it. An error
+    /// belongs to the first board whose values are not added.
+    fn value_all(
+        &mut self,
+        boards: &[Position],
+        game_at: &dyn Fn(&Position) -> Game,
+        values: &mut Vec<MoveValues>,
+    ) -> Result<()> {
+        for mut game in boards.iter().map(game_at) {
+            values.push(if game.is_over() { [None; 4] } else { self.decide(game.turn_mut())?.values });
+        }
+        Ok(())
     }
 }
 

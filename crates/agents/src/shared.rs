@@ -1,16 +1,16 @@
 use std::sync::{Arc, Weak};
 
 use arena2048_core::Result;
-use parking_lot::Mutex;
+use arena2048_storage::ProcessMutex;
 
 /// Large tables by key, so that all who want the same one share a copy. It keeps none alive.
-pub struct SharedTables<K, T>(Mutex<Vec<(K, Weak<T>)>>);
+pub struct SharedTables<K, T>(ProcessMutex<Vec<(K, Weak<T>)>>);
 
 impl<K: PartialEq, T> SharedTables<K, T> {
     /// No table yet.
     #[expect(clippy::new_without_default, reason = "it is only ever a static")]
     pub const fn new() -> Self {
-        Self(Mutex::new(Vec::new()))
+        Self(ProcessMutex::new())
     }
 
     /// The table that someone still holds, or else a newly loaded one. Others wait while it loads.

@@ -1,5 +1,6 @@
 use std::hint::select_unpredictable;
-use std::sync::LazyLock;
+
+use once_cell::race::OnceBox;
 
 use crate::board::Sealed;
 use crate::{Board, Cells, Move, MoveSet, Push, Rules, SPAWN_CHANCES, Size};
@@ -25,7 +26,8 @@ pub struct RowPush {
 /// The lowest bit of each cell.
 const LOWEST_BITS: u64 = 0x1111_1111_1111_1111;
 
-static ROWS: LazyLock<Box<[RowPush; 1 << 16]>> = LazyLock::new(|| {
+#[cold]
+fn row_pushes() -> Box<[RowPush; 1 << 16]> {
     let mut table = vec![RowPush { left: 0, right: 0, points: 0 }; 1 << 16];
     for row in 0..=u16::MAX {
         let mut line = RowPush::codes(row);
@@ -36,7 +38,7 @@ static ROWS: LazyLock<Box<[RowPush; 1 << 16]>> = LazyLock::new(|| {
         table[usize::from(mirror)].right = pack_reversed(line);
     }
     table.try_into().expect("one entry for each row")
-});
+}
 
 /// Packs a row's codes. 65536 does not fit, and is stored as 32768.
 fn pack(line: [u8; 4]) -> u16 {
@@ -51,7 +53,8 @@ impl RowPush {
     /// The pushes of every row, derived from [`Rules::push_line`].
     #[inline]
     pub fn table() -> &'static [RowPush; 1 << 16] {
-        &ROWS
+        static ROWS: OnceBox<[RowPush; 1 << 16]> = OnceBox::new();
+        ROWS.get_or_init(row_pushes)
     }
 
     /// The codes of a packed row, from the left.

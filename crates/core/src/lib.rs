@@ -34,5 +34,5 @@ pub use size::Size;
 pub use spawn::{SPAWN_CHANCES, SpawnChances};
 pub use spawn_pushes::SpawnPushes;
 pub use stop::Stop;
-pub use stream::{Key, Purpose, Stream};
+pub use stream::{Key, Purpose, Stream, words_drawn};
 pub use wide::WideBoard;

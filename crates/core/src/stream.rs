@@ -46,6 +46,13 @@ impl Key {
         generator.set_stream(game);
         Stream(generator)
     }
+
+    /// The same stream after this many words, as [`words_drawn`] counts them.
+    pub fn stream_after(self, game: u64, words: u64) -> Stream {
+        let mut stream = self.stream(game);
+        stream.0.set_word_pos(words.into());
+        stream
+    }
 }
 
 /// The random words of one game, for one purpose.
@@ -64,6 +71,11 @@ impl Stream {
     pub fn below(&mut self, bound: u32) -> u32 {
         scale(self.word(), bound)
     }
+}
+
+/// How many words a stream has given.
+pub fn words_drawn(stream: &Stream) -> u64 {
+    stream.0.get_word_pos() as u64
 }
 
 /// Maps a word to a number under `bound`.

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use arena2048_core::{Error, Result};
 use arena2048_storage::{Lock, hash_bytes, remove_partial_files, shown};
@@ -13,7 +12,6 @@ use crate::table::Table;
 
 /// How the name of every table's file starts.
 pub const PREFIX: &str = "endgame-";
-const LOOK_AT_LOCK_EVERY: Duration = Duration::from_millis(100);
 
 /// Where a table is kept.
 pub fn path(endgame: &Endgame, folder: &Path) -> PathBuf {
@@ -64,18 +62,13 @@ fn wait_for_lock(endgame: &Endgame, folder: &Path, path: &Path, context: &BuildC
             .advise("set ARENA2048_CACHE to a folder that you can write")
     };
     fs::create_dir_all(folder).map_err(unwritable)?;
-    let mut has_told = false;
-    loop {
-        if let Some(lock) = Lock::try_acquire(&path.with_extension("lock")).map_err(unwritable)? {
-            return Ok(lock);
-        }
-        if !has_told {
+    let go_on = |is_first| {
+        if is_first {
             (context.notice)(&format!(
                 "waiting for another process, which is building the table for {endgame}"
             ));
-            has_told = true;
         }
-        context.stop.check()?;
-        std::thread::sleep(LOOK_AT_LOCK_EVERY);
-    }
+        !context.stop.is_requested()
+    };
+    Lock::wait_for(&path.with_extension("lock"), go_on).map_err(unwritable)?.ok_or_else(Error::interrupted)
 }

@@ -1,8 +1,7 @@
 //! A board as a table sees it: all its large tiles look alike.
 
-use std::sync::LazyLock;
-
 use arena2048_core::{Bitboard, Board, Move, RowPush, Rules};
+use once_cell::race::OnceBox;
 
 use crate::goal::Goal;
 use crate::mask::Mask;
@@ -73,11 +72,12 @@ pub fn is_vertical(direction: Move) -> bool {
 
 /// A row or a column after a push along it. Its first cell is the left or the top one.
 pub fn push_line(line: u16, direction: Move) -> u16 {
-    static TOWARDS_START: LazyLock<Vec<u16>> = LazyLock::new(|| (0..=u16::MAX).map(push_to_start).collect());
+    static TOWARDS_START: OnceBox<Vec<u16>> = OnceBox::new();
+    let towards_start = TOWARDS_START.get_or_init(|| Box::new((0..=u16::MAX).map(push_to_start).collect()));
     let reversed = |line: u16| Bitboard::from_bits(line.into()).mirrored().to_bits() as u16;
     match direction {
-        Move::Up | Move::Left => TOWARDS_START[usize::from(line)],
-        Move::Down | Move::Right => reversed(TOWARDS_START[usize::from(reversed(line))]),
+        Move::Up | Move::Left => towards_start[usize::from(line)],
+        Move::Down | Move::Right => reversed(towards_start[usize::from(reversed(line))]),
     }
 }
 

@@ -6,10 +6,11 @@ mod formula;
 mod last_layer;
 mod tables;
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::Arc;
 
 use arena2048_core::{Bitboard, Board, Position, Rules, SpawnChances, WideBoard};
 use arena2048_search::{Evaluator, SearchBoard, Unit, plain_look_ahead};
+use once_cell::race::OnceBox;
 
 pub use crate::formula::Weights;
 use crate::formula::{FLOOR_DIVISOR, Formula, UNIT};
@@ -21,13 +22,13 @@ struct Shared {
     /// For the 2048 and the 6561 rules.
     formulas: [Formula; 2],
     /// For the bitboard. They are built on first use.
-    tables: OnceLock<Tables>,
+    tables: OnceBox<Tables>,
 }
 
 impl Shared {
     #[inline(always)]
     fn tables(&self) -> &Tables {
-        self.tables.get_or_init(|| Tables::new(&self.formulas[0]))
+        self.tables.get_or_init(|| Tables::new(&self.formulas[0]).into())
     }
 }
 
@@ -47,7 +48,7 @@ impl Heuristic {
     pub fn new(weights: &Weights) -> Self {
         let formulas = [Rules::Doubling, Rules::Tripling].map(|rules| Formula::new(weights, rules));
         Self {
-            shared: Arc::new(Shared { formulas, tables: OnceLock::new() }),
+            shared: Arc::new(Shared { formulas, tables: OnceBox::new() }),
             dead: 0,
             floor: 0,
             last_layer: Box::new(bytemuck::Zeroable::zeroed()),
@@ -56,12 +57,13 @@ impl Heuristic {
 
     /// The heuristic with the weights that the example `tune_heuristic` found.
     pub fn tuned() -> Self {
-        static TUNED: LazyLock<Heuristic> = LazyLock::new(|| {
+        static TUNED: OnceBox<Heuristic> = OnceBox::new();
+        let tuned = TUNED.get_or_init(|| {
             let weights =
                 serde_json::from_str(include_str!("weights.json")).expect("the tuned weights parse");
-            Heuristic::new(&weights)
+            Heuristic::new(&weights).into()
         });
-        TUNED.clone()
+        tuned.clone()
     }
 
     fn formula(&self, rules: Rules) -> &Formula {

@@ -69,6 +69,17 @@ impl Afterstates {
         lookup.values(&self.afterstates[..self.count]);
     }
 
+    /// Once evaluated: the value of each legal push of the board that was added as this number.
+    #[inline]
+    pub fn values(&self, number: usize, lookup: &WeightLookup) -> [Option<i64>; 4] {
+        let reward_per_point = lookup.network().reward_per_point();
+        self.pushes[number].map(|ListedPush { points, index }| {
+            let value = i64::from(points) * reward_per_point
+                + lookup.value((index as usize).min(self.count.checked_sub(1)?));
+            select_unpredictable(index != ILLEGAL, Some(value), None)
+        })
+    }
+
     /// Once evaluated: the best push of the board that was added as this number. `None` if it has none.
     #[inline]
     pub fn best(&self, number: usize, lookup: &WeightLookup) -> Option<BestPush> {

@@ -59,6 +59,26 @@ impl NetworkEvaluator {
         boards: impl Iterator<Item = &'a Position>,
         moves: &mut Vec<Option<Move>>,
     ) {
+        let count = self.evaluate(boards);
+        moves.extend((0..count).map(|number| Some(self.afterstates.best(number, &self.lookup)?.direction)));
+    }
+
+    /// Adds each board's [`move_values`](Self::move_values), from one batch.
+    pub fn all_move_values(&mut self, boards: &[Position], values: &mut Vec<MoveValues>) {
+        self.evaluate(boards.iter());
+        for (number, board) in boards.iter().enumerate() {
+            let found = self.afterstates.values(number, &self.lookup);
+            values.push(match found {
+                // It is dead, or too large for the batch.
+                [None, None, None, None] => self.move_values(board),
+                _ => found.map(|value| Some(self.to_unit(value?))),
+            });
+        }
+    }
+
+    /// Looks up the afterstates of the boards, and counts the boards.
+    #[inline]
+    fn evaluate<'a>(&mut self, boards: impl Iterator<Item = &'a Position>) -> usize {
         self.afterstates.clear();
         let mut count = 0;
         for board in boards {
@@ -67,7 +87,7 @@ impl NetworkEvaluator {
             count += 1;
         }
         self.afterstates.evaluate(&mut self.lookup);
-        moves.extend((0..count).map(|number| Some(self.afterstates.best(number, &self.lookup)?.direction)));
+        count
     }
 
     /// The downgraded board as a bitboard. Most boards need no downgrading, which is quick to tell.

@@ -1,13 +1,13 @@
 //! All four pushes of many boards.
 
-use arena2048_core::{Bitboard, Board, Error, Result, Rules, Size, WideBoard};
+use arena2048_core::{Bitboard, Board, Result, Rules, Size, WideBoard};
 use arena2048_kernels::{Backend, Steps};
-use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
+use crate::arrays::{Column, check_codes};
 use crate::results::raise;
 
-type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// By board and then by move: the codes after it, its points, and whether it is legal.
 type Pushes = (Vec<u8>, Vec<i64>, Vec<bool>);
 
@@ -26,10 +26,7 @@ pub fn afterstates<'py>(
 
 fn pushes(codes: &[u8], rules: Rules, size: Size) -> Result<Pushes> {
     let backend = Backend::from_environment()?;
-    let largest = codes.iter().copied().fold(0, u8::max);
-    rules.code(rules.tile(largest)).map_err(|error| {
-        Error::input(format!("the exponent {largest}: {error}; give exponents, not tiles"))
-    })?;
+    let largest = check_codes(codes, rules)?;
     if Bitboard::suits(rules, size) && largest <= Steps::MAX_CODE && backend != Backend::SCALAR {
         return Ok(in_lanes(codes.as_chunks().0, backend));
     }

@@ -1,11 +1,13 @@
-//! One board at a time.
+//! A board, and an agent's view of boards.
 
-use arena2048_core::{Board, Move, notation};
-use arena2048_runner::{Harness, analysis};
+use arena2048_core::{Board, Move, Size, notation};
+use arena2048_runner::analysis;
 use arena2048_session::Advisors;
+use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::caller::{Caller, harness};
+use crate::arrays::{Column, board_of, check_codes};
+use crate::caller::{harness, with_harness};
 use crate::results::{json, raise};
 
 #[pyclass(frozen)]
@@ -57,9 +59,27 @@ impl Analyzer {
     }
 
     fn analyze(&self, py: Python<'_>, board: &Position) -> PyResult<String> {
-        let context = Harness::new(Some(1)).map_err(raise)?.context;
-        Caller::new().wait_for(py, &context.stop, || {
-            self.0.analyze(&board.0, &mut Advisors::new(&context)).map(|analysis| json(&analysis))
+        with_harness(py, Some(1), |harness| {
+            self.0.analyze(&board.0, &mut Advisors::new(&harness.context)).map(|analysis| json(&analysis))
         })
+    }
+
+    /// Four values for each board of codes.
+    fn values<'py>(
+        &self,
+        codes: PyReadonlyArray1<'py, u8>,
+        shape: (usize, usize),
+        rules: &str,
+        threads: Option<usize>,
+    ) -> PyResult<Column<'py, f64>> {
+        let (py, codes) = (codes.py(), codes.to_vec()?);
+        let values = with_harness(py, threads, |harness| {
+            let (rules, size) = (rules.parse()?, Size::new(shape.0, shape.1)?);
+            check_codes(&codes, rules)?;
+            let cells = size.cells();
+            let board = |number: usize| board_of(&codes[number * cells..][..cells], rules, size);
+            analysis::values(&self.0, harness, codes.len() / cells, board)
+        })?;
+        Ok(values.into_flattened().into_pyarray(py))
     }
 }

@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use arena2048_agents::{AgentFactory, NoMove, Player};
+use arena2048_core::text::{Wording, quoted};
 use arena2048_core::{Board, Error, Move, Result, Size, Stop, Turn};
 use arena2048_runner::pool::no_thread;
 use arena2048_runner::{Event, Harness};
@@ -15,19 +16,34 @@ use numpy::{PyArray1, PyArrayMethods};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 
-use crate::results::raise;
+use crate::results::{Keywords, raise};
 
 /// How often the calling thread looks for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// A harness that tells of long work, such as building a table, on stderr.
+/// A harness that tells on stderr of long work, such as building a table, and of a withdrawn agent.
 pub fn harness(threads: Option<usize>) -> Result<Harness> {
     let observer = Arc::new(|event: Event<'_>| {
-        if let Event::Notice(notice) = event {
-            let _ = writeln!(io::stderr(), "arena2048: {notice}");
-        }
+        let notice = match event {
+            Event::Notice(notice) => notice.into(),
+            Event::Withdrawn { agent, cause } => {
+                format!("{} is withdrawn: {}", quoted(agent), Keywords.word(cause))
+            }
+            _ => return,
+        };
+        let _ = writeln!(io::stderr(), "arena2048: {notice}");
     });
     Ok(Harness { observer, ..Harness::new(threads)? })
+}
+
+/// Does work that calls no policy, on a new harness.
+pub fn with_harness<T: Send>(
+    py: Python<'_>,
+    threads: Option<usize>,
+    work: impl FnOnce(&Harness) -> Result<T> + Send,
+) -> PyResult<T> {
+    let harness = harness(threads).map_err(raise)?;
+    Caller::new().wait_for(py, &harness.context.stop, || work(&harness))
 }
 
 /// A batch of boards that waits for a policy's moves.

@@ -2,23 +2,41 @@
 //! public interface; its tests cover this crate.
 
 mod afterstates;
+mod arrays;
 mod board;
 mod caller;
+mod cluster;
+mod commands;
 mod environments;
-mod games;
+mod one_hot;
 mod results;
 mod settings;
+mod stored;
 mod tournaments;
 
 use pyo3::prelude::*;
 
 #[pymodule]
-fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add_class::<board::Position>()?;
-    module.add_class::<board::Analyzer>()?;
-    module.add_class::<environments::Environments>()?;
-    module.add_class::<tournaments::Tournament>()?;
-    module.add_function(wrap_pyfunction!(afterstates::afterstates, module)?)?;
-    module.add_function(wrap_pyfunction!(tournaments::merge, module)?)
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::{
+        afterstates::afterstates,
+        board::{Analyzer, Position},
+        cluster::ClusterRun,
+        commands::{call, main},
+        environments::Environments,
+        one_hot::one_hot,
+        stored::{games, load},
+        tournaments::Tournament,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn close_inherited_files() {
+        arena2048_storage::close_inherited_files();
+    }
 }

@@ -2,6 +2,7 @@
 
 use arena2048_core::text::{Setting, Wording, message_of};
 use arena2048_core::{Error, ErrorKind};
+use arena2048_runner::{Comparison, Summary};
 use pyo3::PyErr;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 
@@ -10,7 +11,9 @@ pub struct Keywords;
 
 impl Wording for Keywords {
     fn setting(&self, setting: &Setting) -> String {
-        let name = setting.name;
+        // Python has taken these two words.
+        let name =
+            format!("{}{}", setting.name, if matches!(setting.name, "from" | "lambda") { "_" } else { "" });
         match &setting.value {
             Some(number) if number.parse::<f64>().is_ok() => format!("{name}={number}"),
             Some(text) => format!("{name}={text:?}"),
@@ -28,6 +31,21 @@ pub fn raise(error: Error) -> PyErr {
         ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
         _ => PyRuntimeError::new_err(message),
     }
+}
+
+/// A result as JSON, as text and as HTML.
+pub type Rendered = (String, String, String);
+
+pub fn rendered(summary: &Summary) -> Rendered {
+    (json(summary), arena2048_report::table(summary), arena2048_report::html_tables(summary))
+}
+
+pub fn rendered_comparison(result: &Comparison) -> Rendered {
+    (
+        json(result),
+        arena2048_report::comparison(result, &Keywords),
+        arena2048_report::html_tables(&result.summary),
+    )
 }
 
 pub fn json(value: &impl serde::Serialize) -> String {

@@ -1,48 +1,45 @@
-//! `run`, `compare` and `merge`.
+//! `run`, `compare` and `positions`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use arena2048_agents::{AgentFactory, AssetSource};
 use arena2048_core::{Error, Result, Stop, refuse};
-use arena2048_runner::{CompareConfig, Entrant, Harness, Plan, Request, Side, Summary, store};
+use arena2048_runner::{CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, Request, Side, sweep};
+use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::caller::{Caller, harness};
-use crate::results::{Keywords, json, raise};
+use crate::cluster::ClusterRun;
+use crate::results::{Rendered, raise, rendered, rendered_comparison};
 use crate::settings::{self, setup_request};
 
-/// A result as JSON, as text and as HTML.
-type Rendered = (String, String, String);
-
-fn rendered(summary: &Summary) -> Rendered {
-    (json(summary), arena2048_report::table(summary), arena2048_report::html_tables(summary))
-}
-
-#[derive(FromPyObject)]
-enum Agent {
-    Written(String),
-    Policy(Py<PyAny>),
-}
-
 /// The settings that are no part of the request.
-#[derive(Deserialize)]
-struct Resources {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extras {
     threads: Option<usize>,
     batch_size: usize,
+    roster: Option<PathBuf>,
+    param: Vec<(String, Vec<String>)>,
+    has_client: bool,
 }
 
 /// Agents and settings.
 #[pyclass(frozen)]
 pub struct Tournament {
-    /// Each with its label, unless that is part of its text.
-    agents: Vec<(Option<String>, Agent)>,
+    /// Each agent's label, unless that is part of its text, and its text, unless it is a policy.
+    agents: Vec<(Option<String>, Option<String>)>,
+    /// By label.
+    policies: BTreeMap<String, Py<PyAny>>,
     settings: Value,
     /// Assets that came from another machine, by the paths that they have there.
     assets: BTreeMap<String, PyBackedBytes>,
+    /// Those of the last run. While they live, their tables are not loaded again.
+    entrants: Mutex<Vec<Entrant>>,
 }
 
 /// A tournament whose settings are resolved and whose agents are loaded.
@@ -69,40 +66,46 @@ impl Tournament {
         Ok(Request { setup: setup_request(&self.settings)?, ..request })
     }
 
-    /// Each agent's label and text. A policy has no text.
-    fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.agents.iter().map(|(label, agent)| match (label, agent) {
-            (None, Agent::Written(text)) => Entrant::split(text),
-            (Some(label), Agent::Written(spec)) => (label.as_str(), spec.as_str()),
-            (label, Agent::Policy(_)) => (label.as_deref().unwrap_or_default(), ""),
-        })
+    /// The agents with those of a roster, after any sweep. A policy has an empty text.
+    fn entries(&self, extras: &Extras) -> Result<Vec<Entry>> {
+        let entry = |(label, text): &(Option<String>, Option<String>)| {
+            let text = text.as_deref().unwrap_or_default();
+            label.as_ref().map_or_else(|| Entry::typed(text), |label| Entry::new(label, text))
+        };
+        let mut entries: Vec<Entry> = self.agents.iter().map(entry).collect();
+        if let Some(path) = &extras.roster {
+            entries.extend(Entry::read_roster(path)?);
+        }
+        let params = extras.param.iter().map(|(key, values)| Param::new(key, values.clone()));
+        sweep(entries, &params.collect::<Result<Vec<_>>>()?)
     }
 
-    /// `policies` has an entry for each agent.
     fn prepare(
         &self,
-        resources: &Resources,
-        policies: Vec<Option<AgentFactory>>,
+        extras: &Extras,
+        policies: &BTreeMap<&str, AgentFactory>,
         stop: &Stop,
     ) -> Result<Prepared> {
-        let mut harness = harness(resources.threads)?;
+        let mut harness = Harness { defers_tables: extras.has_client, ..harness(extras.threads)? };
         harness.context.stop = stop.clone();
         for (path, bytes) in &self.assets {
             harness.assets.insert(path.clone(), AssetSource::Bytes(bytes[..].into()));
         }
-        let stored: Vec<_> =
-            self.texts().map(|(label, spec)| Side::stored(label, spec)).collect::<Result<_>>()?;
+        let entries = self.entries(extras)?;
+        let texts = entries.iter().map(Entry::label_and_spec);
+        let stored: Vec<_> = texts.map(|(label, spec)| Side::stored(label, spec)).collect::<Result<_>>()?;
         let (plan, config) = self.request()?.resolve(&mut harness, Side::plan_of(stored.iter().flatten()))?;
 
         let mut sides = Vec::new();
-        for ((label, spec), source) in self.texts().zip(stored.into_iter().zip(policies)) {
-            sides.push(match source {
+        for (entry, stored) in entries.iter().zip(stored) {
+            let (label, spec) = entry.label_and_spec();
+            sides.push(match (stored, policies.get(label).filter(|_| spec.is_empty())) {
                 (Some(stored), _) => stored,
                 (None, Some(policy)) => {
-                    let min_batch = resources.batch_size as u64;
-                    Side::Live(Entrant { min_batch, ..Entrant::custom(label, "python", policy) })
+                    let min_batch = extras.batch_size as u64;
+                    Side::Live(Entrant { min_batch, ..Entrant::custom(label, "python", policy.clone()) })
                 }
-                (None, None) => Side::Live(Entrant::load(label, spec, &plan.setup, &harness)?),
+                (None, None) => Side::Live(entry.load(&plan, &harness)?),
             });
         }
         Ok(Prepared { plan, config, sides, harness })
@@ -116,13 +119,12 @@ impl Tournament {
     ) -> PyResult<T> {
         let caller = Caller::new();
         let stop = Stop::default();
-        let resources = Resources::deserialize(&self.settings).map_err(|error| raise(Error::input(error)))?;
-        let factory = |(_, agent): &(_, Agent)| match agent {
-            Agent::Policy(policy) => Some(caller.factory(policy.clone_ref(py), resources.batch_size)),
-            Agent::Written(_) => None,
-        };
-        let policies = self.agents.iter().map(factory).collect();
-        caller.wait_for(py, &stop, || work(self.prepare(&resources, policies, &stop)?))
+        let extras = Extras::deserialize(&self.settings).map_err(|error| raise(Error::input(error)))?;
+        let policies = self.policies.iter();
+        let policies = policies
+            .map(|(label, policy)| (&**label, caller.factory(policy.clone_ref(py), extras.batch_size)))
+            .collect();
+        caller.wait_for(py, &stop, || work(self.prepare(&extras, &policies, &stop)?))
     }
 }
 
@@ -130,46 +132,58 @@ impl Tournament {
 impl Tournament {
     #[new]
     fn new(
-        agents: Vec<(Option<String>, Agent)>,
+        agents: Vec<(Option<String>, Option<String>)>,
+        policies: BTreeMap<String, Py<PyAny>>,
         settings: &str,
         assets: BTreeMap<String, PyBackedBytes>,
     ) -> PyResult<Self> {
-        Ok(Self { agents, settings: settings::parse(settings).map_err(raise)?, assets })
+        let settings = settings::parse(settings).map_err(raise)?;
+        Ok(Self { agents, policies, settings, assets, entrants: Mutex::default() })
     }
 
     fn default_agents(&self) -> PyResult<Vec<(String, String)>> {
         self.request().and_then(|request| request.default_agents()).map_err(raise)
     }
 
-    /// The manifest that a run would have, and the paths of its agents' assets.
-    fn manifest(&self, py: Python<'_>) -> PyResult<(String, Vec<String>)> {
+    fn run(&self, py: Python<'_>) -> PyResult<Rendered> {
         self.carry_out(py, |prepared| {
-            let manifest =
-                arena2048_runner::manifest(&prepared.plan, &prepared.entrants()?, &prepared.harness)?;
-            let assets = manifest.agents.iter().flat_map(|agent| agent.identity.users_assets());
-            Ok((json(&manifest), assets.map(|(_, path)| path.into()).collect()))
+            let entrants = prepared.entrants()?;
+            let summary = arena2048_runner::run(&prepared.plan, &entrants, &prepared.harness)?;
+            *self.entrants.lock() = entrants;
+            Ok(rendered(&summary))
         })
     }
 
-    fn run(&self, py: Python<'_>) -> PyResult<Rendered> {
+    fn open_for_cluster(&self, py: Python<'_>) -> PyResult<ClusterRun> {
         self.carry_out(py, |prepared| {
-            Ok(rendered(&arena2048_runner::run(&prepared.plan, &prepared.entrants()?, &prepared.harness)?))
+            ClusterRun::open(&prepared.plan, &prepared.entrants()?, &prepared.harness)
         })
     }
 
     fn compare(&self, py: Python<'_>) -> PyResult<Rendered> {
         self.carry_out(py, |Prepared { plan, config, sides, harness }| {
             let sides = sides.try_into().map_err(|_| Error::input("a comparison has two sides"))?;
-            let result = arena2048_runner::compare(&plan, sides, &config, &harness)?;
-            let text = arena2048_report::comparison(&result, &Keywords);
-            Ok((json(&result), text, arena2048_report::html_tables(&result.summary)))
+            Ok(rendered_comparison(&arena2048_runner::compare(&plan, sides, &config, &harness)?))
         })
     }
-}
 
-#[pyfunction]
-pub fn merge(py: Python<'_>, folders: Vec<PathBuf>, out: PathBuf) -> PyResult<Rendered> {
-    let harness = harness(None).map_err(raise)?;
-    Caller::new()
-        .wait_for(py, &harness.context.stop, || Ok(rendered(&store::merge(&folders, &out, false, &harness)?)))
+    /// The picked boards, one a line; their rules; and the number of games that failed.
+    fn positions(
+        &self,
+        py: Python<'_>,
+        sum: Option<u64>,
+        every: Option<u64>,
+        before_end: Option<u64>,
+    ) -> PyResult<(String, u64, u64)> {
+        let pick = Pick::one_of(sum, every, before_end).map_err(raise)?;
+        self.carry_out(py, |Prepared { plan, sides, harness, .. }| {
+            let [side] = &sides[..] else { refuse!("positions come from one agent") };
+            let mut text = String::new();
+            let failed = arena2048_runner::positions(&plan, side, pick, &harness, |boards| {
+                text += boards;
+                Ok(())
+            })?;
+            Ok((text, plan.setup.rules().goal(), failed))
+        })
+    }
 }

@@ -16,6 +16,8 @@ use crate::{bot, pool};
 
 const BATCH_TIME: Duration = Duration::from_millis(5);
 const MAX_BATCH: usize = 256;
+/// The boards and their values then still fit the second-level cache.
+const MAX_VALUES_BATCH: usize = 2048;
 /// About what a rendered analysis takes.
 const BYTES_PER_BOARD: usize = 1024;
 
@@ -36,6 +38,48 @@ pub fn analyze_all<T: Send>(
 ) -> Result<()> {
     let work = |board, advisors: &mut Advisors| Ok(render(analyzer.analyze(&board, advisors)?));
     map_in_order(analyzer, harness, boards, work, consume)
+}
+
+/// Values the boards with the numbers under `count`, which are of one size. An illegal move has NaN.
+pub fn values(
+    analyzer: &Analyzer,
+    harness: &Harness,
+    count: usize,
+    board: impl Fn(usize) -> Position + Sync,
+) -> Result<Vec<[f64; 4]>> {
+    let context = &harness.child_context();
+    let batch_size = &AtomicUsize::new(1);
+    let mut left = 0..count;
+    let batches = std::iter::from_fn(move || {
+        // Batches shrink towards the end, so that the threads finish together.
+        let size = batch_size.load(Relaxed).min(left.len().div_ceil(2 * harness.threads));
+        left.start += size;
+        (size > 0).then(|| left.start - size..left.start)
+    });
+    let board = &board;
+    let make_worker = || {
+        let mut advisors = Advisors::new(context);
+        move |batch: Range<usize>| {
+            let start = Instant::now();
+            let boards: Vec<Position> = batch.map(board).collect();
+            let values = analyzer.values(&boards, &mut advisors).map(|values| {
+                values.iter().map(|moves| moves.map(|value| value.unwrap_or(f64::NAN))).collect::<Vec<_>>()
+            });
+            batch_size.store(boards_in_batch_time(start, boards.len()).min(MAX_VALUES_BATCH), Relaxed);
+            (values, size_of::<[f64; 4]>() * boards.len())
+        }
+    };
+    let mut all = Vec::with_capacity(count);
+    pool::in_order(harness.threads.min(count), &context.stop, batches, make_worker, |values| {
+        all.extend(values?);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(all)
+}
+
+/// How many boards the next batch should have, if one of `count` began at `start` and has just ended.
+fn boards_in_batch_time(start: Instant, count: usize) -> usize {
+    ((BATCH_TIME.div_duration_f64(start.elapsed()) * count as f64) as usize).max(1)
 }
 
 /// Does some work on each board with the advisors of its thread, and hands the results to `consume` in order.
@@ -62,8 +106,7 @@ fn map_in_order<B: Send + 'static, T: Send>(
                 results.push(work(board?, &mut advisors)?);
                 Ok(())
             });
-            let boards_in_batch_time = BATCH_TIME.div_duration_f64(start.elapsed()) * count as f64;
-            batch_size.store((boards_in_batch_time as usize).clamp(1, MAX_BATCH), Relaxed);
+            batch_size.store(boards_in_batch_time(start, count).min(MAX_BATCH), Relaxed);
             ((results, outcome), BYTES_PER_BOARD * count)
         }
     };

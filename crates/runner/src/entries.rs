@@ -45,7 +45,17 @@ impl FromStr for Param {
         if values.iter().any(String::is_empty) {
             refuse!("{} has an empty value; write KEY=V1,V2", quoted(text));
         }
-        Ok(Self { key: key.trim().into(), values })
+        Self::new(key.trim(), values)
+    }
+}
+
+impl Param {
+    /// A key of letters, digits and `_`, and at least one value.
+    pub fn new(key: &str, values: Vec<String>) -> Result<Self> {
+        if !is_key(key) || values.is_empty() {
+            refuse!("the parameter {} needs a name of letters, digits and _, and some values", quoted(key));
+        }
+        Ok(Self { key: key.into(), values })
     }
 }
 
@@ -59,6 +69,11 @@ impl Entry {
     pub fn typed(text: &str) -> Self {
         let (label, spec) = Entrant::split(text);
         Self::new(label, spec)
+    }
+
+    /// Its label, and its text without that.
+    pub fn label_and_spec(&self) -> (&str, &str) {
+        (&self.label, &self.spec)
     }
 
     /// The agents of a roster: one a line, apart from blank lines and those that start with `#`.

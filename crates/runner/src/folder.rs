@@ -17,6 +17,8 @@ pub const STARTS: &str = "start-boards.txt";
 pub const LOCK: &str = ".arena2048.lock";
 /// The start of the name of a bot's log.
 pub const LOG_PREFIX: &str = "stderr-";
+/// The start of the name of a file with games that were played out of turn.
+pub const PART_PREFIX: &str = "part-";
 
 pub fn holds_run(folder: &Path) -> bool {
     folder.join(MANIFEST).exists()
@@ -26,6 +28,7 @@ pub fn holds_run(folder: &Path) -> bool {
 pub fn is_own_file(name: &str) -> bool {
     [MANIFEST, SUMMARY, GAMES, PAIRS, COMPARISON, STARTS, LOCK].contains(&name)
         || (name.starts_with(LOG_PREFIX) && name.ends_with(".log"))
+        || (name.starts_with(PART_PREFIX) && name.ends_with(".jsonl"))
 }
 
 /// The error for a file of a run that does not read.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
-use arena2048_core::{Board, Move, Result};
+use arena2048_core::{Board, Move, Result, message, refuse, setting};
 use arena2048_formats::play_actions;
 
 use crate::compare::{Side, StoredSide};
@@ -25,6 +25,24 @@ pub enum Pick {
 }
 
 impl Pick {
+    /// The one that is given.
+    pub fn one_of(sum: Option<u64>, every: Option<u64>, before_end: Option<u64>) -> Result<Self> {
+        match (sum, every, before_end) {
+            (Some(sum), None, None) => Ok(Pick::Sum(sum)),
+            (None, Some(0), None) => {
+                refuse!(message!("{} takes no step; use 1 or more", setting("every").to(0)))
+            }
+            (None, Some(step), None) => Ok(Pick::Every(step)),
+            (None, None, Some(distance)) => Ok(Pick::BeforeEnd(distance)),
+            _ => refuse!(message!(
+                "give one of {}, {} and {}",
+                setting("sum"),
+                setting("every"),
+                setting("before_end")
+            )),
+        }
+    }
+
     /// Adds the boards of one game to `text`, one a line.
     fn write(self, plan: &Plan, index: u64, moves: &[Move], text: &mut String) {
         let mut game = plan.game(index);

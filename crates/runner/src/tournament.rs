@@ -1,6 +1,6 @@
 //! Every agent plays every game of a plan.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use arena2048_agents::Failure;
 use arena2048_core::text::{Message, message_of};
@@ -9,14 +9,14 @@ use arena2048_core::{Result, message};
 use crate::entrant::Entrant;
 use crate::harness::{Event, Harness};
 use crate::manifest::{AgentRecord, Manifest};
+use crate::open_run::OpenRun;
 use crate::plan::Plan;
 use crate::record::Record;
 use crate::regret::Oracle;
 use crate::schedule::{FailureStreak, MAX_FAILURES_IN_A_ROW, Played, Schedule, Stage};
-use crate::stopwatch::Stopwatch;
-use crate::store::{RunWriter, resumed_stopwatches};
+use crate::store::Part;
 use crate::summary::Summary;
-use crate::tally::{Tally, summarize};
+use crate::tally::Tally;
 
 /// Withdrawn games are written this many at a time.
 const WITHDRAWN_BATCH: u64 = 4096;
@@ -59,43 +59,20 @@ pub fn manifest(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<
 /// Plays a tournament, and stores it if the harness has a folder.
 pub fn run(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<Summary> {
     let (manifest, oracle) = Manifest::new(plan, entrants.iter().map(AgentRecord::of).collect(), harness)?;
-    let mut tallies = vec![Tally::default(); entrants.len()];
     let mut streaks = vec![FailureStreak::default(); entrants.len()];
-    let writer = RunWriter::open(&manifest, harness, |agent, line| {
-        tallies[agent].add(line.outcome());
+    let run = OpenRun::open(manifest, harness, |agent, line| {
         // A resumed run must withdraw a bot at the game at which an unbroken one would.
         if plan.keep_going && line.end.is_failure() {
             streaks[agent].count(line.game);
         }
-        Ok(())
     })?;
-    let stored_games = tallies.iter().map(Tally::games).sum();
-    if stored_games > 0 {
-        harness.report(Event::Resumed { games: stored_games });
-    }
-
-    let stopwatches = resumed_stopwatches(harness, entrants.len());
-    let mut running = Tournament {
-        plan,
-        entrants,
-        harness,
-        oracle: oracle.as_ref(),
-        writer,
-        tallies,
-        stopwatches,
-        streaks,
-    };
+    let mut tournament = Tournament { plan, entrants, harness, oracle: oracle.as_ref(), run, streaks };
     if plan.keep_going {
-        (0..entrants.len()).try_for_each(|entrant| running.play_or_withdraw(entrant))?;
+        (0..entrants.len()).try_for_each(|entrant| tournament.play_or_withdraw(entrant))?;
     } else {
-        running.play(0..entrants.len())?;
+        tournament.play_all()?;
     }
-
-    let summary = summarize(&manifest, &running.tallies, running.stopwatches.iter().map(Stopwatch::timing));
-    if let Some(writer) = running.writer {
-        writer.finish(&summary)?;
-    }
-    Ok(summary)
+    tournament.run.finish()
 }
 
 /// A tournament under way.
@@ -104,22 +81,26 @@ struct Tournament<'a> {
     entrants: &'a [Entrant],
     harness: &'a Harness,
     oracle: Option<&'a Oracle>,
-    writer: Option<RunWriter>,
-    tallies: Vec<Tally>,
-    stopwatches: Vec<Stopwatch>,
+    run: OpenRun,
     streaks: Vec<FailureStreak>,
 }
 
 impl Tournament<'_> {
-    fn games_left(&self, entrant: usize) -> Range<u64> {
-        self.plan.first_game + self.tallies[entrant].games()..self.plan.indexes().end
+    /// Plays the missing games, around any parts that a cluster has left.
+    fn play_all(&mut self) -> Result<()> {
+        while let missing @ [_, ..] = &self.run.missing_in_turn()[..] {
+            self.play(missing)?;
+            self.run.append_due_parts()?;
+        }
+        Ok(())
     }
 
-    /// Plays these entrants' games. It stops early for a bot that is to be withdrawn.
-    fn play(&mut self, playing: Range<usize>) -> Result<()> {
+    /// Plays these games. It stops early for a bot that is to be withdrawn.
+    fn play(&mut self, parts: &[Part]) -> Result<()> {
         let Self { plan, entrants, harness, oracle, .. } = *self;
-        let stage = |entrant| Stage { entrants: entrant..entrant + 1, games: self.games_left(entrant) };
-        let stages: Vec<Stage> = playing.map(stage).collect();
+        let stage =
+            |part: &Part| Stage { entrants: part.agent..part.agent + 1, games: part.first..part.end() };
+        let stages: Vec<Stage> = parts.iter().map(stage).collect();
         let condense = |entrant: &Entrant, records: &mut Vec<Record>| {
             let result = BatchResult::of(entrant, records, harness.out.is_some());
             let bytes = result.bytes();
@@ -128,8 +109,8 @@ impl Tournament<'_> {
         let schedule = Schedule { plan, entrants, stages: &stages, harness, oracle, wants_moves: false };
         schedule.play(condense, |_, batch| {
             for Played { entrant, time, slowest_move, result } in batch {
-                self.stopwatches[entrant].add(&time, result.tally.moves());
-                self.stopwatches[entrant].add_slowest_move(slowest_move);
+                self.run.stopwatches[entrant].add(&time, result.tally.moves());
+                self.run.stopwatches[entrant].add_slowest_move(slowest_move);
                 self.add(entrant, &result)?;
                 if self.reason_to_withdraw(entrant).is_some() {
                     return Ok(ControlFlow::Break(()));
@@ -141,11 +122,12 @@ impl Tournament<'_> {
 
     fn add(&mut self, entrant: usize, result: &BatchResult) -> Result<()> {
         let agent = &self.entrants[entrant].label;
-        if let Some(writer) = &mut self.writer {
-            writer.record_tables(entrant, &self.entrants[entrant])?;
-            writer.append(&result.lines)?;
-        }
-        self.tallies[entrant].merge(&result.tally);
+        self.run.append(
+            entrant,
+            &result.lines,
+            &result.tally,
+            self.entrants[entrant].factory.tables.get(),
+        )?;
         for &(game, ref failure) in &result.failures {
             if self.plan.keep_going {
                 self.streaks[entrant].count(game);
@@ -154,7 +136,7 @@ impl Tournament<'_> {
                 self.streaks[entrant].add(agent, game, failure, self.harness)?;
             }
         }
-        let done = self.tallies[entrant].games();
+        let done = self.run.games_left(entrant).start - self.plan.first_game;
         self.harness.report(Event::Progress { task: agent, done, total: Some(self.plan.games), detail: "" });
         Ok(())
     }
@@ -171,10 +153,10 @@ impl Tournament<'_> {
 
     fn play_or_withdraw(&mut self, index: usize) -> Result<()> {
         if self.reason_to_withdraw(index).is_none() {
-            self.play(index..index + 1)?;
+            self.play(&[Part::of(index, self.run.games_left(index))])?;
         }
         let entrant = &self.entrants[index];
-        let left = self.games_left(index);
+        let left = self.run.games_left(index);
         let Some(cause) = self.reason_to_withdraw(index).filter(|_| !left.is_empty()) else { return Ok(()) };
         self.harness.report(Event::Withdrawn { agent: &entrant.label, cause: &cause });
         for first in left.clone().step_by(WITHDRAWN_BATCH as usize) {
@@ -185,7 +167,7 @@ impl Tournament<'_> {
             };
             let mut records: Vec<Record> =
                 (first..left.end).take(WITHDRAWN_BATCH as usize).map(withdrawn).collect();
-            self.add(index, &BatchResult::of(entrant, &mut records, self.writer.is_some()))?;
+            self.add(index, &BatchResult::of(entrant, &mut records, self.harness.out.is_some()))?;
         }
         Ok(())
     }

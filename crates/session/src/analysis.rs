@@ -4,8 +4,11 @@ use std::collections::HashMap;
 
 use arena2048_agents::tables::TableId;
 use arena2048_agents::{Advisor, AgentFactory, Coverage, PlayContext};
-use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances, Stop};
-use arena2048_search::Unit;
+use arena2048_core::text::quoted;
+use arena2048_core::{
+    Bitboard, Board, Error, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances, Stop,
+};
+use arena2048_search::{MoveValues, Unit};
 use parking_lot::Mutex;
 use serde::{Serialize, Serializer};
 
@@ -154,6 +157,27 @@ impl Analyzer {
             table,
             moves: Move::ALL.map(candidate),
         })
+    }
+
+    /// The values alone, of boards of one size. They are those of [`analyze`](Self::analyze).
+    pub fn values(&self, boards: &[Position], advisors: &mut Advisors) -> Result<Vec<MoveValues>> {
+        let Some(first) = boards.first() else { return Ok(Vec::new()) };
+        let agent = self.agent_for(first);
+        let place = self.place_of(agent, first, advisors)?;
+        let mut values = Vec::with_capacity(boards.len());
+        let game_at = |board: &Position| Game::new(&self.setup_at(board), 0);
+        let outcome = advisors.loaded[place].advisor.value_all(boards, &game_at, &mut values);
+        advisors.context.stop.check()?;
+        outcome.map_err(|error| error.at(boards[values.len()]))?;
+        if values
+            .iter()
+            .zip(boards)
+            .any(|(values, board)| *values == [None; 4] && !board.legal_moves().is_empty())
+        {
+            let error = Error::input(format!("{} gives no values", quoted(agent)));
+            return Err(error.advise("use an agent such as champion, ntuple or expectimax"));
+        }
+        Ok(values)
     }
 
     /// For boards like this one: which of them the agent judges, unless it judges all.

@@ -4,6 +4,7 @@ mod atomic;
 #[cfg(target_os = "linux")]
 mod cgroups;
 mod files;
+mod forks;
 mod lock;
 mod room;
 
@@ -11,5 +12,6 @@ pub use atomic::{check_writable, is_partial, remove_partial_files, write_atomica
 pub use files::{
     cache_folder, expand_home, hash_bytes, hash_file, read_limited, read_start, shown, unreadable, unwritten,
 };
+pub use forks::{ClosedInForks, ProcessMutex, close_inherited_files};
 pub use lock::Lock;
 pub use room::{available_disk, available_memory};

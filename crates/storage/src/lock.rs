@@ -3,8 +3,13 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use same_file::Handle;
+
+use crate::forks::ClosedInForks;
+
+const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
 /// An empty file whose lock this process holds. Dropping it removes the file. One that a kill
 /// leaves behind is unlocked, and in nobody's way.
@@ -14,7 +19,7 @@ use same_file::Handle;
 #[derive(Debug)]
 pub struct Lock {
     path: PathBuf,
-    _file: File,
+    _file: ClosedInForks,
 }
 
 impl Lock {
@@ -29,8 +34,21 @@ impl Lock {
             }
             // The last holder may have removed the file between our opening and our locking it.
             if is_still_at(&file, path)? {
-                return Ok(Some(Self { path: path.into(), _file: file }));
+                return Ok(Some(Self { path: path.into(), _file: ClosedInForks::new(file) }));
             }
+        }
+    }
+
+    /// Waits for the lock. `go_on` is asked each time that another process has it, with whether this is
+    /// the first time. `None` if it says no.
+    pub fn wait_for(path: &Path, mut go_on: impl FnMut(bool) -> bool) -> io::Result<Option<Self>> {
+        let mut is_first = true;
+        loop {
+            let lock = Self::try_acquire(path)?;
+            if lock.is_some() || !go_on(std::mem::take(&mut is_first)) {
+                return Ok(lock);
+            }
+            std::thread::sleep(LOOK_AGAIN_AFTER);
         }
     }
 }

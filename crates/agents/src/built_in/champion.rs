@@ -1,10 +1,9 @@
 //! The `champion` agent: the strongest player for its time per move.
 
-use std::sync::OnceLock;
-
 use arena2048_champion::{Advice, Champion, Effort, Model};
 use arena2048_core::{Bitboard, Move, Result, Turn, refuse};
 use arena2048_storage::hash_bytes;
+use once_cell::race::OnceBox;
 
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
@@ -32,7 +31,7 @@ const LEVEL: OptionDef<Number<usize>> = OptionDef {
 
 fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     static MODEL: SharedTables<(), Model> = SharedTables::new();
-    static HASH: OnceLock<String> = OnceLock::new();
+    static HASH: OnceBox<String> = OnceBox::new();
     let LoadContext { rules, size, .. } = *context;
     if !Bitboard::suits(rules, size) {
         refuse!("it plays 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
@@ -42,7 +41,7 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     let model = MODEL.get_or_load((), || Model::decode(weights))?;
     let make = move |play: &PlayContext| Champion::new(model.clone(), play.backend, effort, &play.stop);
     let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
-    let hash = HASH.get_or_init(|| hash_bytes(weights)).clone();
+    let hash = HASH.get_or_init(|| hash_bytes(weights).into()).clone();
     factory.identity.assets.push(Asset { role: "weights".into(), hash });
     factory.identity.trained_on = context.unless_usual_chances();
     Ok(factory)

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use arena2048_core::text::printable;
-use arena2048_core::{Bitboard, Move, Result, Turn, refuse};
+use arena2048_core::{Bitboard, Game, Move, Position, Result, Turn, refuse};
 use arena2048_ntuple::{
     MAX_FILE_BYTES, Network, NetworkEvaluator, Symmetries, WeightLookup, check_start, decode,
 };
-use arena2048_search::{Depth, Evaluator, Expectimax};
+use arena2048_search::{Depth, Evaluator, Expectimax, MoveValues};
 use arena2048_storage::hash_bytes;
 
 use crate::definition::AgentDef;
@@ -120,6 +120,16 @@ impl OnePly {
 impl Advisor for OnePly {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
         Ok(self.decision(turn))
+    }
+
+    fn value_all(
+        &mut self,
+        boards: &[Position],
+        _: &dyn Fn(&Position) -> Game,
+        values: &mut Vec<MoveValues>,
+    ) -> Result<()> {
+        boards.chunks(self.batch_size()).for_each(|batch| self.evaluator.all_move_values(batch, values));
+        Ok(())
     }
 }
 

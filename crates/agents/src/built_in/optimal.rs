@@ -9,7 +9,7 @@ use arena2048_core::text::grouped;
 use arena2048_core::{Error, Result, Turn};
 use arena2048_exact::{Objective, Problem, Progress, SolveContext, ValueTable};
 use arena2048_search::Unit;
-use arena2048_storage::{available_memory, cache_folder, remove_partial_files, write_atomically};
+use arena2048_storage::{Lock, available_memory, cache_folder, remove_partial_files, write_atomically};
 
 use crate::definition::AgentDef;
 use crate::factory::AgentFactory;
@@ -92,19 +92,33 @@ pub fn table(objective: Objective, context: &LoadContext) -> Result<Arc<ValueTab
     let problem =
         Problem { rules: context.rules, size: context.size, chances: context.chances }.normalized()?;
     TABLES.get_or_load((problem, objective), || {
-        let path = cache_path(problem, objective);
-        let cached = path.as_ref().and_then(|path| File::open(path).ok());
-        if let Some(table) =
-            cached.and_then(|file| ValueTable::read(problem, objective, BufReader::new(file)))
-        {
+        let Some(path) = cache_path(problem, objective) else { return solve(problem, objective, context) };
+        let cached = || ValueTable::read(problem, objective, BufReader::new(File::open(&path).ok()?));
+        if let Some(table) = cached() {
+            return Ok(table);
+        }
+        let _lock = wait_for_lock(&path, context);
+        context.stop.check()?;
+        // Another process may have solved it meanwhile.
+        if let Some(table) = cached() {
             return Ok(table);
         }
         let table = solve(problem, objective, context)?;
-        if let Some(path) = path {
-            store(&table, &path);
-        }
+        store(&table, &path);
         Ok(table)
     })
+}
+
+/// Keeps the processes of one machine from all solving the same table. `None` if the cache cannot be written.
+fn wait_for_lock(path: &Path, context: &LoadContext) -> Option<Lock> {
+    fs::create_dir_all(path.parent()?).ok()?;
+    let go_on = |is_first| {
+        if is_first {
+            (context.notice)(&format!("waiting for another process, which is solving {}", context.size));
+        }
+        !context.stop.is_requested()
+    };
+    Lock::wait_for(&path.with_extension("lock"), go_on).ok()?
 }
 
 fn solve(problem: Problem, objective: Objective, context: &LoadContext) -> Result<ValueTable> {
@@ -124,7 +138,7 @@ fn solve(problem: Problem, objective: Objective, context: &LoadContext) -> Resul
 
 /// A cache that cannot be written only costs the next run this time again, so errors are dropped.
 fn store(table: &ValueTable, path: &Path) {
-    if let Some(folder) = path.parent().filter(|folder| fs::create_dir_all(folder).is_ok()) {
+    if let Some(folder) = path.parent() {
         remove_partial_files(folder);
         let _ = write_atomically(path, |output| table.write(output));
     }

@@ -1,6 +1,7 @@
 //! One running bot, and everything that it starts.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::OwnedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use std::time::{Duration, Instant};
 use arena2048_agents::{Failure, Fault, NoMove};
 use arena2048_core::text::{Message, quoted};
 use arena2048_core::{Stop, message, setting};
-use parking_lot::Mutex;
+use arena2048_storage::{ClosedInForks, ProcessMutex};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
@@ -34,6 +35,7 @@ pub struct Process {
     /// A shell that leads the bot's process group, and kills the group when its own stdin closes. That
     /// happens even when we die of `kill -9`.
     watchdog: Child,
+    _watchdogs_stdin: Option<ClosedInForks>,
     mark: String,
     answer: Vec<u8>,
     /// Whether the last answer ended in `\r`, so that a `\n` may still belong to it.
@@ -52,7 +54,7 @@ impl Process {
     /// Starts a bot. Without a log, nothing reads its stderr.
     pub fn start(words: &[String], log: Option<Arc<Log>>) -> Result<Self, NoMove> {
         // Starting takes several more files for a moment, so one process starts at a time.
-        static STARTED: Mutex<u64> = Mutex::new(0);
+        static STARTED: ProcessMutex<u64> = ProcessMutex::new();
         let mut started = STARTED.lock();
         *started += 1;
         let mark = format!("{}-{started}", std::process::id());
@@ -83,6 +85,10 @@ impl Process {
             stdin,
             stdout,
             stderr: None,
+            _watchdogs_stdin: watchdog
+                .stdin
+                .take()
+                .map(|pipe| ClosedInForks::new(OwnedFd::from(pipe).into())),
             watchdog,
             mark,
             answer: Vec::new(),

@@ -158,7 +158,7 @@ impl Match<'_> {
         schedule.play(sorted, |games, batch| {
             for (side, source) in sources.iter().enumerate() {
                 if let (Some(writer), Source::Played { entrant, .. }) = (&mut self.writer, source) {
-                    writer.record_tables(side, &entrants[*entrant])?;
+                    writer.record_tables(side, entrants[*entrant].factory.tables.get())?;
                 }
             }
             self.add_batch(games, &batch, &mut sources)

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use arena2048_core::text::lines::{Ending, read_line};
 use arena2048_core::text::{decode, quoted, trim};
-use arena2048_core::{Error, Result};
+use arena2048_core::{Error, Result, message, switch};
 use arena2048_storage::{shown, unreadable};
 use serde::de::IgnoredAny;
 
@@ -274,8 +274,11 @@ impl Games {
         if game.is_none() && !self.may_be_unfinished && self.cursor.games < self.promised_games() {
             let cause =
                 format!("the run ends here, after {} of {} games", self.cursor.games, self.promised_games());
-            let advice =
-                format!("finish it with `{} --resume`, unless a bot has changed", self.manifest.command());
+            let advice = message!(
+                "finish it with `{}` and {}, unless a bot has changed",
+                self.manifest.command(),
+                switch("resume")
+            );
             let error = self.here(Error::input(cause)).advise(advice);
             return Err(error.advise("if `merge` was writing it, run that again"));
         }

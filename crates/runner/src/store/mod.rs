@@ -4,6 +4,7 @@ mod assets;
 mod games;
 mod join;
 mod merge;
+mod parts;
 mod recall;
 mod resume;
 mod run;
@@ -13,6 +14,7 @@ mod writer;
 
 pub use games::Games;
 pub use merge::merge;
+pub use parts::Part;
 pub(crate) use resume::resumed_stopwatches;
 pub use run::{RunIndex, StoredRun};
 pub use verify::verify;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use arena2048_agents::SharedTables;
 use arena2048_core::text::{decode, quoted};
-use arena2048_core::{Error, Result, Rules, Setup, refuse};
+use arena2048_core::{Error, Result, Rules, Setup, message, refuse, setting, switch};
 use arena2048_storage::{read_limited, shown, unreadable};
 use serde_json::Value;
 
@@ -43,7 +43,12 @@ impl StoredRun {
     /// Reads the manifest.
     pub fn open(folder: &Path) -> Result<Self> {
         if !holds_run(folder) {
-            refuse!("{} holds no {MANIFEST}; name a folder that `run --out` made", shown(folder));
+            refuse!(message!(
+                "{} holds no {}; name a folder that `run` made with {}",
+                shown(folder),
+                MANIFEST,
+                setting("out")
+            ));
         }
         let path = folder.join(MANIFEST);
         let mut manifest = Manifest::parse(&read_json(&path)?).map_err(|error| error.at(shown(&path)))?;
@@ -65,7 +70,7 @@ impl StoredRun {
     }
 
     /// The games that there are so far, each with the index of its agent.
-    pub(crate) fn games_so_far(&self) -> Result<Games> {
+    pub fn games_so_far(&self) -> Result<Games> {
         let (file, order) =
             if self.is_unfinished_comparison() { (PAIRS, Order::ByGame) } else { (GAMES, Order::ByAgent) };
         let mut games = Games::open(self.folder.join(file), self.manifest.clone(), order, Cursor::default())?;
@@ -80,10 +85,13 @@ impl StoredRun {
     fn games_from(&self, cursor: Cursor) -> Result<Games> {
         if self.is_unfinished_comparison() {
             let folder = shown(&self.folder);
-            refuse!(
-                "the comparison in {folder} is not finished, and its games so far are in {PAIRS}; \
-                 finish it with `compare --resume --out {folder}`"
-            );
+            refuse!(message!(
+                "the comparison in {} is not finished, and its games so far are in {}; finish it with `compare`, {} and {}",
+                &folder,
+                PAIRS,
+                switch("resume"),
+                setting("out").to(&folder)
+            ));
         }
         Games::open(self.folder.join(GAMES), self.manifest.clone(), Order::ByAgent, cursor)
     }

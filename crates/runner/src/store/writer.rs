@@ -1,12 +1,14 @@
 //! Writes a run. Games are only ever appended, in order, so whatever a kill leaves is the start of
 //! the finished file, perhaps with a torn last line.
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, File, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use arena2048_agents::tables::TableId;
 use arena2048_core::text::{Message, decode};
 use arena2048_core::{Error, Result, message, refuse, setting, switch};
 use arena2048_storage::{
@@ -16,7 +18,6 @@ use serde::Serialize;
 
 use super::games::{Cursor, Games, Order, is_as_written};
 use super::run::StoredRun;
-use crate::entrant::Entrant;
 use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, STARTS, SUMMARY, holds_run};
 use crate::harness::Harness;
 use crate::manifest::Manifest;
@@ -26,7 +27,7 @@ use crate::summary::Summary;
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 pub struct RunWriter {
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// As it is stored.
     manifest: Manifest,
     /// Where lines go: `games.jsonl`, or for a comparison `pairs.jsonl`.
@@ -139,10 +140,10 @@ impl RunWriter {
     }
 
     /// Records the tables that an agent has used so far. Call it before its games are appended.
-    pub fn record_tables(&mut self, agent: usize, entrant: &Entrant) -> Result<()> {
+    pub fn record_tables(&mut self, agent: usize, tables: BTreeSet<TableId>) -> Result<()> {
         let recorded = &mut self.manifest.agents[agent].tables;
         let before = recorded.len();
-        recorded.extend(entrant.factory.tables.get());
+        recorded.extend(tables);
         if recorded.len() == before { Ok(()) } else { self.write_manifest() }
     }
 
@@ -160,7 +161,8 @@ impl RunWriter {
         Ok(())
     }
 
-    fn sync(&mut self) -> Result<()> {
+    /// Waits until the lines so far are on the disk.
+    pub fn sync(&mut self) -> Result<()> {
         self.file.sync_data().map_err(|error| self.failure(error))?;
         self.last_sync = Instant::now();
         Ok(())

@@ -1,6 +1,6 @@
 use arena2048_core::Result;
 use arena2048_core::text::{counted, printable};
-use arena2048_runner::{Harness, Metric, Request};
+use arena2048_runner::{Event, Harness, Metric, Request, Summary};
 use arena2048_train::{KeyRange, Tuned, Tuning};
 use clap::Args;
 use serde_json::{Map, Value, json};
@@ -37,8 +37,27 @@ pub struct Tune {
     format: FormatFlag,
 }
 
+/// What a tuning found, even if Ctrl-C cut it short.
+struct Found {
+    json: Value,
+    text: String,
+    held_out: Result<Summary>,
+}
+
 impl Tune {
-    pub fn execute(self, mut harness: Harness) -> Result<()> {
+    pub fn execute(self, harness: Harness) -> Result<()> {
+        let Found { json, text, held_out } = self.tune(harness)?;
+        self.format.print(&json, || text)?;
+        check_failures(held_out.map_err(|error| error.advise("the best so far is shown"))?.agents.iter())
+    }
+
+    pub fn json(&self, harness: Harness) -> Result<String> {
+        let Found { json, text, held_out } = self.tune(harness.clone())?;
+        held_out.inspect_err(|_| harness.report(Event::Notice(text.trim_end())))?;
+        Ok(json.to_string())
+    }
+
+    fn tune(&self, mut harness: Harness) -> Result<Found> {
         let (plan, _) =
             Request { games: self.games, ..self.experiment.request() }.resolve(&mut harness, None)?;
         let held_out_games = self.held_out.unwrap_or(plan.games.min(MAX_DEFAULT_HELD_OUT));
@@ -53,20 +72,20 @@ impl Tune {
 
         let summary = held_out.as_ref().ok();
         let best: Map<String, Value> = best.into_iter().map(|(key, value)| (key, number(value))).collect();
-        let result = json!({ "best": best, "agent": agent, "games": games, "seed": plan.setup.seed().to_string(), "held_out": summary.map(|summary| &summary.agents[0]) });
-        self.format.print(&result, || {
-            let values: Vec<_> = best.iter().map(|(key, value)| format!("{key}={value}")).collect();
-            let found = format!(
-                "Best after {}: {}\n{}\n",
-                counted(games, "game"),
-                values.join(" "),
-                printable(&agent)
-            );
-            summary.iter().fold(found, |found, summary| {
-                format!("{found}\nOn games that it was not tuned on: {}", arena2048_report::table(summary))
-            })
-        })?;
-        check_failures(held_out.map_err(|error| error.advise("the best so far is shown"))?.agents.iter())
+        let json = json!({
+            "best": best,
+            "agent": agent,
+            "games": games,
+            "seed": plan.setup.seed().to_string(),
+            "held_out": summary.map(|summary| &summary.agents[0]),
+        });
+        let values: Vec<_> = best.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let mut text =
+            format!("Best after {}: {}\n{}\n", counted(games, "game"), values.join(" "), printable(&agent));
+        if let Some(summary) = summary {
+            text += &format!("\nOn games that it was not tuned on: {}", arena2048_report::table(summary));
+        }
+        Ok(Found { json, text, held_out })
     }
 }
 

@@ -97,6 +97,11 @@ pub struct Train {
 
 impl Train {
     pub fn execute(self, harness: &Harness) -> Result<()> {
+        let trained = self.train(harness)?;
+        self.format.print(&trained, || self.sentences(&trained))
+    }
+
+    pub fn train(&self, harness: &Harness) -> Result<Trained> {
         let budget = Budget::one_of(self.episodes, self.moves, self.minutes)?;
         let settings = SettingsRequest {
             recipe: self.recipe,
@@ -128,8 +133,7 @@ impl Train {
         // The trainer has its own copy.
         training.settings.from = None;
         signals::allow_saving();
-        let trained = training.run(trainer, harness)?;
-        self.format.print(&trained, || self.sentences(&trained))
+        training.run(trainer, harness)
     }
 
     fn sentences(&self, trained: &Trained) -> String {

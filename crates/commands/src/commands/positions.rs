@@ -1,4 +1,4 @@
-use arena2048_core::{Error, Result, refuse};
+use arena2048_core::{Error, Result};
 use arena2048_runner::{Entrant, Harness, Pick, Request, Side, positions};
 use clap::Args;
 
@@ -39,12 +39,7 @@ struct PickFlags {
 
 impl Positions {
     pub fn execute(self, mut harness: Harness) -> Result<()> {
-        let pick = match self.pick {
-            PickFlags { every: Some(0), .. } => refuse!("--every 0 takes no step; use 1 or more"),
-            PickFlags { every: Some(step), .. } => Pick::Every(step),
-            PickFlags { sum: Some(sum), .. } => Pick::Sum(sum),
-            PickFlags { before_end, .. } => Pick::BeforeEnd(before_end.unwrap_or(0)),
-        };
+        let pick = Pick::one_of(self.pick.sum, self.pick.every, self.pick.before_end)?;
         let (label, spec) = Entrant::split(&self.agent);
         let stored = Side::stored(label, spec)?;
         let request = Request { games: self.games, ..self.experiment.request() };

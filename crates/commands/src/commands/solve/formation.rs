@@ -10,6 +10,8 @@ use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
 pub struct Solved {
+    #[serde(skip)]
+    title: String,
     formation: String,
     goal: u64,
     #[serde(with = "as_text", skip_serializing_if = "SpawnChances::is_usual")]
@@ -62,6 +64,7 @@ pub fn solve(
         Ok((table.states(), Answer::Table { file, bytes: table.file_bytes() }))
     })?;
     Ok(Solved {
+        title: endgame.to_string(),
         formation: as_typed.to_string(),
         goal: endgame.goal().tile(),
         rare_chance: endgame.chances(),
@@ -72,8 +75,8 @@ pub fn solve(
 }
 
 impl Solved {
-    pub fn table(&self, endgame: &Endgame) -> String {
-        let mut table = TextTable::new(1, [endgame.to_string(), "perfect play".into()]);
+    pub fn table(&self) -> String {
+        let mut table = TextTable::new(1, [self.title.clone(), "perfect play".into()]);
         table.add(["states".into(), grouped(self.states)]);
         match &self.answer {
             Answer::Board { moves } => {

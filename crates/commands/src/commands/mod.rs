@@ -15,7 +15,7 @@ mod stored;
 mod train;
 mod tune;
 
-use arena2048_core::Result;
+use arena2048_core::{Result, refuse};
 use arena2048_runner::Harness;
 use clap::Subcommand;
 
@@ -72,5 +72,15 @@ impl Command {
             Command::Serve(command) => command.execute(&harness),
             Command::Completions(command) => command.execute(program()),
         }
+    }
+
+    /// Does the work, and returns what `--format json` would print.
+    pub fn json(self, harness: Harness) -> Result<String> {
+        Ok(match self {
+            Command::Train(command) => console::json(&command.train(&harness)?),
+            Command::Tune(command) => command.json(harness)?,
+            Command::Solve(command) => console::json(&command.solve(&harness)?),
+            _ => refuse!("this command runs only on the command line"),
+        })
     }
 }

@@ -3,11 +3,12 @@
 mod formation;
 mod small_board;
 
-use arena2048_core::{Position, Result, Rules, Size, refuse};
+use arena2048_core::{Position, Result, Rules, Size, message, refuse, setting};
 use arena2048_endgame::{Endgame, Formation, Goal};
 use arena2048_exact::Problem;
 use arena2048_runner::Harness;
 use clap::Args;
+use serde::Serialize;
 
 use crate::arguments::{ChanceFlag, count};
 use crate::formats::FormatFlag;
@@ -35,7 +36,7 @@ pub struct Solve {
     #[arg(long, value_name = "NAME|MASKS")]
     formation: Option<Formation>,
     /// With a formation: solve only this board, show its moves' chances, and keep nothing
-    #[arg(long, value_name = "BOARD", requires = "formation")]
+    #[arg(long, value_name = "BOARD")]
     start: Option<String>,
     /// Stop if the tables would take more than this, or three quarters of the free memory [default: 2048
     /// for a small board]
@@ -45,23 +46,44 @@ pub struct Solve {
     format: FormatFlag,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Solved {
+    SmallBoard(small_board::Solved),
+    Formation(formation::Solved),
+}
+
 impl Solve {
     pub fn execute(self, harness: &Harness) -> Result<()> {
+        let solved = self.solve(harness)?;
+        self.format.print(&solved, || match &solved {
+            Solved::SmallBoard(solved) => solved.table(),
+            Solved::Formation(solved) => solved.table(),
+        })
+    }
+
+    pub fn solve(&self, harness: &Harness) -> Result<Solved> {
         let chances = self.chance.rare_chance.unwrap_or_default();
         let Some(formation) = &self.formation else {
+            if self.start.is_some() {
+                refuse!(message!(
+                    "{} is a board of an endgame; add {}",
+                    setting("start"),
+                    setting("formation")
+                ));
+            }
             let size = self.size.map_or_else(|| "3x3".parse(), Ok)?;
             let problem = Problem { rules: self.rules, size, chances };
-            let solved = small_board::solve(problem, &self.goal, self.memory_limit, harness)?;
-            return self.format.print(&solved, || solved.table());
+            return small_board::solve(problem, &self.goal, self.memory_limit, harness)
+                .map(Solved::SmallBoard);
         };
         Endgame::check_game(self.rules, self.size.unwrap_or(Size::FOUR_BY_FOUR))?;
         let [goal] = self.goal[..] else {
-            refuse!("a formation needs one goal; give --goal once, as in --goal 512")
+            refuse!(message!("a formation needs one goal; give it once, as in {}", setting("goal").to(512)))
         };
         let endgame = Endgame::new(formation, Goal::new(goal)?, chances)?;
         let start = self.start.as_deref().map(|text| Position::parse(text, self.rules)).transpose();
-        let start = start.map_err(|error| error.at("--start"))?;
-        let solved = formation::solve(formation, &endgame, start, self.memory_limit, harness)?;
-        self.format.print(&solved, || solved.table(&endgame))
+        let start = start.map_err(|error| error.at(setting("start")))?;
+        formation::solve(formation, &endgame, start, self.memory_limit, harness).map(Solved::Formation)
     }
 }

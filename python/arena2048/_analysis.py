@@ -1,0 +1,85 @@
+"""An agent's view of boards."""
+
+import functools
+import json
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _checks, _native
+from ._board import Board
+
+
+def analyze(
+    board: Board | str | ArrayLike,
+    agent: str | None = None,
+    *,
+    notation: str | None = None,
+    rules: int | str = 2048,
+    seed: int | str = 42,
+    rare_chance: float | str | None = None,
+) -> dict[str, Any]:
+    """What to play on a board, and what each move is worth: the JSON of `arena2048 analyze`.
+
+    The board has tile values. For an observation, pass `notation="exponents"`.
+    """
+    analyzer = _analyzer(agent, seed, rare_chance)
+    if not isinstance(board, Board):
+        board = Board(board, notation=notation, rules=rules)
+    analysis: dict[str, Any] = json.loads(analyzer.analyze(board._position))
+    return analysis
+
+
+def values(
+    boards: ArrayLike | Sequence[Board],
+    agent: str | None = None,
+    *,
+    rules: int | str = 2048,
+    seed: int | str = 42,
+    rare_chance: float | str | None = None,
+    threads: int | None = None,
+) -> NDArray[np.float64]:
+    """What each move is worth on boards of exponents, as `analyze` has it, worked out on all cores.
+
+    Boards of `(..., rows, columns)` give `(..., 4)`: up, right, down, left, with NaN for an illegal move.
+    """
+    analyzer = _analyzer(agent, seed, rare_chance)
+    if isinstance(boards, list | tuple) and all(isinstance(board, Board) for board in boards):
+        if not boards:
+            return np.empty((0, 4))
+        if any(board.rules != boards[0].rules for board in boards):
+            raise ValueError("the boards must all have the same rules")
+        boards, rules = [board.exponents for board in boards], boards[0].rules
+    codes = _checks.exponent_boards(boards)  # type: ignore[arg-type]
+    *batch, rows, columns = codes.shape
+    threads = _checks.whole_or_none("threads", threads)
+    return analyzer.values(codes.ravel(), (rows, columns), str(rules), threads).reshape(*batch, 4)
+
+
+def _analyzer(agent: str | None, seed: int | str, rare_chance: float | str | None) -> _native.Analyzer:
+    if not isinstance(agent, str | None):
+        raise TypeError(f"agent must be text such as 'expectimax:depth=3', not {type(agent).__name__}")
+    return _kept_analyzer(
+        agent, _checks.seed(seed), _checks.chance(rare_chance), _file_times(agent), os.getpid()
+    )
+
+
+@functools.lru_cache(maxsize=2)
+def _kept_analyzer(
+    agent: str | None, seed: int, rare_chance: str | None, _file_times: tuple[int, ...], _process: int
+) -> _native.Analyzer:
+    """Kept, because a network takes a moment to load. A change to one of its files loads it again.
+
+    So does a fork, which may have come while another thread was loading it.
+    """
+    return _native.Analyzer(agent, seed, rare_chance)
+
+
+def _file_times(agent: str | None) -> tuple[int, ...]:
+    """When each file that an option of the agent names was last changed."""
+    paths = (os.path.expanduser(value.strip()) for value in re.findall(r"[:,]\s*\w+\s*=([^,]+)", agent or ""))
+    return tuple(os.stat(path).st_mtime_ns for path in paths if os.path.isfile(path))

@@ -1,0 +1,133 @@
+"""`train`, `tune` and `solve`, which the command line's own code carries out."""
+
+import json
+import numbers
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from numpy.typing import ArrayLike
+from typing_extensions import Unpack
+
+from . import _checks, _native, _settings
+from ._board import Board, start_text
+from ._settings import Experiment, FilePath, Starts
+
+
+class Training(TypedDict, total=False):
+    """The keyword arguments of `train`, named as the flags are."""
+
+    recipe: Literal["classic", "curriculum"]
+    net: str
+    episodes: int
+    moves: int
+    minutes: float
+    from_: FilePath
+    starts: Starts
+    stages: Sequence[int] | str
+    reward: Literal["points", "survival"]
+    horizon: int
+    hazard_bonus: float
+    corner_moves: int
+    method: Literal["td", "tc", "ntc"]
+    lambda_: float
+    rate: float
+    anneal: float
+    init: float
+    restarts: int
+    seed: int | str
+    out: FilePath
+    resume: bool
+    checkpoint_every: int
+    threads: int
+
+
+def train(**settings: Unpack[Training]) -> dict[str, Any]:
+    """Trains an n-tuple network into the file `out`, and returns the JSON of `arena2048 train`.
+
+    Ctrl-C saves a checkpoint, from which `resume=True` goes on.
+    """
+    flags = _checks.known(settings, Training.__annotations__)
+    for name, value in flags.items():
+        if Training.__annotations__[name] is int:
+            flags[name] = _checks.whole(name, value)
+        elif Training.__annotations__[name] is float:
+            flags[name] = _checks.number_or_none(name, value)
+    if not isinstance(flags.get("stages", ""), str):
+        flags["stages"] = ",".join(map(str, flags["stages"])) or None
+    flags["resume"] = bool(flags.get("resume"))
+    with _settings.starts_file(flags.get("starts"), None) as (starts, _):
+        return _call("train", {**flags, "starts": starts})
+
+
+def tune(
+    agent: str,
+    *,
+    range: Mapping[str, tuple[float, float]],
+    games: int | None = None,
+    held_out: int | None = None,
+    metric: Literal["score", "wins", "reached"] = "score",
+    **settings: Unpack[Experiment],
+) -> dict[str, Any]:
+    """Finds the numbers in an agent's text that play best, and returns the JSON of `arena2048 tune`.
+
+    With `range={"r": (1, 50)}`, `{r}` in the text takes those values: whole numbers, since both ends are.
+    """
+    if not isinstance(agent, str):
+        raise TypeError(f"agent must be text such as 'montecarlo:rollouts={{r}}', not {type(agent).__name__}")
+    if not isinstance(range, Mapping) or not all(map(_is_pair_of_numbers, range.values())):
+        raise TypeError('range must give each key its lowest and its highest value, as in {"r": (1, 50)}')
+    with _settings.experiment(_checks.known(settings, Experiment.__annotations__)) as flags:
+        flags |= {
+            "range": [f"{key}={low}..{high}" for key, (low, high) in range.items()],
+            "games": _checks.whole_or_none("games", games),
+            "held_out": _checks.whole_or_none("held_out", held_out),
+            "metric": metric,
+        }
+        return _call("tune", flags, "--", agent)
+
+
+def solve(
+    *,
+    size: str | tuple[int, int] | None = None,
+    rules: int | str = 2048,
+    rare_chance: float | str | None = None,
+    goal: int | Iterable[int] = (),
+    formation: str | None = None,
+    start: Board | str | ArrayLike | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """What perfect play achieves on up to 9 cells, or in a 4x4 endgame: the JSON of `arena2048 solve`."""
+    flags = {
+        "size": _checks.size(size),
+        "rules": rules,
+        "rare_chance": _checks.chance(rare_chance),
+        "goal": [_checks.whole("goal", tile) for tile in (goal if isinstance(goal, Iterable) else [goal])],
+        "formation": formation,
+        "start": start_text(start, rules),
+        "memory_limit": _checks.whole_or_none("memory_limit", memory_limit),
+        "threads": threads,
+    }
+    return _call("solve", flags)
+
+
+def _is_pair_of_numbers(ends: Any) -> bool:
+    return (
+        isinstance(ends, Sequence) and len(ends) == 2 and all(isinstance(end, numbers.Real) for end in ends)
+    )
+
+
+def _call(command: str, flags: dict[str, Any], *positional: str) -> dict[str, Any]:
+    """A list repeats its flag, and None or False leaves it out."""
+    threads = _checks.whole_or_none("threads", flags.pop("threads", None))
+    arguments = [command]
+    for name, given in flags.items():
+        flag = "--" + name.rstrip("_").replace("_", "-")
+        for value in given if isinstance(given, list) else [given]:
+            if value is True:
+                arguments.append(flag)
+            elif value is not None and value is not False:
+                arguments.append(f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
+    result: dict[str, Any] = json.loads(_native.call([*arguments, *positional], threads))
+    return result
