@@ -243,10 +243,16 @@ def optimal() -> str:
     return f"Mean {agent['mean_score']:,.1f}, {interval}, in {ran.mebibytes:.0f} MiB.\n"
 
 
+def on_one_core(script: str) -> str:
+    return execute(shlex.join(["taskset", "-c", "0", sys.executable, str(RESULTS / script)])).output
+
+
 def environments() -> str:
-    return execute(
-        shlex.join(["taskset", "-c", "0", sys.executable, str(RESULTS / "environments.py")])
-    ).output
+    return on_one_core("environments.py")
+
+
+def batches() -> str:
+    return on_one_core("batches.py")
 
 
 def cpu() -> str:
@@ -286,6 +292,7 @@ SECTIONS = [
     endgame_probes,
     endgame_games,
     environments,
+    batches,
     curriculum,
     ingredients,
     move_cost,

@@ -25,7 +25,12 @@ def entries(agents: Mapping[str, Agent] | Iterable[Agent] | Agent) -> list[Entry
     """Checked, and with a label for each policy."""
     if isinstance(agents, Mapping):
         return [_entry(agent, label) for label, agent in agents.items()]
-    return [_entry(agent) for agent in ([agents] if isinstance(agents, str) or callable(agents) else agents)]
+    is_one = isinstance(agents, str) or callable(agents) or not isinstance(agents, Iterable)
+    listed = [_entry(agent) for agent in ([agents] if is_one else agents)]  # type: ignore[union-attr, arg-type]
+    names = [label for _, label in listed if label is not None]
+    if len(set(names)) < len(names):
+        raise ValueError('two policies have the same name; give them labels, as in {"a": first, "b": second}')
+    return listed
 
 
 def tournament(
@@ -40,6 +45,8 @@ def tournament(
 
 
 def _entry(agent: Agent, label: str | None = None) -> Entry:
+    if not isinstance(label, str | None):
+        raise TypeError(f"an agent's label is a string, not {type(label).__name__}")
     if isinstance(agent, str):
         return Entry(agent, label)
     if not callable(agent):

@@ -35,7 +35,7 @@ def analyze(
 
 
 def values(
-    boards: ArrayLike | Sequence[Board],
+    boards: ArrayLike | Board | Sequence[Board],
     agent: str | None = None,
     *,
     rules: int | str = 2048,
@@ -48,7 +48,9 @@ def values(
     Boards of `(..., rows, columns)` give `(..., 4)`: up, right, down, left, with NaN for an illegal move.
     """
     analyzer = _analyzer(agent, seed, rare_chance)
-    if isinstance(boards, list | tuple) and all(isinstance(board, Board) for board in boards):
+    if isinstance(boards, Board):
+        rules, boards = boards.rules, boards.exponents
+    elif isinstance(boards, list | tuple) and all(isinstance(board, Board) for board in boards):
         if not boards:
             return np.empty((0, 4))
         if any(board.rules != boards[0].rules for board in boards):

@@ -102,7 +102,7 @@ def _warn_of_exponents() -> None:
     package, frames = os.path.dirname(__file__), traceback.walk_stack(inspect.currentframe())
     inside = itertools.takewhile(lambda each: each[0].f_code.co_filename.startswith(package), frames)
     warnings.warn(
-        'this uint8 array is read as tile values; for an observation, pass notation="exponents", '
+        'this uint8 array is read as tile values; for an observation, use Board(..., notation="exponents"), '
         'and for tile values notation="values"',
         stacklevel=len(list(inside)) + 1,
     )

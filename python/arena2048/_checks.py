@@ -1,8 +1,11 @@
 """Checks of users' arguments, made before anything changes."""
 
+import inspect
+import math
 import numbers
 import secrets
-from collections.abc import Collection, Mapping
+import warnings
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -31,6 +34,8 @@ def number_or_none(name: str, value: Any) -> float | None:
     """A real number, for an argument that may be left out."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real | None):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if value is not None and not math.isfinite(value):
+        raise ValueError(f"{name} must be finite, not {value}")
     return None if value is None else float(value)
 
 
@@ -41,11 +46,18 @@ def one_of(name: str, value: Choice, choices: tuple[Choice, ...]) -> Choice:
     return value
 
 
-def known(arguments: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
-    """The keyword arguments that are not None. One with another name is refused."""
+def known(
+    arguments: Mapping[str, Any], names: Collection[str], function: Callable[..., Any]
+) -> dict[str, Any]:
+    """A function's further keyword arguments that are not None. One with another name is refused."""
     for name in arguments:
         if name not in names:
-            raise TypeError(f"there is no argument {name!r}; there are {', '.join(names)}")
+            own = [
+                each.name
+                for each in inspect.signature(function).parameters.values()
+                if each.kind != each.VAR_KEYWORD
+            ]
+            raise TypeError(f"there is no argument {name!r}; there are {', '.join([*own, *names])}")
     return {name: value for name, value in arguments.items() if value is not None}
 
 
@@ -84,6 +96,12 @@ def exponent_boards(boards: ArrayLike) -> NDArray[np.uint8]:
     codes = small_integers("the boards' exponents", boards, 255)
     if codes.ndim < 2:
         raise ValueError(f"boards must have shape (..., rows, columns), not {codes.shape}")
+    # In one-hot planes, each cell is marked exactly once. The first board is enough to tell.
+    planes = codes[(0,) * (codes.ndim - 3)] if codes.size and codes.ndim > 2 else ()
+    if len(planes) > 4 and (np.sum(planes, axis=0) == 1).all():
+        warnings.warn(
+            "these look one-hot, and are read as exponents; pass boards.argmax(axis=-3)", stacklevel=3
+        )
     return codes
 
 

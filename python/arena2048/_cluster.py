@@ -30,6 +30,8 @@ _MAX_GROWTH = 16
 
 def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> Rendered:
     """Plays the games that the run in `out` lacks, on the client's workers."""
+    if not hasattr(client, "submit"):
+        raise TypeError(f"client must be a distributed.Client, not {type(client).__name__}")
     if settings["out"] is None and not settings["resume"]:
         with tempfile.TemporaryDirectory() as folder:
             return _Dealer(client, entries, {**settings, "out": folder}).play()
@@ -41,7 +43,10 @@ def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> Rendered
         if is_new_folder and not dealer.has_stored:
             shutil.rmtree(settings["out"], ignore_errors=True)
         else:
-            print("arena2048: the finished games are stored, and resume=True goes on", file=sys.stderr)
+            print(
+                "arena2048: the games so far are stored; unless an agent changes, resume=True goes on",
+                file=sys.stderr,
+            )
         raise
 
 

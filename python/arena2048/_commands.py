@@ -47,13 +47,17 @@ def train(**settings: Unpack[Training]) -> dict[str, Any]:
 
     Ctrl-C saves a checkpoint, from which `resume=True` goes on.
     """
-    flags = _checks.known(settings, Training.__annotations__)
+    flags = _checks.known(settings, Training.__annotations__, train)
     for name, value in flags.items():
         if Training.__annotations__[name] is int:
             flags[name] = _checks.whole(name, value)
         elif Training.__annotations__[name] is float:
             flags[name] = _checks.number_or_none(name, value)
-    if not isinstance(flags.get("stages", ""), str):
+        elif name in ("recipe", "net", "reward", "method", "from_", "out") and not isinstance(
+            value, str | os.PathLike
+        ):
+            raise TypeError(f"{name} must be a string, not {type(value).__name__}")
+    if not isinstance(flags.get("stages", ""), str | int):
         flags["stages"] = ",".join(map(str, flags["stages"])) or None
     flags["resume"] = bool(flags.get("resume"))
     with _settings.starts_file(flags.get("starts"), None) as (starts, _):
@@ -77,7 +81,7 @@ def tune(
         raise TypeError(f"agent must be text such as 'montecarlo:rollouts={{r}}', not {type(agent).__name__}")
     if not isinstance(range, Mapping) or not all(map(_is_pair_of_numbers, range.values())):
         raise TypeError('range must give each key its lowest and its highest value, as in {"r": (1, 50)}')
-    with _settings.experiment(_checks.known(settings, Experiment.__annotations__)) as flags:
+    with _settings.experiment(_checks.known(settings, Experiment.__annotations__, tune)) as flags:
         flags |= {
             "range": [f"{key}={low}..{high}" for key, (low, high) in range.items()],
             "games": _checks.whole_or_none("games", games),

@@ -14,7 +14,7 @@ from . import _checks, _native, _resets
 from ._batches import channels_for
 from ._board import Board, rules_text, start_text
 from ._locks import fork_safe_lock
-from ._spaces import Actions, VectorActions
+from ._spaces import Actions
 
 _MAX_ENVS = 2**22
 # Above any exponent that a game can reach.
@@ -78,7 +78,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
         self.single_observation_space = gymnasium.spaces.Box(0, most, shape, np.uint8)
         self.single_action_space = Actions(4)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = VectorActions(np.full(self.num_envs, 4))
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
         self, *, seed: _resets.Seeds = None, options: dict[str, Any] | None = None

@@ -96,6 +96,11 @@ def starts_file(starts: Starts | None, rules: str | None) -> Iterator[tuple[str 
     boards = [each if isinstance(each, Board) else Board(each, rules=rules or 2048) for each in starts]
     if not boards:
         raise ValueError("starts has no board")
+    for board in boards:
+        if (board.rules, board.exponents.shape) != (boards[0].rules, boards[0].exponents.shape):
+            raise ValueError(
+                f"starts has both {boards[0]!r} and {board!r}; give one size and one kind of rules"
+            )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "starts")
         path.write_text("".join(f"{board}\n" for board in boards))

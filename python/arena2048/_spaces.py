@@ -7,6 +7,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.vector.utils import batch_space
 
 
 class Actions(gymnasium.spaces.Discrete):
@@ -31,3 +32,9 @@ class VectorActions(gymnasium.spaces.MultiDiscrete):
         ranks = self.np_random.integers(np.maximum(allowed_so_far[:, -1:], 1))
         # As in Gymnasium, a row that allows nothing gives action 0.
         return (allowed_so_far > ranks).argmax(axis=1)
+
+
+@batch_space.register(Actions)
+def _batch(_space: Actions, n: int = 1) -> VectorActions:
+    """For Gymnasium's own vector environments too."""
+    return VectorActions(np.full(n, 4))

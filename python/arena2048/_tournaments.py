@@ -36,7 +36,7 @@ def run(
     With `param={"d": [1, 2]}`, an agent whose text has `{d}` is entered once for each value.
     With a Dask `client`, the games are played on its workers.
     """
-    given = _checks.known(settings, Settings.__annotations__)
+    given = _checks.known(settings, Settings.__annotations__, run)
     with _settings.for_tournament(given) as native:
         if agents is None:
             agents = {} if roster else dict(_agents.tournament([], native).default_agents())
@@ -67,15 +67,15 @@ def compare(
     **settings: Unpack[Settings],
 ) -> Comparison:
     """Finds out whether `a` is better than `b`, as `arena2048 compare` does."""
-    entries = _agents.entries([a, b])
+    entries = _agents.entries([a]) + _agents.entries([b])
     if entries[0].label is not None and entries[0].label == entries[1].label:
         entries = _agents.entries({"a": a, "b": b})
-    given = _checks.known(settings, Settings.__annotations__)
+    given = _checks.known(settings, Settings.__annotations__, compare)
     with _settings.for_tournament(given) as native:
         native |= {
-            "metric": metric,
-            "margin": None if margin is None else float(margin),
-            "alpha": None if alpha is None else float(alpha),
+            "metric": _checks.one_of("metric", metric, (None, "score", "wins", "reached")),
+            "margin": _checks.number_or_none("margin", None if margin is None else float(margin)),
+            "alpha": _checks.number_or_none("alpha", None if alpha is None else float(alpha)),
             "max_games": _checks.whole_or_none("max_games", max_games),
         }
 
@@ -100,7 +100,9 @@ def positions(
     after each so many moves; and `before_end`, for the board so many moves before a game's last.
     """
     picks = {"sum": sum, "every": every, "before_end": before_end}
-    with _settings.for_tournament(_checks.known(settings, PolicyExperiment.__annotations__)) as native:
+    with _settings.for_tournament(
+        _checks.known(settings, PolicyExperiment.__annotations__, positions)
+    ) as native:
         native["games"] = _checks.whole_or_none("games", games)
         tournament = _agents.tournament(_agents.entries([agent]), native)
         text, rules, failed = tournament.positions(*(_checks.whole_or_none(*pick) for pick in picks.items()))

@@ -48,6 +48,13 @@ def test_wrong_boards_and_agents_are_named():
             arena2048.values(boards, agent)
 
 
+def test_one_hot_planes_in_place_of_exponents_get_a_warning():
+    planes, _ = arena2048.VectorEnv(3, observation="one_hot").reset(seed=1)
+    for read in (arena2048.afterstates, lambda boards: arena2048.values(boards, "greedy")):
+        with pytest.warns(UserWarning, match="look one-hot"):
+            read(planes)
+
+
 def test_other_threads_run_during_values():
     boards = arena2048.positions("greedy", games=2, every=1)
     exponents = np.stack([board.exponents for board in boards])

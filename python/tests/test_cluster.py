@@ -119,10 +119,26 @@ def test_workers_that_come_later_get_work(tmp_path):
     assert len(list(tmp_path.glob("worker-*"))) == 2
 
 
-def test_the_workers_of_one_machine_build_a_table_once(capfd, client):
+def test_the_workers_of_one_machine_build_a_table_once(client, tmp_path):
+    log = tmp_path / "log"
+    client.run(lambda: os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2))
     board = "32768 16384 8192 0/4096 2048 1024 0/512 256 4 2/2 2 2 2"
     settings = {"start": board, "stop_at": 64, "games": 30}
     arena2048.run("endgame:goal=64", out="spread", client=client, **settings)
     arena2048.run("endgame:goal=64", out="alone", **settings)
-    assert capfd.readouterr().err.count("arena2048: building the table") == 1
+    assert log.read_text().count("arena2048: building the table") == 1
     assert files_of("spread") == files_of("alone")
+
+
+def test_optimal_waits_for_the_process_that_is_solving_its_table(capfd):
+    fcntl = pytest.importorskip("fcntl")
+    Path("cache").mkdir()
+    with Path("cache/optimal-2048-2x2-score.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        solver = threading.Thread(target=arena2048.run, args=["optimal"], kwargs={"size": "2x2"})
+        solver.start()
+        while solver.is_alive() and "waiting for another process" not in capfd.readouterr().err:
+            time.sleep(0.01)
+        assert solver.is_alive()
+    solver.join()
+    assert os.listdir("cache") == ["optimal-2048-2x2-score.table"]

@@ -100,7 +100,7 @@ def test_sweeps_rosters_and_broken_agents(program, untimed, capfd):
     Path("roster").write_text("greedy\nbroken=gredy\n")
     agent = "expectimax:depth={d}"
     result = arena2048.run(agent, param={"d": range(1, 3)}, roster="roster", keep_going=True, games=3)
-    assert '"broken" is withdrawn' in capfd.readouterr().err
+    assert "`broken` is withdrawn" in capfd.readouterr().err
     flags = ["--param=d=1,2", "--roster=roster", "--keep-going", "--games=3", "--format=json"]
     ran = subprocess.run([sys.executable, "-m", "arena2048", "run", agent, *flags], capture_output=True)
     assert untimed(result.summary) == untimed(json.loads(ran.stdout))
@@ -118,11 +118,22 @@ def test_sweeps_rosters_and_broken_agents(program, untimed, capfd):
         (lambda: arena2048.tune("montecarlo:rollouts={r}", range={"r": 3}), "lowest and its highest"),
         (lambda: arena2048.solve(formation="block"), "goal=512"),
         (lambda: arena2048.solve(start="2 0/0 0"), "`formation`"),
-        (lambda: arena2048.solve(size="3x3", memory_limit=1), "memory_limit"),
+        (lambda: arena2048.solve(size="3x3", memory_limit=1), "limit of 1 MiB"),
         (lambda: arena2048.positions("greedy"), "`before_end`"),
         (lambda: arena2048.positions("greedy", every=0), "every=0"),
         (lambda: arena2048.load("."), "`out`"),
-        (lambda: arena2048.run("expectimax:depth={d}"), "param"),
+        (lambda: arena2048.run("expectimax:depth={d}"), r'param=\{"d": \[V1, V2\]\}'),
+        (lambda: arena2048.tune("montecarlo:rollouts={r}", range={"q": (1, 3)}), r'\{"r": \(LOW, HIGH\)\}'),
+        (lambda: arena2048.run("greedy", start=[[1, 1], [0, 0]]), r'Board\(..., notation="exponents"\)'),
+        (lambda: arena2048.run([lambda *_: 0, lambda *_: 1]), "give them labels"),
+        (lambda: arena2048.run({1: "greedy"}), "label is a string"),
+        (lambda: arena2048.run(5), "a string or a function"),
+        (lambda: arena2048.run("greedy", game=5), "there are agents, games, roster"),
+        (lambda: arena2048.run("greedy", client="tcp"), "distributed.Client"),
+        (lambda: arena2048.run("greedy", starts=["2 2/0 0", "2 2 0/0 0 0"]), "give one size"),
+        (lambda: arena2048.compare("greedy", "random", metric="x"), "metric must be one of"),
+        (lambda: arena2048.compare("greedy", "random", alpha=float("nan")), "alpha must be finite"),
+        (lambda: arena2048.train(net=["0123", "4567"]), "net must be a string"),
         (lambda: arena2048.run("greedy", resume=True), "out"),
     ],
 )

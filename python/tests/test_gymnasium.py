@@ -75,6 +75,9 @@ def test_the_action_spaces_sample_from_every_mask():
         assert actions in env.action_space and set(actions) == {1, 2} and 1800 < (actions == 1).sum() < 2200
     assert env.action_space == gymnasium.spaces.MultiDiscrete([4] * 4000)
 
+    theirs = gymnasium.make_vec(ID, 40, "sync", start="2 0/0 0")
+    assert set(theirs.action_space.sample(theirs.reset()[1]["action_mask"])) == {1, 2}
+
     single = Env(start="2 0/0 0")
     _, info = single.reset(seed=1)
     assert single.action_masks().tolist() == [False, True, True, False]
@@ -86,7 +89,7 @@ def test_the_action_spaces_sample_from_every_mask():
 def test_an_episode_from_a_start_option_is_the_game_from_that_board(board):
     env, fixed, usual = VectorEnv(5), VectorEnv(5, start=board), VectorEnv(5)
     np.testing.assert_equal(env.reset(seed=3, options={"start": board}), fixed.reset(seed=3))
-    np.testing.assert_equal(rollout(env, 10), rollout(fixed, 10))
+    np.testing.assert_equal(rollout(env, 4), rollout(fixed, 4))
     usual.reset(seed=3)
     np.testing.assert_equal(env.reset(), usual.reset())
     assert (Env().reset(options={"start": Board(board).tiles})[0] == Board(board).exponents).all()

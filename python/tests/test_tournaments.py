@@ -94,13 +94,13 @@ def test_the_example_learns(root):
     assert summary["agents"][0]["mean_score"] > 2 * summary["agents"][1]["mean_score"]
 
 
-def test_resuming_takes_the_agents_the_seed_and_the_timeouts_from_the_folder(tmp_path):
+def test_resuming_takes_the_agents_the_seed_and_the_timeouts_from_the_folder(tmp_path, capfd):
     first = arena2048.run(["cycle", "mine=greedy"], games=30, seed="random", move_timeout=1234, out=tmp_path)
     games = tmp_path / "games.jsonl"
     whole = games.read_bytes()
     games.write_bytes(whole[: len(whole) // 3])
     again = arena2048.run(seed="random", out=tmp_path, resume=True)
-    assert games.read_bytes() == whole
+    assert games.read_bytes() == whole and "after a change to a policy" in capfd.readouterr().err
     assert again.summary["seed"] == first.summary["seed"] != "42"
     assert '"move_timeout_ms": 1234' in (tmp_path / "manifest.json").read_text()
 

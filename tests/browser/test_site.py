@@ -66,6 +66,13 @@ def test_an_engine_that_did_not_come_is_fetched_again(context, engine):
     expect_board(page, "play", FIRST_BOARD)
 
 
+def test_a_browser_that_cannot_compile_the_engine_is_told_so(context, engine):
+    context.add_init_script("WebAssembly.compile = async () => { throw new WebAssembly.CompileError() }")
+    page = context.new_page()
+    page.goto(engine.address)
+    expect(page.locator("#problem")).to_contain_text("This browser is too old")
+
+
 def test_it_works_offline_after_one_visit(page, engine):
     page.click("#hints")
     board = play(page, "l")

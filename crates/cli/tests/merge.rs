@@ -82,3 +82,42 @@ fn two_weight_files_of_one_name_share_a_folder() {
     sandbox.ok("merge a b --out merged");
     assert_eq!(sandbox.json("verify merged")["games"], 8);
 }
+
+#[test]
+fn a_run_of_several_blocks_reads_as_one_file_on_any_threads() {
+    let sandbox = Sandbox::new();
+    let whole = sandbox.json("run random cycle --games 6000 --out run");
+    let games = sandbox.read("run/games.jsonl");
+    assert!(games.len() > 1 << 20);
+    sandbox.write("run/games.jsonl", games.replace('\n', "\r\n"));
+    for threads in [1, 3] {
+        assert_eq!(sandbox.json(&format!("summary run --threads {threads}")), whole);
+        assert_eq!(sandbox.json(&format!("verify run --threads {threads}"))["games"], 12_000);
+        sandbox.ok(&format!("merge run --out merged-{threads} --threads {threads}"));
+        assert!(sandbox.read(&format!("merged-{threads}/games.jsonl")) == games);
+    }
+    sandbox.edit("run/games.jsonl", r#""cycle","game":5000,"#, r#""cycle","game":5001,"#);
+    for command in ["summary run", "verify run", "merge run --out no"] {
+        let ran = sandbox.run(command);
+        assert!(ran.status != Some(0) && ran.stderr.contains("line 11001"), "{command}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_resumed_run_takes_in_the_parts_that_a_cluster_left() {
+    let sandbox = Sandbox::new();
+    let whole = sandbox.json(&format!("{RUN} --out run"));
+    let games = sandbox.read("run/games.jsonl");
+    let lines: Vec<&str> = games.split_inclusive('\n').collect();
+    std::fs::remove_file(sandbox.path("run/summary.json")).unwrap();
+    sandbox.write("run/games.jsonl", lines[..20].concat());
+    // One is partly appended already, one is cut short, and one follows a gap in both agents' games.
+    sandbox.write("run/part-0-10-30.jsonl", lines[10..40].concat());
+    sandbox.write("run/part-0-100-50.jsonl", lines[100..120].concat());
+    sandbox.write("run/part-1-290-10.jsonl", lines[591..].concat());
+    sandbox.fails("run --resume --out run", 2, "part-1-290-10.jsonl, line 1: this is game 291");
+    sandbox.write("run/part-1-290-10.jsonl", lines[590..].concat());
+    assert_eq!(sandbox.json("run --resume --out run"), whole);
+    assert!(sandbox.read("run/games.jsonl") == games);
+    assert_eq!(std::fs::read_dir(sandbox.path("run")).unwrap().count(), 3);
+}

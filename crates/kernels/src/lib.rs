@@ -24,6 +24,7 @@ mod prefetch;
 pub mod process;
 #[cfg(target_feature = "simd128")]
 mod simd128;
+mod slot_terms;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
 mod steps;

@@ -3,6 +3,7 @@
 use arena2048_core::Bitboard;
 
 use crate::backend::Backend;
+use crate::slot_terms::SlotTerms;
 use crate::vector::{Kernel, MAX_LANES, Vector};
 
 /// A tuple's slot is a word, which takes four byte lanes.
@@ -39,6 +40,8 @@ struct Group {
 #[derive(Clone, Debug, Default)]
 pub struct Tuples {
     groups: Vec<Group>,
+    /// The same groups for the `scalar` back end.
+    terms: Vec<SlotTerms>,
     count: usize,
 }
 
@@ -59,6 +62,9 @@ impl Tuples {
             group.halves[field / cells.len()][byte] |= 3 << (field % 4 * 2);
         }
         group.table_starts[first_byte..][..4].copy_from_slice(&table_start.to_le_bytes());
+        self.terms.resize_with(group_index + 1, SlotTerms::default);
+        let term = |digit, code: u32| slot_of(code << (4 * digit), cells.len());
+        self.terms[group_index].set(self.count % TUPLES_PER_GROUP, cells, table_start, term);
         self.count += 1;
     }
 
@@ -85,11 +91,19 @@ impl Tuples {
         let needed = boards.len() * self.stride();
         buffer.resize(needed.max(buffer.len()), 0);
         let slots = &mut buffer[..needed];
-        backend.run(Locate { tuples: self, boards, slots });
-        for slot in slots.iter_mut() {
-            *slot = u32::from_le(*slot);
+        if backend == Backend::SCALAR {
+            self.locate_by_terms(boards, slots);
+        } else {
+            backend.run(Locate { tuples: self, boards, slots });
         }
         slots
+    }
+
+    fn locate_by_terms(&self, boards: &[Bitboard], slots: &mut [u32]) {
+        let mut output = slots.as_chunks_mut().0.iter_mut();
+        for codes in boards.iter().map(|board| board.to_codes()) {
+            self.terms.iter().zip(&mut output).for_each(|(terms, slots)| *slots = terms.slots(&codes));
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 use arena2048_core::Bitboard;
 
 use crate::backend::Backend;
+use crate::slot_terms::SlotTerms;
 use crate::tuples::{TUPLES_PER_GROUP, load};
 use crate::vector::{Kernel, MAX_LANES, Vector};
 
@@ -57,6 +58,8 @@ struct Run {
     /// Each symbol as the higher of two digits.
     times_base: [u8; 16],
     groups: Vec<Group>,
+    /// The same groups for the `scalar` back end.
+    terms: Vec<SlotTerms>,
     count: usize,
 }
 
@@ -70,8 +73,15 @@ impl Run {
             symbols: (0..1 << (15 - view.exact)).map(symbols_with).collect(),
             times_base: std::array::from_fn(|symbol| (symbol as u32 * view.symbols()) as u8),
             groups: Vec::new(),
+            terms: Vec::new(),
             count: 0,
         }
+    }
+
+    /// On a board that has the codes whose bits are set.
+    #[inline(always)]
+    fn symbols_by_code(&self, present: u16) -> &[u8; 16] {
+        &self.symbols[usize::from(present >> (self.view.exact + 1))]
     }
 }
 
@@ -98,6 +108,9 @@ impl ViewTuples {
             group.is_used[digit % 2][first_byte + digit / 2] = u8::MAX;
         }
         group.table_starts[first_byte..][..4].copy_from_slice(&table_start.to_le_bytes());
+        run.terms.resize_with(group_index + 1, SlotTerms::default);
+        let term = |digit, symbol: u32| symbol.wrapping_mul(view.symbols().pow(digit as u32));
+        run.terms[group_index].set(run.count % TUPLES_PER_GROUP, cells, table_start, term);
         run.count += 1;
         self.runs.push(run);
         self.count += 1;
@@ -127,11 +140,25 @@ impl ViewTuples {
         let needed = boards.len() * self.stride();
         buffer.resize(needed.max(buffer.len()), 0);
         let slots = &mut buffer[..needed];
-        backend.run(Locate { tuples: self, boards, slots });
-        for slot in slots.iter_mut() {
-            *slot = u32::from_le(*slot);
+        if backend == Backend::SCALAR {
+            self.locate_by_terms(boards, slots);
+        } else {
+            backend.run(Locate { tuples: self, boards, slots });
         }
         slots
+    }
+
+    fn locate_by_terms(&self, boards: &[Bitboard], slots: &mut [u32]) {
+        for (&board, mut output) in boards.iter().zip(slots.chunks_exact_mut(self.stride())) {
+            let (codes, present) = (board.to_codes(), present_codes(board));
+            for run in &self.runs {
+                let symbols = codes.map(|code| run.symbols_by_code(present)[usize::from(code)]);
+                for (terms, slots) in run.terms.iter().zip(output.as_chunks_mut().0) {
+                    *slots = terms.slots(&symbols);
+                }
+                output = &mut output[run.count..];
+            }
+        }
     }
 }
 
@@ -170,8 +197,7 @@ impl Kernel for Locate<'_> {
             let present = present_codes(board);
             let mut output = bytemuck::cast_slice_mut::<u32, u8>(slots);
             for run in &self.tuples.runs {
-                let lower =
-                    V::table(run.symbols[usize::from(present >> (run.view.exact + 1))]).look_up(codes);
+                let lower = V::table(*run.symbols_by_code(present)).look_up(codes);
                 let higher = V::table(run.times_base).look_up(lower);
                 let base_squared = run.view.symbols().pow(2);
                 for (group, output) in run.groups.iter().zip(output.chunks_exact_mut(MAX_LANES)) {

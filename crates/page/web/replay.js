@@ -92,7 +92,7 @@ function summaryOf({ accuracy, judges, mistakes, unit }) {
   const share = Math.floor((100 * accuracy.best_moves) / accuracy.moves);
   const loss = unit === "points" ? `, and a move lost ${amount(accuracy.mean_loss)} on average` : "";
   const meaning = unit === "points" ? "Losses are in points still to come." : "Losses only rank the moves, and are not points.";
-  const names = judges.map((judge) => (judge === "optimal" ? "perfect play" : judge)).join(" and ");
+  const names = new Intl.ListFormat("en-GB").format(judges.map((judge) => (judge === "optimal" ? "perfect play" : judge)));
   const list = mistakes.length > 0 ? "The costliest moves:" : "No move was a mistake.";
   return `Accuracy: ${share}% of the moves were the best${loss}. Judged by ${names}. ${meaning} ${list}`;
 }

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use arena2048_agents::{AgentFactory, NoMove, Player};
-use arena2048_core::text::{Wording, quoted};
+use arena2048_core::text::{Wording, counted, quoted};
 use arena2048_core::{Board, Error, Move, Result, Size, Stop, Turn};
 use arena2048_runner::pool::no_thread;
 use arena2048_runner::{Event, Harness};
@@ -21,7 +21,7 @@ use crate::results::{Keywords, raise};
 /// How often the calling thread looks for Ctrl-C.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// A harness that tells on stderr of long work, such as building a table, and of a withdrawn agent.
+/// A harness that tells on stderr of long work, such as building a table, and of games that are not played.
 pub fn harness(threads: Option<usize>) -> Result<Harness> {
     let observer = Arc::new(|event: Event<'_>| {
         let notice = match event {
@@ -29,6 +29,10 @@ pub fn harness(threads: Option<usize>) -> Result<Harness> {
             Event::Withdrawn { agent, cause } => {
                 format!("{} is withdrawn: {}", quoted(agent), Keywords.word(cause))
             }
+            Event::Resumed { games } => format!(
+                "keeping the {}; after a change to a policy or a bot, use a new `out` instead",
+                counted(games, "stored game")
+            ),
             _ => return,
         };
         let _ = writeln!(io::stderr(), "arena2048: {notice}");

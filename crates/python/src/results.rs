@@ -14,7 +14,19 @@ impl Wording for Keywords {
         // Python has taken these two words.
         let name =
             format!("{}{}", setting.name, if matches!(setting.name, "from" | "lambda") { "_" } else { "" });
-        match &setting.value {
+        let value = setting.value.as_deref();
+        // These two are mappings here.
+        match (setting.name, value.and_then(|value| value.split_once('='))) {
+            ("param", Some((key, values))) => {
+                return format!("param={{{key:?}: [{}]}}", values.replace(',', ", "));
+            }
+            ("range", Some((key, ends))) => {
+                return format!("range={{{key:?}: ({})}}", ends.replace("..", ", "));
+            }
+            _ => {}
+        }
+        match value {
+            Some(notation) if name == "notation" => format!("Board(..., notation={notation:?})"),
             Some(number) if number.parse::<f64>().is_ok() => format!("{name}={number}"),
             Some(text) => format!("{name}={text:?}"),
             None if setting.is_switch => format!("{name}=True"),

@@ -57,7 +57,11 @@ fn mistakes(review: &Review, agent: &str) -> String {
     if review.accuracy().moves == 0 {
         return format!("There is no move that {} can judge.\n", printable(agent));
     }
-    let judge = judge(&review.judges().join(" and "), Some(review.unit()));
+    let names = match &review.judges()[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        only => only.concat(),
+    };
+    let judge = judge(&names, Some(review.unit()));
     let mistakes = review.mistakes();
     if mistakes.is_empty() {
         return format!("No move was a mistake, as judged by {judge}.\n");

@@ -18,7 +18,8 @@ async function compile() {
   } catch (error) {
     // The next call tries again.
     compiled = null;
-    throw error;
+    const isTooOld = error instanceof WebAssembly.CompileError || typeof DecompressionStream === "undefined";
+    throw isTooOld ? new Error("This browser is too old to run the engine. Update it, or try another.") : error;
   }
 }
 
