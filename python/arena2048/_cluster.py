@@ -5,7 +5,6 @@ import collections
 import contextlib
 import json
 import math
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 from . import _agents, _native
 from ._agents import Entry
 from ._results import Rendered
-from ._worker import Job, Part, Played, play
+from ._worker import STARTS, Job, Part, Played, play
 
 # Enough parts are on offer that no thread waits, and that an adaptive cluster sees a reason to grow.
 _PARTS_PER_THREAD = 4
@@ -41,13 +40,21 @@ def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> Rendered
         return dealer.play()
     except BaseException:
         if is_new_folder and not dealer.has_stored:
-            shutil.rmtree(settings["out"], ignore_errors=True)
+            _remove_empty_run(Path(settings["out"]))
         else:
             print(
                 "arena2048: the games so far are stored; unless an agent changes, resume=True goes on",
                 file=sys.stderr,
             )
         raise
+
+
+def _remove_empty_run(folder: Path) -> None:
+    """Any file that the user has put there meanwhile stays."""
+    with contextlib.suppress(OSError):
+        for name in ("manifest.json", "games.jsonl", STARTS):
+            (folder / name).unlink(missing_ok=True)
+        folder.rmdir()
 
 
 class _Pace:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from . import _agents, _native
 from ._agents import Entry
 
-_STARTS = "start-boards.txt"
+STARTS = "start-boards.txt"
 # The settings that a manifest has under the names of the keyword arguments.
 _IN_MANIFEST = (
     "rules",
@@ -64,7 +64,7 @@ class Job:
         self.settings = {
             **{name: manifest[name] for name in _IN_MANIFEST if name in manifest},
             "seed": int(manifest["seed"]),
-            "starts": _STARTS if "starts" in manifest else None,
+            "starts": STARTS if "starts" in manifest else None,
             "move_timeout": manifest["move_timeout_ms"],
             "start_timeout": manifest["start_timeout_ms"],
             "batch_size": given["batch_size"],
