@@ -1,6 +1,6 @@
 """Steps a second with legal random actions.
 
-Run it under `taskset -c 0`, after `pip install . jumanji pgx`.
+Run it under `taskset -c 0`, after `pip install . jumanji dm-tree pgx`.
 """
 
 import functools

@@ -80,7 +80,7 @@ def standings(results: list[Any]) -> str:
             f"{agent['games']:,}",
             mean_score(agent),
             *shares,
-            f"{microseconds:.3g}",
+            f"{float(f'{microseconds:.3g}'):,g}",
         ]
 
     ranked = sorted(results, key=lambda agent: -agent["mean_score"])

@@ -17,6 +17,7 @@ SPECIAL = ["2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2", "65536 32768 16384 0/2 2 0 0/0 0 0
         ("champion:level=1", {}),
         ("montecarlo:rollouts=3", {}),
         ("greedy", {}),
+        ("expectimax", {}),
         (None, {"rules": 6561}),
         ("optimal", {"size": "2x2"}),
     ],

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use arena2048_core::{Result, Size, Turn, refuse};
-use arena2048_search::{Depth, Evaluator, Expectimax, Limits};
+use arena2048_core::{Game, Position, Result, Size, Turn, refuse};
+use arena2048_search::{Depth, Evaluator, Expectimax, Limits, MoveValues};
 
 use crate::options::{Number, OptionDef, OptionType, Optional, Options};
 use crate::roles::{Advisor, Decision};
@@ -89,5 +89,19 @@ impl<E: Evaluator> Advisor for Expectimax<E> {
         self.set_chances(turn.chances());
         let values = self.values(turn.board());
         Ok(Decision::best_of(values, self.evaluator().unit()))
+    }
+
+    fn value_all(
+        &mut self,
+        boards: &[Position],
+        game_at: &dyn Fn(&Position) -> Game,
+        values: &mut Vec<MoveValues>,
+    ) -> Result<()> {
+        // Of a game it needs only the chances, which all the boards share.
+        if let Some(first) = boards.first() {
+            self.set_chances(game_at(first).turn().chances());
+        }
+        values.extend(boards.iter().map(|board| self.values(board)));
+        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! One-hot observations.
 
+use std::array::from_fn;
+
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -18,11 +20,14 @@ pub fn one_hot<'py>(
 pub fn planes(codes: &[u8], cells: usize, channels: u8) -> Vec<u8> {
     let last = channels.saturating_sub(1);
     if cells == 16 {
-        // With its size known, a plane is one comparison and one store of a vector.
-        let mut planes = Vec::with_capacity(codes.len() / 16 * usize::from(channels));
+        // With its channel read from memory, the compiler makes a plane one comparison and one store of a vector.
+        let by_channel: Vec<[u8; 16]> = (0..channels).map(|channel| [channel; 16]).collect();
+        let mut planes: Vec<[u8; 16]> = Vec::with_capacity(codes.len() / 16 * by_channel.len());
         for board in codes.as_chunks::<16>().0 {
             let board = board.map(|code| code.min(last));
-            planes.extend((0..channels).map(|channel| board.map(|code| u8::from(code == channel))));
+            planes.extend(
+                by_channel.iter().map(|channel| from_fn(|cell| u8::from(board[cell] == channel[cell]))),
+            );
         }
         return planes.into_flattened();
     }

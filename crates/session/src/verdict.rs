@@ -73,7 +73,10 @@ impl Verdict {
         played: Move,
         advisors: &mut Advisors,
     ) -> Result<Option<Self>> {
-        if !Bitboard::suits(board.rules(), board.size()) {
+        // With the largest tile out of its corner, that level overlooks large mistakes.
+        let is_tidy =
+            || [0, 3, 12, 15].iter().any(|&corner| board.codes().all(|code| code <= board.code(corner)));
+        if !Bitboard::suits(board.rules(), board.size()) || !is_tidy() {
             return Ok(None);
         }
         let judge = "champion:level=1";
