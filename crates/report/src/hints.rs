@@ -57,7 +57,7 @@ fn mistakes(review: &Review, agent: &str) -> String {
     if review.accuracy().moves == 0 {
         return format!("There is no move that {} can judge.\n", printable(agent));
     }
-    let names = match &review.judges()[..] {
+    let names = match review.judges() {
         [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         only => only.concat(),
     };

@@ -24,7 +24,7 @@ pub const AGENT: AgentDef = AgentDef {
 
 const LEVEL: OptionDef<Number<usize>> = OptionDef {
     key: "level",
-    about: "1 to 4; each is stronger than the last, and takes six to nine times as long",
+    about: "1 to 4; each is stronger than the last, and takes six to twelve times as long",
     values: Number { what: "a whole number", range: 1..=Effort::LEVELS.len() },
     default: 3,
 };
