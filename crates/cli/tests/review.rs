@@ -44,10 +44,14 @@ fn a_listed_mistake_has_the_smaller_loss_of_two_judges() {
 }
 
 #[test]
-fn moves_that_the_fastest_level_finds_good_need_no_other_judge() {
+fn the_fastest_level_alone_judges_good_moves_while_the_largest_tile_is_in_a_corner() {
     let sandbox = Sandbox::new();
-    sandbox.ok("run champion:level=1 --games 1 --max-moves 300 --out run");
-    assert_eq!(sandbox.json("replay run --review")["judges"], json!(["champion:level=1"]));
+    let tidy = "'4096 2048 1024 512/32 64 128 256/4 0 0 0/0 0 0 2'";
+    sandbox.ok(&format!("run champion:level=1 --start {tidy} --games 1 --max-moves 20 --out tidy"));
+    assert_eq!(sandbox.json("replay tidy --review")["judges"], json!(["champion:level=1"]));
+    let untidy = "'16 8 512 2/4 1024 256 16384/0 0 2048 256/0 2 8192 4'";
+    sandbox.ok(&format!("run champion:level=1 --start {untidy} --games 1 --max-moves 1 --out untidy"));
+    assert_eq!(sandbox.json("replay untidy --review")["mistakes"][0]["judge"], "champion:level=4");
 }
 
 #[test]
