@@ -1,6 +1,7 @@
 """The sections of training.md."""
 
 import json
+import statistics
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -28,10 +29,27 @@ def played(weights: str, games: int) -> list[str]:
 
 
 def curriculum() -> str:
-    arena("train --recipe curriculum --moves 2000000000 --threads 1 --out default.weights")
+    arena("train --moves 2000000000 --threads 1 --out default.weights")
     for ending in ("csv", "svg"):
         (RESULTS / f"curriculum.{ending}").write_bytes(Path(f"default.weights.{ending}").read_bytes())
     return table(HEADER, [played("default.weights", 2000)])
+
+
+def seeds() -> str:
+    def mean(flags: str, seed: int) -> float:
+        execute("rm -f seeded*")
+        trained = arena(f"train {flags} --moves 20000000 --threads 2 --seed {seed} --out seeded")
+        return float(json.loads(trained.output)["mean_score"])
+
+    def row(net: str, flags: str) -> list[str]:
+        means = [mean(flags, seed) for seed in range(1, 31)]
+        figures = (min(means), statistics.median(means), max(means), statistics.stdev(means))
+        return [net, *(f"{figure:,.0f}" for figure in figures)]
+
+    nets = {"the default": "", **{f"`{net}`": f"--net {net}" for net in ("4x5", "4x6", "8x6")}}
+    return table(
+        ["network", "lowest", "median", "highest", "standard deviation"], map(row, nets, nets.values())
+    )
 
 
 def move_cost() -> str:

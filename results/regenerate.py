@@ -21,7 +21,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from curriculum import curriculum, ingredients, move_cost
+from curriculum import curriculum, ingredients, move_cost, seeds
 from endgames import endgame_games, endgame_probes, endgame_tables
 from leaderboard import champion_stretches, leaderboard
 from measuring import (
@@ -294,6 +294,7 @@ SECTIONS = [
     environments,
     batches,
     curriculum,
+    seeds,
     ingredients,
     move_cost,
 ]

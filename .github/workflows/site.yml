@@ -18,7 +18,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup default 1.95.0 && rustup target add wasm32-unknown-unknown
       - run: cargo xtask site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: target/site
 
@@ -33,4 +33,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -33,7 +33,7 @@ jobs:
           pip install dist/*.whl pandas pytest
           arena2048 run champion:level=1 --games 2
           pytest python/tests/test_released.py python/tests/test_environments.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.system }}
           path: dist

@@ -45,7 +45,8 @@ def values(
 ) -> NDArray[np.float64]:
     """What each move is worth on boards of exponents, as `analyze` has it, worked out on all cores.
 
-    Boards of `(..., rows, columns)` give `(..., 4)`: up, right, down, left, with NaN for an illegal move.
+    Boards of `(..., rows, columns)` give `(..., 4)`: up, right, down, left, with NaN for an illegal move,
+    and for every move of a board that fits no table of `endgame`.
     """
     analyzer = _analyzer(agent, seed, rare_chance)
     if isinstance(boards, Board):

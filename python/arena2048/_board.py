@@ -3,12 +3,7 @@
 from __future__ import annotations
 
 import functools
-import inspect
-import itertools
 import json
-import os
-import traceback
-import warnings
 from typing import Any
 
 import numpy as np
@@ -36,7 +31,10 @@ class Board:
                     f"a board is text or rows of numbers, not {rows.ndim}-dimensional {rows.dtype}"
                 )
             if rows.dtype == np.uint8 and notation is None:
-                _warn_of_exponents()
+                raise TypeError(
+                    "a uint8 array may hold exponents or tile values; for an observation, use "
+                    'Board(..., notation="exponents"), and for tile values notation="values"'
+                )
             board = json.dumps(rows.tolist())
         self._position = _native.Position(board, notation or "values", str(rules))
 
@@ -95,17 +93,6 @@ class Board:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(Board, rules=self.rules), (str(self),)
-
-
-def _warn_of_exponents() -> None:
-    # The warning points at the first caller outside this package.
-    package, frames = os.path.dirname(__file__), traceback.walk_stack(inspect.currentframe())
-    inside = itertools.takewhile(lambda each: each[0].f_code.co_filename.startswith(package), frames)
-    warnings.warn(
-        'this uint8 array is read as tile values; for an observation, use Board(..., notation="exponents"), '
-        'and for tile values notation="values"',
-        stacklevel=len(list(inside)) + 1,
-    )
 
 
 def rules_text(start: Board | str | ArrayLike | None, rules: int | str | None) -> str | None:

@@ -4,7 +4,6 @@ import inspect
 import math
 import numbers
 import secrets
-import warnings
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
@@ -99,9 +98,7 @@ def exponent_boards(boards: ArrayLike) -> NDArray[np.uint8]:
     # In one-hot planes, each cell is marked exactly once. The first board is enough to tell.
     planes = codes[(0,) * (codes.ndim - 3)] if codes.size and codes.ndim > 2 else ()
     if len(planes) > 4 and (np.sum(planes, axis=0) == 1).all():
-        warnings.warn(
-            "these look one-hot, and are read as exponents; pass boards.argmax(axis=-3)", stacklevel=3
-        )
+        raise ValueError("these boards are one-hot, and not exponents; pass boards.argmax(axis=-3)")
     return codes
 
 

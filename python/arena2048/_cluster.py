@@ -1,12 +1,12 @@
 """The client's side of a tournament on Dask: it hands out ranges of games and stores them."""
 
-import asyncio
 import collections
 import contextlib
 import json
 import math
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,7 @@ def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> Rendered
             _remove_empty_run(Path(settings["out"]))
         else:
             print(
-                "arena2048: the games so far are stored; unless an agent changes, resume=True goes on",
+                "arena2048: the games so far are stored; resume=True goes on",
                 file=sys.stderr,
             )
         raise
@@ -107,8 +107,8 @@ class _Dealer:
             return self._run.finish()
 
     def _play_all(self, job: Any, missing: collections.deque[Part]) -> None:
-        from distributed import wait
-
+        # `distributed.wait` would use the default client, which need not be ours.
+        has_news = threading.Event()
         while missing or self._pending:
             threads = max(sum(self._client.nthreads().values()), 1)
             while missing and len(self._pending) < _PARTS_PER_THREAD * threads:
@@ -116,10 +116,12 @@ class _Dealer:
                 part = Part(agent, first, min(games, self._paces[agent].games_per_part(threads)))
                 if part.games < games:
                     missing.appendleft(Part(agent, first + part.games, games - part.games))
-                self._pending[self._client.submit(play, job, *part, pure=False)] = part
+                future = self._client.submit(play, job, *part, pure=False)
+                future.add_done_callback(lambda _: has_news.set())
+                self._pending[future] = part
             # The timeout lets a cluster that has grown meanwhile get work.
-            with contextlib.suppress(TimeoutError, asyncio.TimeoutError):
-                wait(list(self._pending), timeout=1, return_when="FIRST_COMPLETED")
+            has_news.wait(timeout=1)
+            has_news.clear()
             # Every finished part is stored before a failed one raises.
             done = [future for future in self._pending if future.done()]
             for future in sorted(done, key=lambda future: future.status != "finished"):

@@ -70,7 +70,7 @@ def tune(
     range: Mapping[str, tuple[float, float]],
     games: int | None = None,
     held_out: int | None = None,
-    metric: Literal["score", "wins", "reached"] = "score",
+    metric: Literal["score", "wins", "reached"] | None = None,
     **settings: Unpack[Experiment],
 ) -> dict[str, Any]:
     """Finds the numbers in an agent's text that play best, and returns the JSON of `arena2048 tune`.

@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -45,6 +45,9 @@ class PolicyExperiment(Experiment, total=False):
 class Settings(PolicyExperiment, total=False):
     """The keyword arguments that `run` and `compare` share."""
 
+    metric: Literal["score", "wins", "reached"]
+    like: FilePath
+    """A stored run, whose seed and other settings this one takes."""
     keep_moves: bool
     keep_games: bool
     """Whether the result has `games()` even without `out`."""
@@ -82,7 +85,8 @@ def for_tournament(given: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         yield {
             **settings,
             **{name: bool(given.get(name)) for name in ("keep_moves", "regret", "resume")},
-            "out": os.fspath(given["out"]) if "out" in given else None,
+            **{name: os.fspath(given[name]) if name in given else None for name in ("out", "like")},
+            "metric": _checks.one_of("metric", given.get("metric"), (None, "score", "wins", "reached")),
             "batch_size": _checks.whole("batch_size", given.get("batch_size", 1024), 1, 2**20),
         }
 

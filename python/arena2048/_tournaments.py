@@ -60,7 +60,6 @@ def compare(
     a: Agent,
     b: Agent,
     *,
-    metric: str | None = None,
     margin: float | None = None,
     alpha: float | None = None,
     max_games: int | None = None,
@@ -73,7 +72,6 @@ def compare(
     given = _checks.known(settings, Settings.__annotations__, compare)
     with _settings.for_tournament(given) as native:
         native |= {
-            "metric": _checks.one_of("metric", metric, (None, "score", "wins", "reached")),
             "margin": _checks.number_or_none("margin", None if margin is None else float(margin)),
             "alpha": _checks.number_or_none("alpha", None if alpha is None else float(alpha)),
             "max_games": _checks.whole_or_none("max_games", max_games),

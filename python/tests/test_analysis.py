@@ -49,10 +49,10 @@ def test_wrong_boards_and_agents_are_named():
             arena2048.values(boards, agent)
 
 
-def test_one_hot_planes_in_place_of_exponents_get_a_warning():
+def test_one_hot_planes_in_place_of_exponents_are_refused():
     planes, _ = arena2048.VectorEnv(3, observation="one_hot").reset(seed=1)
     for read in (arena2048.afterstates, lambda boards: arena2048.values(boards, "greedy")):
-        with pytest.warns(UserWarning, match="look one-hot"):
+        with pytest.raises(ValueError, match="one-hot"):
             read(planes)
 
 
@@ -68,12 +68,17 @@ def test_other_threads_run_during_values():
     assert turns > 20
 
 
-def test_an_observation_without_a_notation_gets_a_warning(recwarn):
+def test_an_observation_without_a_notation_is_refused():
     observation = np.array([[2, 4], [0, 0]], np.uint8)
     for read in (Board, arena2048.analyze, lambda start: arena2048.Env(start=start)):
-        with pytest.warns(UserWarning, match='notation="exponents"') as caught:
+        with pytest.raises(TypeError, match='notation="exponents"'):
             read(observation)
-        assert caught[0].filename == __file__
     assert arena2048.analyze(observation, notation="exponents")["board"] == "4 16/0 0"
     assert Board(observation, notation="values") == Board(observation.astype(int)) == Board("2 4/0 0")
-    assert not recwarn
+
+
+def test_a_board_that_fits_no_table_has_no_values():
+    fit = Board("32768 16384 8192 0/4096 2048 1024 0/512 256 4 2/2 2 2 2")
+    boards = [Board("2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0"), fit]
+    unfit, chances = arena2048.values(boards, "endgame:goal=128")
+    assert np.isnan(unfit).all() and chances[0] == pytest.approx(0.8118, abs=2e-4)

@@ -20,7 +20,7 @@ def client():
     cluster = LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )
-    with cluster, Client(cluster) as client:
+    with cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
 
@@ -42,6 +42,7 @@ def test_a_cluster_writes_the_same_bytes_even_if_a_worker_is_killed(client, root
     alone = arena2048.run(agents, games=500, first_game=3, out="alone")
     spread = arena2048.run(agents, games=500, first_game=3, out="spread", client=client)
     assert marker.exists() and untimed(spread.summary) == untimed(alone.summary)
+    assert "packed_moves" in Path("spread/games.jsonl").read_text()
     for name in ("games.jsonl", "manifest.json"):
         assert Path("spread", name).read_bytes() == Path("alone", name).read_bytes()
 
@@ -59,8 +60,10 @@ def test_a_worker_with_another_version_is_refused(client):
 
 
 @pytest.mark.parametrize("has_client", [True, False])
-def test_finished_parts_outlast_a_failed_one_and_the_run_resumes(client, tmp_path, untimed, has_client):
-    broken, asked = tmp_path / "broken", tmp_path / "asked"
+def test_finished_parts_outlast_a_failed_one_and_the_run_resumes(
+    client, tmp_path, untimed, has_client, capfd
+):
+    broken = tmp_path / "broken"
 
     def first(boards, legal):
         # It fails only once parts that come after it are stored.
@@ -71,8 +74,6 @@ def test_finished_parts_outlast_a_failed_one_and_the_run_resumes(client, tmp_pat
         return legal.argmax(axis=1)
 
     def second(boards, legal):
-        with asked.open("ab") as tally:
-            tally.write(b"." * len(boards))
         return 3 - legal[:, ::-1].argmax(axis=1)
 
     agents = {"first": first, "second": second}
@@ -83,9 +84,8 @@ def test_finished_parts_outlast_a_failed_one_and_the_run_resumes(client, tmp_pat
     with pytest.raises(KeyError, match="mine"):
         arena2048.run(agents, out="spread", client=client, **settings)
     broken.unlink()
-    asked.unlink()
     resumed = arena2048.run(agents, out="spread", resume=True, client=client if has_client else None)
-    assert not asked.exists()
+    assert "stored game" in capfd.readouterr().err.partition("keeping the")[2]
     assert untimed(resumed.summary) == untimed(alone.summary) and files_of("spread") == files_of("alone")
 
 

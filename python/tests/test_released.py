@@ -36,8 +36,7 @@ def test_boards():
 
 def test_analysis():
     hint = arena2048.analyze(board=BOARD, agent="ntuple:depth=2", notation="values", rules=2048, seed="42")
-    assert (hint["board"], hint["best"]) == (BOARD, "up")
-    assert hint["moves"]["up"]["value"] == 140964.19921875
+    assert (hint["board"], hint["unit"]) == (BOARD, "points")
     assert (hint["moves"]["up"]["after"], hint["moves"]["up"]["points"]) == (
         "2 4 2 2/4 2 0 4/2 0 0 0/0 0 0 0",
         4,
@@ -91,4 +90,6 @@ def test_a_released_run_resumes(root, tmp_path):
     name = "unfinished-run/games.jsonl"
     [expected] = [command["files"][name] for command in commands if name in command["files"]]
     arena2048.run(out="unfinished-run", resume=True)
-    assert (tmp_path / name).read_text() == expected
+    games = [json.loads(line) for line in (tmp_path / name).read_text().splitlines()]
+    released = [json.loads(line) for line in expected.splitlines()]
+    assert [{key: game[key] for key in then} for game, then in zip(games, released, strict=True)] == released

@@ -100,7 +100,7 @@ def test_resuming_takes_the_agents_the_seed_and_the_timeouts_from_the_folder(tmp
     whole = games.read_bytes()
     games.write_bytes(whole[: len(whole) // 3])
     again = arena2048.run(seed="random", out=tmp_path, resume=True)
-    assert games.read_bytes() == whole and "after a change to a policy" in capfd.readouterr().err
+    assert games.read_bytes() == whole and "keeping the 20 stored games" in capfd.readouterr().err
     assert again.summary["seed"] == first.summary["seed"] != "42"
     assert '"move_timeout_ms": 1234' in (tmp_path / "manifest.json").read_text()
 
@@ -128,3 +128,34 @@ def test_the_settings_of_experiments_reach_the_games(tmp_path):
         5,
         5,
     )
+
+
+def test_a_retrained_policy_cannot_finish_a_run_and_a_random_one_can():
+    weights, generator = np.array([4.0, 3, 2, 1]), np.random.default_rng(1)
+
+    def steady(boards, legal):
+        return (legal * weights).argmax(axis=1)
+
+    def sampling(boards, legal):
+        return (legal * weights * generator.uniform(0.1, 1, legal.shape)).argmax(axis=1)
+
+    def resume(policy):
+        games = Path(policy.__name__, "games.jsonl")
+        games.write_text("".join(games.read_text().splitlines(keepends=True)[:30]))
+        arena2048.run(policy, out=policy.__name__, resume=True)
+
+    for policy in (steady, sampling):
+        arena2048.run(policy, games=40, out=policy.__name__)
+        resume(policy)
+    weights[:2] = 3, 6
+    for policy in (steady, sampling):
+        with pytest.raises(ValueError, match="is not the player of its stored games"):
+            resume(policy)
+
+
+def test_a_late_entry_plays_like_a_roster():
+    Path("class").write_text("greedy")
+    first = arena2048.run(roster="class", games=5, metric="wins", out="run").summary
+    late = arena2048.run("greedy", like="run").summary
+    assert (late["seed"], late["metric"], late["agents"][0]["games"]) == (first["seed"], "wins", 5)
+    assert late["seed"] != "42"

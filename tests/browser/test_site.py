@@ -60,7 +60,7 @@ def test_an_engine_that_did_not_come_is_fetched_again(context, engine):
     context.route("**/arena2048.bin", lambda route: route.abort())
     page = context.new_page()
     page.goto(engine.address)
-    expect(page.locator("#problem")).to_contain_text("no connection")
+    expect(page.locator("#problem")).to_contain_text("ntuple")
     context.unroute("**/arena2048.bin")
     page.click("#new")
     expect_board(page, "play", FIRST_BOARD)

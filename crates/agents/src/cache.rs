@@ -5,12 +5,12 @@ use std::{fs, io};
 
 use arena2048_core::{Error, Result};
 use arena2048_endgame::Table;
-use arena2048_storage::{shown, unreadable};
+use arena2048_storage::{partial_files, shown, unreadable};
 use serde::Serialize;
 
 use crate::built_in::optimal;
 
-/// One table in the cache.
+/// One table in the cache, or a part of one.
 #[derive(Clone, Debug, Serialize)]
 pub struct CachedTable {
     /// The name of its file.
@@ -31,28 +31,34 @@ impl CachedTable {
     }
 }
 
-/// The tables in a folder, by name. Files that are not ours are left out.
+/// The tables in a folder, and what killed builds have left there, by name. Files that are not ours are left out.
 pub fn list(folder: &Path) -> Result<Vec<CachedTable>> {
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries.map_err(|error| unreadable(folder, error))?,
     };
-    let mut tables: Vec<CachedTable> = entries.flatten().filter_map(|entry| table_at(entry.path())).collect();
+    let files = entries.flatten().filter_map(|entry| Some((what_table(&entry.path())?, entry.path())));
+    let leftovers = partial_files(folder).into_iter().map(|path| ("what a killed build left".into(), path));
+    let mut tables: Vec<CachedTable> = files
+        .chain(leftovers)
+        .filter_map(|(holds, path)| {
+            let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
+            Some(CachedTable { file: path.file_name()?.to_str()?.into(), bytes, holds, path })
+        })
+        .collect();
     tables.sort_by(|a, b| a.file.cmp(&b.file));
     Ok(tables)
 }
 
-fn table_at(path: PathBuf) -> Option<CachedTable> {
-    let file = path.file_name()?.to_str()?.to_string();
-    let name = file.strip_suffix(".table")?;
-    let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
-    let holds = if name.starts_with(optimal::FILE_PREFIX) {
-        "perfect play on a small board".into()
-    } else if name.starts_with(arena2048_endgame::cache::PREFIX) {
-        Table::open(&path)
-            .map_or("nothing that this release can read".into(), |table| table.endgame().to_string())
-    } else {
-        return None;
-    };
-    Some(CachedTable { file, bytes, holds, path })
+/// What a file solves, if it has the name of a table.
+fn what_table(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_str()?.strip_suffix(".table")?;
+    if name.starts_with(optimal::FILE_PREFIX) {
+        return Some("perfect play on a small board".into());
+    }
+    (name.starts_with(arena2048_endgame::cache::PREFIX) && path.is_file()).then(|| match Table::open(path) {
+        Ok(Some(table)) => table.endgame().to_string(),
+        Ok(None) => "a damaged table".into(),
+        Err(error) => format!("a table that cannot be opened: {error}"),
+    })
 }

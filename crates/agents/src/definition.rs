@@ -39,8 +39,10 @@ impl AgentDef {
         let identity = &mut factory.identity;
         identity.name = self.name.into();
         identity.options = options.resolved();
-        // `build` sets a higher revision where a correction changed only some of the agent's games.
-        identity.revision = identity.revision.max(self.revision);
+        // `build` sets an earlier revision where the later ones have not changed these games.
+        if identity.revision == 0 {
+            identity.revision = self.revision;
+        }
         identity.repeatable &= !identity.has_time_budget();
         Ok(factory)
     }

@@ -2,6 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::built_in::baselines;
+
 /// All that decides an agent's games, as a stored run records it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
@@ -9,7 +11,7 @@ pub struct Identity {
     pub name: String,
     /// Its options, with the defaults filled in.
     pub options: BTreeMap<String, String>,
-    /// Goes up when a wrong result is corrected.
+    /// Goes up whenever its games change.
     pub revision: u32,
     /// The chance of the rare tile that it was trained or tuned on, if its games have another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -17,6 +19,9 @@ pub struct Identity {
     /// The files that it plays from.
     #[serde(flatten, with = "as_hash_fields")]
     pub assets: Vec<Asset>,
+    /// For an outside bot: the BLAKE3 hash of each program or script that its command names, by its path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, String>,
     /// Whether its games can be played again from the seed alone.
     pub repeatable: bool,
 }
@@ -34,6 +39,11 @@ impl Identity {
     /// The assets that the user gave, each with its path as typed. The others are built in.
     pub fn users_assets(&self) -> impl Iterator<Item = (&Asset, &str)> {
         self.assets.iter().filter_map(|asset| Some((asset, self.options.get(&asset.role)?.as_str())))
+    }
+
+    /// Whether it is one of the four agents whose games never change.
+    pub fn is_baseline(&self) -> bool {
+        baselines::ALL.iter().any(|baseline| baseline.name == self.name)
     }
 
     /// Whether it plays against the clock.

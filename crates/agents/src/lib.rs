@@ -24,4 +24,4 @@ pub use identity::{Asset, Identity};
 pub use load::{AssetSource, IN_BROWSER, LoadContext, compute_pool};
 pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
 pub use shared::SharedTables;
-pub use weights::BuiltInWeights;
+pub use weights::{BUILT_IN_WEIGHTS, uses_built_in_weights};

@@ -104,7 +104,7 @@ impl Tables {
             return Ok(table.clone());
         }
         let folder = folder()?;
-        let cached = if known.is_none() { cache::open(endgame, &folder) } else { None };
+        let cached = if known.is_none() { cache::open(endgame, &folder)? } else { None };
         let table = Arc::new(match cached {
             Some(table) => table,
             None => solve(&self.context, None, |building| {

@@ -1,49 +1,33 @@
-//! The built-in networks. A browser fetches one only when it is needed, so that the page starts quickly.
+//! The built-in network. A browser fetches it only when it is needed, so that the page starts quickly.
 
+use std::sync::Arc;
+
+use arena2048_champion::Model;
 use arena2048_core::{Error, Result};
+use arena2048_storage::hash_bytes;
+use once_cell::race::OnceBox;
 
+use crate::identity::Asset;
 use crate::load::{AssetSource, IN_BROWSER, LoadContext};
+use crate::shared::SharedTables;
 
-/// Made by the commands in `results/training.md`.
-static NTUPLE: &[u8] = include_bytes!("built_in/ntuple.weights");
+/// In a browser, the key of its bytes in [`LoadContext::assets`].
+pub const BUILT_IN_WEIGHTS: &str = "champion.weights";
 
-/// A weight file that comes with the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BuiltInWeights {
-    /// That of `champion`.
-    Champion,
-    /// That of `ntuple`.
-    Ntuple,
+/// Whether the agent with this text plays with it, unless its options name another network.
+pub fn uses_built_in_weights(agent: &str) -> bool {
+    matches!(agent.split(':').next(), Some("champion" | "endgame" | "ntuple"))
 }
 
-impl BuiltInWeights {
-    /// The file that an agent plays with, unless its options name another.
-    pub fn of_agent(text: &str) -> Option<Self> {
-        match text.split(':').next()? {
-            "champion" => Some(Self::Champion),
-            "ntuple" => Some(Self::Ntuple),
-            _ => None,
-        }
-    }
-
-    /// In a browser, the key of its bytes in [`LoadContext::assets`].
-    pub fn file_name(self) -> &'static str {
-        match self {
-            Self::Champion => "champion.weights",
-            Self::Ntuple => "ntuple.weights",
-        }
-    }
-
-    pub(crate) fn read(self, context: &LoadContext) -> Result<&[u8]> {
-        if !IN_BROWSER {
-            return Ok(match self {
-                Self::Champion => arena2048_champion::BUILT_IN,
-                Self::Ntuple => NTUPLE,
-            });
-        }
-        match context.assets.get(self.file_name()) {
-            Some(AssetSource::Bytes(bytes)) => Ok(bytes),
-            _ => Err(Error::failed(format!("{} has not been fetched", self.file_name()))),
-        }
-    }
+/// The one copy of it, and what a stored run records of that.
+pub(crate) fn built_in_model(context: &LoadContext) -> Result<(Arc<Model>, Asset)> {
+    static MODEL: SharedTables<(), Model> = SharedTables::new();
+    static HASH: OnceBox<String> = OnceBox::new();
+    let bytes = match context.assets.get(BUILT_IN_WEIGHTS) {
+        _ if !IN_BROWSER => arena2048_champion::BUILT_IN,
+        Some(AssetSource::Bytes(bytes)) => bytes,
+        _ => return Err(Error::failed(format!("{BUILT_IN_WEIGHTS} has not been fetched"))),
+    };
+    let hash = HASH.get_or_init(|| hash_bytes(bytes).into()).clone();
+    Ok((MODEL.get_or_load((), || Model::decode(bytes))?, Asset { role: "weights".into(), hash }))
 }

@@ -1,6 +1,9 @@
 //! What a network's values mean, as measured in its own games.
 
+use std::sync::LazyLock;
+
 use arena2048_core::{Board, Position};
+use arena2048_search::MoveValues;
 use serde::{Deserialize, Serialize};
 
 /// A value is mostly off by at least this much, even on a safe board.
@@ -14,6 +17,10 @@ const TYPICAL_EMPTY_CELLS: f32 = 3.0;
 const ERROR_OF_HALF_TRUST: f64 = 0.0045;
 /// Disorder among small tiles is harmless. At this tile sum it counts half.
 const SUM_OF_HALF_WEIGHT: f64 = 4000.0;
+
+/// For each step: [`Step::final_points`] of the built-in network where it plays without a search.
+static FINAL_POINTS_WITHOUT_SEARCH: LazyLock<Vec<f32>> =
+    LazyLock::new(|| include_str!("final-points.txt").lines().flat_map(str::parse).collect());
 
 /// The means over the moves that are played within one step of the tile sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -65,11 +72,24 @@ impl Calibration {
         board.codes().filter(|&code| code > 0).map(|code| u64::from(code - 1) << code).sum()
     }
 
+    /// The built-in network's values of a board's moves, as the points that it goes on to make without a search.
+    /// `None` where no game was measured.
+    pub fn points_without_search(&self, board: &Position, values: MoveValues) -> Option<MoveValues> {
+        let scale = self.scale_by(board, |step| FINAL_POINTS_WITHOUT_SEARCH.get(step).copied())?;
+        // A certain death has the value 0.
+        Some(values.map(|value| value.map(|value| scale.points(value, f64::from(value > 0.0)))))
+    }
+
     /// `None` where no game was measured.
     pub(crate) fn point_scale(&self, board: &Position) -> Option<PointScale> {
+        self.scale_by(board, |step| Some(self.steps[step].final_points))
+    }
+
+    fn scale_by(&self, board: &Position, final_points: impl Fn(usize) -> Option<f32>) -> Option<PointScale> {
         let sum = board.tiles().sum::<u64>();
-        let step = self.steps.get((sum / Self::STEP_WIDTH) as usize)?;
-        let typical_points = f64::from(step.final_points) - Self::merged_points(board) as f64;
+        let index = (sum / Self::STEP_WIDTH) as usize;
+        let step = self.steps.get(index)?;
+        let typical_points = f64::from(final_points(index)?) - Self::merged_points(board) as f64;
         let danger = f64::from(step.error / step.value) / ERROR_OF_HALF_TRUST;
         let trust = 1.0 - 1.0 / (1.0 + danger * danger * danger);
         let weight = sum as f64 / (sum as f64 + SUM_OF_HALF_WEIGHT);

@@ -37,7 +37,9 @@ fn an_undecided_comparison_goes_on_to_the_files_of_an_unbroken_one() {
     let sandbox = Sandbox::new();
     let whole = sandbox.json("compare priority cycle --max-games 5000 --out whole");
     assert!(
-        sandbox.ok("compare priority cycle --max-games 1 --out parts").contains("undecided after 1 game;")
+        sandbox
+            .ok("compare priority cycle --max-games 1 --out parts")
+            .contains("after 1 game, since no verdict comes before 32")
     );
     let resume = "compare --out parts --resume --max-games";
     assert_eq!(sandbox.json(&format!("{resume} 40"))["verdict"], "undecided");

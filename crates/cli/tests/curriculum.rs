@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-const TRAIN: &str = "train --recipe curriculum --net 0123,4567,0145 --corner-moves 200000 --threads 1";
+const TRAIN: &str = "train --net 0123,4567,0145 --corner-moves 200000 --threads 1";
 const GATE: &str = "16384 8192 4096 4/2048 1024 512 2/4 2 0 0/0 0 0 0";
 
 fn bytes(sandbox: &Sandbox, name: &str) -> Vec<u8> {
@@ -36,7 +36,7 @@ fn it_learns_repeatably_and_its_curve_is_of_whole_games() {
 
     let curve = sandbox.read("a.csv");
     let moves: Vec<&str> = curve.lines().map(|line| line.split(',').next().unwrap()).collect();
-    assert_eq!(moves, ["moves", "1000000", "2000000", "2100000"]);
+    assert!(moves.starts_with(&["moves", "200000"]) && moves.ends_with(&["2100000"]), "{curve}");
     assert!(curve.ends_with(",0.0000\n"), "{curve}");
     let hazards = sandbox.read("a.hazard.csv");
     let last = hazards.lines().filter(|line| line.starts_with("2100000,"));
@@ -52,8 +52,51 @@ fn it_learns_repeatably_and_its_curve_is_of_whole_games() {
     assert!(
         sandbox.run("train --resume --net 01 --moves 9 --out typo").stderr.contains("this is a new training")
     );
-    sandbox.ok("train --net 0123 --episodes 10 --out old");
-    sandbox.refuses("plot old --out all.svg", "counts episodes alone");
+}
+
+#[test]
+fn every_curve_is_plotted_also_from_a_spreadsheet() {
+    let sandbox = Sandbox::with_fixtures("0.1.0/files");
+    sandbox.ok("train --net 0123 --episodes 500 --threads 1 --out whole");
+    sandbox.ok("plot whole --out plot.svg");
+    let (curve, plot) = (sandbox.read("whole.csv"), sandbox.read("plot.svg"));
+    let with_semicolons = curve.replace(',', ";").replace('.', ",");
+    for saved in [format!("sep=;\r\n{with_semicolons}"), curve.replace(',', "\t").to_uppercase()] {
+        sandbox.write("whole.csv", saved);
+        sandbox.ok("plot whole --out plot.svg");
+        assert!(sandbox.read("plot.svg") == plot);
+    }
+    sandbox.write("whole.csv", "moves;mean_score\n200.000;5");
+    sandbox.refuses("plot whole --out plot.svg", "line 2, moves: `200.000` is no plain number");
+    // This curve has only episodes.
+    sandbox.ok("plot net.weights --out plot.svg");
+    assert!(sandbox.read("plot.svg").contains("episodes"));
+}
+
+#[test]
+fn a_longer_budget_keeps_the_finished_weights_until_it_has_better_ones() {
+    let sandbox = Sandbox::new();
+    let finished = sandbox.json(&format!("{TRAIN} --moves 1500000 --out net"))["mean_score"].as_f64();
+    let weights = bytes(&sandbox, "net");
+    let last = sandbox.read("net.csv");
+    let mut longer =
+        sandbox.spawn("train --resume --moves 90000000 --threads 1 --checkpoint-every 0 --out net");
+    wait_until(|| sandbox.read("net.csv") != last);
+    longer.kill().and_then(|()| longer.wait()).unwrap();
+    assert!(bytes(&sandbox, "net") == weights || Some(mean_of(&sandbox, "ntuple:weights=net")) > finished);
+    assert!(
+        sandbox.json("train --resume --moves 6000000 --threads 1 --out net")["mean_score"].as_f64()
+            > finished
+    );
+    assert!(bytes(&sandbox, "net") != weights);
+}
+
+#[test]
+fn a_network_of_one_pattern_does_not_diverge_on_two_threads() {
+    let sandbox = Sandbox::new();
+    for seed in 0..20 {
+        sandbox.ok(&format!("train --net 0123 --moves 400000 --threads 2 --seed {seed} --out {seed}"));
+    }
 }
 
 #[cfg(unix)]
@@ -84,9 +127,8 @@ fn each_budget_ends_each_recipe() {
     let sandbox = Sandbox::new();
     for recipe in ["classic", "curriculum"] {
         let train = |budget: &str| {
-            // At the full rate, two threads now and then make so small a network diverge.
             sandbox.json(&format!(
-                "train --recipe {recipe} --net 0123 --rate 0.5 --threads 2 --out {recipe}{} {budget}",
+                "train --recipe {recipe} --net 0123 --threads 2 --out {recipe}{} {budget}",
                 budget.len()
             ))
         };
@@ -120,7 +162,9 @@ fn it_goes_on_from_weights_and_trains_on_chosen_boards() {
     let at_gate = |name: &str| {
         sandbox.json(&format!("run ntuple:weights={name} --starts gate --games 300"))["agents"][0]["total_moves"].as_u64()
     };
+    // This training gets much better and then much worse, and the file keeps its best weights.
     assert!(at_gate("special") > at_gate("survival"));
+    assert_ne!(at_gate("special.checkpoint"), at_gate("special"));
     fs::remove_file(sandbox.path("gate")).unwrap();
     assert!(sandbox.json("train --resume --moves 600000 --out special")["reach"]["16384"] == 1.0);
 }
@@ -135,7 +179,10 @@ fn outside_data_networks_of_tdl2048_can_be_trained_on() {
         files.filter(|path| path.extension().is_some_and(|ending| ending == "w" || ending == "xz")).collect();
     assert!(!networks.is_empty());
     for (index, path) in networks.iter().enumerate() {
-        sandbox.ok(&format!("train --from {} --moves 2000 --threads 1 --out net{index}", path.display()));
+        sandbox.ok(&format!(
+            "train --from {} --recipe classic --moves 2000 --threads 1 --out net{index}",
+            path.display()
+        ));
         let before = mean_of(&sandbox, &format!("ntuple:weights={}", path.display()));
         assert!(mean_of(&sandbox, &format!("ntuple:weights=net{index}")) > 0.8 * before);
     }
@@ -159,12 +206,12 @@ fn bad_input_is_refused_before_training() {
         ("--starts small", "is not 4x4"),
         ("--starts empty", "no board"),
         ("--net 01234567@4096/3,89abcdef@4096/3", "would not fit in memory"),
-        ("--net 0123456,456789a --stages 1,2,3,4,5", "would not fit in memory"),
+        ("--recipe classic --net 0123456,456789a --stages 1,2,3,4,5", "would not fit in memory"),
         ("--net 0123@100/2", "is no view"),
         ("--net 0123@128/4,4567", "only some of the patterns have a view"),
         ("--stages 9", "is no list of stages"),
         ("--recipe curriculum --restarts 2", "--restarts is only for --recipe classic"),
-        ("--horizon 100", "--horizon is only for --reward survival"),
+        ("--episodes 9 --horizon 100", "--horizon is only for --reward survival"),
     ] {
         sandbox.refuses(&format!("train {flags} --out new"), complaint);
         assert!(!sandbox.path("new").exists());

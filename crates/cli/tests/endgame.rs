@@ -32,6 +32,9 @@ fn a_run_succeeds_as_often_as_the_table_says_and_records_it() {
         ran.stderr
             .contains("building the table for XXX./XXX./XX../.... with the goal 128, once: it takes about")
     );
+    let told = ran.stderr.rsplit_once(" MiB").unwrap().0.rsplit(' ').next().unwrap().parse::<f64>().unwrap();
+    let size = sandbox.json("cache")["bytes"].as_f64().unwrap() / f64::from(1 << 20);
+    assert!(told == size.ceil(), "{size} MiB: {ran:?}");
     let summary: Value = serde_json::from_str(&ran.stdout).unwrap();
     let [low, high] = [0, 1].map(|end| summary["agents"][0]["reached_rate_ci95"][end].as_f64().unwrap());
     assert!(chance - 0.03 < low && chance < high, "{summary}");
@@ -85,9 +88,54 @@ fn tables_that_only_the_games_call_for_are_recorded_and_merged() {
 }
 
 #[test]
-fn expectimax_moves_where_no_table_fits() {
-    let agents = &Sandbox::new().json(&format!("run {AGENT} expectimax --games 3 --max-moves 300"))["agents"];
+fn the_champion_moves_where_no_table_fits() {
+    let agents = &Sandbox::new().json(&format!("run {AGENT} champion --games 3 --max-moves 300"))["agents"];
     assert_eq!(agents[0]["total_score"], agents[1]["total_score"]);
+}
+
+#[test]
+fn a_board_that_fits_no_table_gets_its_reason_and_the_rest_are_answered() {
+    let boards = format!("2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0\n{}\n", BOARD.trim_matches('\''));
+    let ran = Sandbox::new().feed(&format!("analyze --file - --agent {AGENT} --format json"), boards);
+    let [unfit, fit] = &json_lines(&ran.stdout)[..] else { panic!("{ran:?}") };
+    assert!(unfit["reason"].is_string() && unfit["moves"]["left"]["value"].is_null(), "{unfit}");
+    assert_eq!((&fit["best"], ran.status), (&json!("up"), Some(0)));
+}
+
+#[test]
+fn large_tiles_in_hex_do_not_merge() {
+    let hint = Sandbox::new().json("analyze 21326511fff2fff1 --notation hex");
+    assert_eq!(hint["best"], "right");
+    assert_eq!(hint["moves"]["right"]["points"], 4);
+}
+
+#[test]
+#[ignore = "needs root and setpriv"]
+fn as_root_another_users_table_is_not_taken_for_damaged() {
+    let sandbox = Sandbox::new();
+    fs::copy(env!("CARGO_BIN_EXE_arena2048"), sandbox.path("arena2048")).unwrap();
+    for line in ["solve --formation row --goal 16", "run optimal --size 2x2 --games 1"] {
+        sandbox.ok(line);
+        let script = format!(
+            "chmod 777 . cache && chmod 600 cache/* && \
+             ARENA2048_CACHE=cache setpriv --reuid 54321 --regid 54321 --clear-groups ./arena2048 {line}"
+        );
+        let mut shell = std::process::Command::new("sh");
+        let ran = Ran::from(shell.args(["-c", &script]).current_dir(sandbox.path("")).output().unwrap());
+        assert!(ran.status == Some(1) && ran.stderr.contains("cannot open the table"), "{ran:?}");
+    }
+    assert_eq!(cached_files(&sandbox).len(), 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_that_cannot_be_mapped_is_left_alone() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("cache")).unwrap();
+    fs::File::create(sandbox.path("cache/endgame-row-16.table")).unwrap().set_len(2 << 30).unwrap();
+    let ran = finish(sandbox.spawn_after("ulimit -v 1000000", "solve --formation row --goal 16 --threads 1"));
+    assert!(ran.status == Some(1) && ran.stderr.contains("ulimit -v"), "{ran:?}");
+    assert_eq!(sandbox.json("cache")["bytes"], 2u64 << 30);
 }
 
 #[test]
@@ -162,7 +210,10 @@ fn the_cache_lists_and_clears_only_our_files() {
     sandbox.refuses("cache clear endgame-row-16.table notes.table", "holds no table `notes.table`");
     sandbox.ok("cache clear endgame-row-16.table");
     assert_eq!(cached_files(&sandbox).len(), 2);
-    sandbox.ok("cache clear");
+    sandbox.ok("cache clear optimal-2048-2x2-score.table");
+    sandbox.write("cache/.partial-arena2048-killed", [0; 1000]);
+    assert!(sandbox.ok("cache").contains("what a killed build left"));
+    assert_eq!(sandbox.json("cache clear")["bytes"], 1000);
     assert_eq!(cached_files(&sandbox), ["cache/notes.table"]);
 }
 

@@ -66,6 +66,17 @@ fn a_huge_file_that_is_no_network_is_refused_from_its_start() {
     assert!(ran.status == Some(2) && ran.stderr.contains("not a weight file"), "{ran:?}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_training_under_any_memory_limit_ends_or_says_what_to_do() {
+    for mebibytes in (150..=450).step_by(30) {
+        let prelude = format!("ulimit -v {}", mebibytes << 10);
+        let ran = finish(Sandbox::new().spawn_after(&prelude, "train --moves 1000 --threads 2 --out net"));
+        let is_told = matches!(ran.status, Some(1 | 2)) && ran.stderr.contains("smaller network");
+        assert!(ran.status == Some(0) || is_told, "{mebibytes}: {ran:?}");
+    }
+}
+
 /// A thousand threads' stacks alone would pass this limit.
 #[cfg(target_os = "linux")]
 #[test]

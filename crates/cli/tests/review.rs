@@ -103,12 +103,11 @@ fn outside_data_of_strong_players_gets_no_false_blunders() {
     let sandbox = Sandbox::new();
     let folder = std::env::var("ARENA2048_TEST_DATA").unwrap() + "/replays";
     let review = sandbox.json(&format!("replay {folder}/4x4.vrs --review"));
-    let shallow = sandbox.json(&format!("replay {folder}/4x4.vrs --review ntuple:depth=2"));
-    let lists = |review: &Value, number: u64| {
-        review["mistakes"].as_array().unwrap().iter().any(|mistake| mistake["move"] == number)
-    };
-    // A search of depth 5 finds these two moves best.
-    for number in [19_912, 13_050] {
-        assert!(lists(&shallow, number) && !lists(&review, number), "move {number}");
-    }
+    let listed: Vec<_> =
+        review["mistakes"].as_array().unwrap().iter().map(|mistake| &mistake["move"]).collect();
+    // A shallow search faults these two moves, and one of depth 5 finds them best.
+    assert!(
+        listed.len() == 10 && listed.iter().all(|&number| number != 19_912 && number != 13_050),
+        "{listed:?}"
+    );
 }

@@ -67,7 +67,7 @@ fn searching_agents_keep_their_signatures_every_way_and_from_any_first_game() {
         let summary = sandbox.json(&format!("{run} --games 4 --threads 1 --out all-{backend}"));
         let totals: Value =
             summary["agents"].as_array().unwrap().iter().map(|agent| agent["total_score"].clone()).collect();
-        assert_eq!(totals, json!([24192, 24256, 18928, 24044, 22768, 22848, 24436]));
+        assert_eq!(totals, json!([24192, 24256, 18928, 24044, 23452, 23800, 24436]));
         sandbox.ok(&format!("{run} --games 2 --first-game 2 --threads 7 --out last-{backend}"));
         let all = sandbox.lines(&format!("all-{backend}/games.jsonl"));
         assert!(sandbox.lines(&format!("last-{backend}/games.jsonl")).iter().all(|game| all.contains(game)));

@@ -132,3 +132,22 @@ fn the_pages_errors_name_no_flag_and_no_command() {
         assert!(error.contains(expected) && !error.contains("--") && !error.contains("arena2048"), "{error}");
     }
 }
+
+#[test]
+fn every_call_has_one_limit_on_a_games_length_and_refuses_in_json() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox);
+    sandbox.ok("run cycle --size 8x8 --games 1 --max-moves 200001 --keep-moves --out run");
+    let actions = sandbox.lines("run/games.jsonl")[0]["actions"].take();
+    let saved =
+        json!({ "format": 2, "rules": "2048", "size": "8x8", "seed": "42", "game": 0, "actions": actions });
+    let step = json!({ "saved": saved.to_string() });
+    for (call, request) in [("load", &saved), ("replay", &saved), ("step", &step)] {
+        assert!(
+            ask(&server, call, request.clone())["error"].to_string().contains("up to 200000 moves"),
+            "{call}"
+        );
+    }
+    let (status, answer) = server.post("load", &" ".repeat((2 << 20) + 1));
+    assert!(status == 413 && json_lines(&answer)[0]["error"].is_string(), "{answer}");
+}

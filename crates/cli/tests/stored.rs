@@ -90,7 +90,7 @@ fn a_damaged_run_is_named_by_file_and_line_and_left_alone() {
         ("games.jsonl", "\"game\":2,", "\"game\":two,", "games.jsonl, line 3: "),
         ("games.jsonl", "\"game\":2,", "\"game\":3,", "line 3: this is game 3 of `random`, where game 2"),
         ("games.jsonl", "\"max_tile\":128", "\"max_tile\":77", "line 1: `board`, `max_tile`"),
-        ("manifest.json", "\"format\": 1", "\"format\": 3", "manifest.json: the run has format 3"),
+        ("manifest.json", "\"format\": 3", "\"format\": 4", "manifest.json: the run has format 4"),
         ("manifest.json", "\"games\"", "games", "manifest.json: key must be a string at line"),
     ] {
         let (sandbox, file) = (Sandbox::new(), format!("run/{file}"));
@@ -205,4 +205,66 @@ fn a_writer_of_the_first_release_keeps_this_one_out() {
     let games = std::fs::File::options().append(true).open(sandbox.path("run/games.jsonl")).unwrap();
     games.lock().unwrap();
     sandbox.refuses("run --resume --out run", "another process is writing");
+}
+
+#[test]
+fn games_are_read_without_their_agent_after_a_resume_and_a_merge() {
+    let sandbox = Sandbox::new();
+    let run = "run deep=expectimax greedy --games 3 --max-moves 201";
+    sandbox.ok(&format!("{run} --out first"));
+    let games = sandbox.read("first/games.jsonl");
+    let lines = sandbox.lines("first/games.jsonl");
+    assert_eq!(
+        [&lines[0], &lines[3]].map(|line| line["packed_moves"].as_str().map(str::len)),
+        [Some(68), None]
+    );
+    sandbox.write("first/games.jsonl", &games[..400]);
+    sandbox.ok("run --resume --out first");
+    sandbox.ok(&format!("{run} --first-game 3 --out second"));
+    sandbox.ok("merge first second --out whole");
+    sandbox.ok("compare stored:whole:deep random --out duel");
+    let boards = sandbox.ok("positions expectimax --games 6 --max-moves 201 --every 50");
+
+    for (folder, label) in [("whole", "deep"), ("duel", "stored:whole:deep")] {
+        sandbox.edit(&format!("{folder}/manifest.json"), "\"revision\": 1", "\"revision\": 0");
+        assert_eq!(sandbox.ok(&format!("positions stored:{folder}:{label} --every 50")), boards);
+        assert_eq!(
+            sandbox.json(&format!("replay {folder} --player {label} --game 1"))["board"],
+            lines[1]["board"]
+        );
+        sandbox.refuses(&format!("verify {folder}"), "it was revision 0");
+    }
+    let ran = sandbox.run("positions stored:whole:deep --games 500 --sum 100");
+    assert!(ran.stdout.lines().count() == 6 && ran.stderr.contains("only 6 games of the 500"), "{ran:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_changed_bot_cannot_finish_a_run_and_a_random_one_can() {
+    let sandbox = Sandbox::new();
+    let script = r#"while read -r line; do
+      . ./order; for move in $order; do case $line in *"\"$move\""*) break ;; esac; done; echo $move
+    done"#;
+    let steady = "order='down left right up'";
+    let random = "case $(od -An -N1 -tu1 /dev/urandom) in *[0-4]) order='down left right up' ;; *) order='left down up right' ;; esac";
+    sandbox.write("bot.sh", script);
+    for (order, folder) in [(random, "random"), (steady, "steady")] {
+        sandbox.write("order", order);
+        sandbox.ok(&format!("run 'exec:sh bot.sh' --games 8 --max-moves 25 --out {folder}"));
+        let file = format!("{folder}/games.jsonl");
+        let start: String = sandbox.read(&file).split_inclusive('\n').take(7).collect();
+        let resume = format!("run --resume --out {folder}");
+        sandbox.write(&file, &start);
+        sandbox.ok(&resume);
+
+        sandbox.write(&file, &start);
+        sandbox.write("order", "order='up right left down'");
+        sandbox.refuses(&resume, "is not the player of its stored games, since it played");
+        assert_eq!(sandbox.read(&file), start);
+    }
+    sandbox.write("order", steady);
+    sandbox.write("bot.sh", format!("{script} # changed"));
+    sandbox.refuses("run --resume --out steady", "the file `bot.sh` has changed");
+    sandbox.ok("run 'exec:sh bot.sh' --like steady --first-game 8 --out later");
+    sandbox.refuses("merge steady later --out whole", "the file `bot.sh` has changed");
 }

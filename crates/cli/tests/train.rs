@@ -10,7 +10,7 @@ fn training_learns_repeatably_and_its_network_plays() {
     assert_eq!(std::fs::read(sandbox.path("a")).unwrap(), std::fs::read(sandbox.path("b")).unwrap());
     assert!(trained["mean_score"].as_f64() > Some(10_000.0), "{trained}");
     assert!(
-        sandbox.read("a.csv").starts_with("episodes,mean_score,win_rate\n100,")
+        sandbox.read("a.csv").starts_with("moves,seconds,episodes,games,mean_score,")
             && sandbox.read("a.svg").contains("<polyline")
     );
 
@@ -61,7 +61,7 @@ fn a_checkpoint_of_format_1_goes_on() {
     std::fs::copy(format!("{ROOT}/fixtures/format-1.weights.checkpoint"), sandbox.path("net.checkpoint"))
         .unwrap();
     assert_eq!(sandbox.json("train --resume --episodes 300 --out net")["settings"]["net"], "012 45");
-    assert!(sandbox.read("net.csv").contains("\n200,"));
+    assert!(sandbox.read("net.csv").contains(",,200,"));
 }
 
 #[test]
@@ -105,10 +105,14 @@ fn downgrading_halves_the_tiles_above_the_largest_gap() {
                 .take();
         ["right", "down"].map(|direction| moves[direction]["value"].as_f64().unwrap())
     };
-    let halved = values("8192 4096 2048 256", "ntuple");
-    assert_eq!(values("16384 8192 4096 256", "ntuple"), halved);
-    assert_ne!(values("16384 8192 4096 256", "ntuple:downgrade=32768"), halved);
-    for agent in ["ntuple", "ntuple:downgrade=32768"] {
+    // A network with views sees large tiles only by their order, so this takes one without.
+    sandbox.write("starts", "8192 4096 2048 256/128 64 8 2/4 2 0 0/0 0 0 0");
+    sandbox.ok(&format!("{TRAIN} --episodes 100 --starts starts --out net"));
+    let [early, late] = ["ntuple:weights=net,downgrade=16384", "ntuple:weights=net,downgrade=32768"];
+    let halved = values("8192 4096 2048 256", early);
+    assert_eq!(values("16384 8192 4096 256", early), halved);
+    assert_ne!(values("16384 8192 4096 256", late), halved);
+    for agent in [early, late] {
         assert_eq!(values("65536 32768 16384 256", agent), halved, "{agent}");
     }
 }
@@ -154,8 +158,9 @@ fn a_second_training_cannot_take_the_same_file() {
 fn the_mean_is_of_exactly_the_last_tenth() {
     let sandbox = Sandbox::new();
     let mean = sandbox.json(&format!("{TRAIN} --episodes 100 --out net"))["mean_score"].as_f64().unwrap();
-    let curve = sandbox.read("net.csv");
-    assert!(curve.contains("\n90,") && curve.contains(&format!("\n100,{mean:.1},")), "{mean}: {curve}");
+    let checkpoint =
+        String::from_utf8_lossy(&std::fs::read(sandbox.path("net.checkpoint")).unwrap()).into_owned();
+    assert!(checkpoint.contains(&format!(r#"{{"episodes":10,"score":{:.0},"#, 10.0 * mean)), "{mean}");
 }
 
 #[test]
@@ -198,9 +203,11 @@ fn wrong_settings_are_refused() {
 #[test]
 fn the_built_in_network_is_strong_and_sensible_past_32768() {
     let sandbox = Sandbox::new();
-    assert!(
-        sandbox.json("run ntuple --games 200 --seed 1")["agents"][0]["mean_score"].as_f64() > Some(130_000.0)
-    );
+    let mean = sandbox.json("run ntuple --games 100 --seed 1")["agents"][0]["mean_score"].as_f64().unwrap();
+    let value =
+        sandbox.json("analyze '2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0' --agent ntuple")["moves"]["left"]["value"]
+            .as_f64();
+    assert!(mean > 290_000.0 && (value.unwrap() / mean - 1.0).abs() < 0.15, "{mean} {value:?}");
     let summary = sandbox
         .json("run ntuple expectimax --games 20 --start '131072 65536 32768 0/0 0 0 0/0 0 0 0/0 0 0 2'");
     for agent in summary["agents"].as_array().unwrap() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, Rules, Seed, SetupRequest, Size, SpawnChances};
-use arena2048_runner::{Request, TimeoutRequest};
+use arena2048_runner::{Metric, Request, TimeoutRequest};
 use clap::Args;
 
 /// Reads a count. `1_000` and `1,000` are fine.
@@ -126,10 +126,16 @@ impl ExperimentFlags {
 pub struct PlanFlags {
     #[command(flatten)]
     experiment: ExperimentFlags,
+    /// What to judge the agents by [default: score, or reached with --stop-at]
+    #[arg(long, value_name = "score|wins|reached")]
+    metric: Option<Metric>,
+    /// Take the seed, the games and every other setting from this stored run
+    #[arg(long, value_name = "DIR")]
+    like: Option<PathBuf>,
     /// Store the run in this new folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Store every game's moves too
+    /// Store every game's moves as letters, those of the baselines too
     #[arg(long)]
     keep_moves: bool,
     /// Measure each agent against perfect play, on boards of up to 9 cells
@@ -143,6 +149,8 @@ pub struct PlanFlags {
 impl PlanFlags {
     pub fn request(&self) -> Request {
         Request {
+            metric: self.metric,
+            like: self.like.clone(),
             keep_moves: self.keep_moves,
             regret: self.regret,
             out: self.out.clone(),

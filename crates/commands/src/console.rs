@@ -67,10 +67,7 @@ pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
             "{} was trained on a rare chance of {trained_on}, and may misjudge these games",
             quoted(agent)
         )),
-        Event::Resumed { games } => tell(format_args!(
-            "keeping the {}; after a change to a bot, use a new --out instead",
-            counted(games, "stored game")
-        )),
+        Event::Resumed { games } => tell(format_args!("keeping the {}", counted(games, "stored game"))),
         Event::FewerWorkers { workers } => tell(format_args!(
             "using {}, since the limits on open files and processes have no room for more bots; see `ulimit -n` and `ulimit -u`",
             counted(workers, "thread")

@@ -11,7 +11,19 @@ use crate::text::quoted;
 use crate::{Bitboard, Board, Error, Position, Result, Rules, Size, WideBoard, refuse};
 
 /// Reads boards line by line.
-pub type Reader = arena2048_paste::Reader<Rules>;
+pub type Reader = arena2048_paste::Reader<Dialect>;
+
+/// What a [`Reader`] makes its boards by.
+#[derive(Clone, Copy, Debug)]
+pub struct Dialect {
+    rules: Rules,
+    notation: Notation,
+}
+
+/// The code of `f`. In players' hex codes, that digit stands for any large tile.
+const LARGE: u8 = 15;
+/// No real game comes to this many tiles of 32768.
+const FEWEST_LARGE_TILES: usize = 3;
 
 /// A way to write a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +33,7 @@ pub enum Notation {
     Values,
     /// Codes: 1 for a 2, 2 for a 4, and so on.
     Exponents,
-    /// One digit a cell, top left first; `g` is 65536.
+    /// One digit a cell, top left first; `g` is 65536. Three or more `f`s are large tiles that all differ.
     Hex,
     /// A hexadecimal `u64` with the top left cell in its lowest four bits.
     Bitboard,
@@ -43,7 +55,7 @@ impl Notation {
 
     /// A reader of this notation, at the start of its input.
     pub fn reader(self, rules: Rules) -> Reader {
-        Reader::new(self.spelling(), rules)
+        Reader::new(self.spelling(), Dialect { rules, notation: self })
     }
 
     fn spelling(self) -> Spelling {
@@ -85,30 +97,56 @@ impl FromStr for Notation {
     }
 }
 
-impl arena2048_paste::Rules for Rules {
+impl arena2048_paste::Rules for Dialect {
     type Board = Position;
 
     fn code(self, tile: u64) -> Result<u8> {
-        Rules::code(self, tile)
+        self.rules.code(tile)
     }
 
     fn tile(self, code: u8) -> u64 {
-        Rules::tile(self, code)
+        self.rules.tile(code)
     }
 
     fn alternative_with(self, tile: u64) -> Option<String> {
-        let is_tripled = self == Rules::Doubling && Rules::Tripling.code(tile).is_ok();
+        let is_tripled = self.rules == Rules::Doubling && Rules::Tripling.code(tile).is_ok();
         is_tripled.then(|| Rules::Tripling.to_string())
     }
 
-    fn board(self, rows: usize, columns: usize, codes: Vec<u8>) -> Result<Position> {
-        Ok(WideBoard::new(self, Size::new(rows, columns)?, codes).into())
+    fn board(self, rows: usize, columns: usize, mut codes: Vec<u8>) -> Result<Position> {
+        let size = Size::new(rows, columns)?;
+        if self.notation == Notation::Hex {
+            tell_large_tiles_apart(&mut codes, size);
+            codes.iter().try_for_each(|&code| self.code(self.tile(code)).map(drop))?;
+        }
+        Ok(WideBoard::new(self.rules, size, codes).into())
+    }
+}
+
+/// Gives three or more `f`s different tiles, so that they do not merge. As in a real game, the tiles grow
+/// towards the corner that they are nearest to.
+fn tell_large_tiles_apart(codes: &mut [u8], size: Size) {
+    let mut large: Vec<usize> = (0..codes.len()).filter(|&cell| codes[cell] == LARGE).collect();
+    if large.len() < FEWEST_LARGE_TILES {
+        return;
+    }
+    let columns = size.columns();
+    let steps =
+        |a: usize, b: usize| (a / columns).abs_diff(b / columns) + (a % columns).abs_diff(b % columns);
+    let corners = [0, columns - 1, size.cells() - columns, size.cells() - 1];
+    let corner = corners
+        .into_iter()
+        .min_by_key(|&corner| large.iter().map(|&cell| steps(cell, corner)).sum::<usize>());
+    large.sort_by_key(|&cell| steps(cell, corner.unwrap_or(0)));
+    let unused: Vec<u8> = (LARGE..=u8::MAX).filter(|code| *code == LARGE || !codes.contains(code)).collect();
+    for (cell, code) in large.into_iter().rev().zip(unused) {
+        codes[cell] = code;
     }
 }
 
 /// Reads every board in a text.
 pub fn read_all(text: &str, notation: Notation, rules: Rules) -> Result<Vec<Position>> {
-    arena2048_paste::read_all(text, notation.spelling(), rules)
+    arena2048_paste::read_all(text, notation.spelling(), Dialect { rules, notation })
 }
 
 /// Reads a text that holds exactly one board.
@@ -151,6 +189,9 @@ pub(crate) fn grid(board: &Position) -> String {
 fn hex(board: &Position) -> Result<String> {
     let digits: Option<Vec<char>> = board.codes().map(|code| char::from_digit(code.into(), 36)).collect();
     let Some(digits) = digits else { refuse!("hex has no digit for a tile this large; use exponents") };
+    if board.codes().filter(|&code| code == LARGE).count() >= FEWEST_LARGE_TILES {
+        refuse!("in hex, three or more `f`s stand for tiles that differ; use exponents");
+    }
     let size = board.size();
     let rows: Vec<String> = digits.chunks(size.columns()).map(String::from_iter).collect();
     let needs_slashes = size.rows() != size.columns() || size.rows() == 2;

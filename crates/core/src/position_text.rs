@@ -6,12 +6,15 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use crate::notation::{self, Notation};
+use crate::text::reword;
 use crate::{Board, Error, Position, Result, Rules};
 
 impl Position {
     /// Reads one board of tile values, in any of the ways that people write one.
     pub fn parse(text: &str, rules: Rules) -> Result<Self> {
-        notation::read_one(text, Notation::Values, rules)
+        // Where a board can only be tile values, there is no notation to advise.
+        let reworded = |error| reword(error, "notation", |name| format!("converting it from {name}"));
+        notation::read_one(text, Notation::Values, rules).map_err(reworded)
     }
 
     /// The `o----o` picture. Cells widen for tiles over four digits.

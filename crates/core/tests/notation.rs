@@ -55,6 +55,15 @@ fn every_spelling_gives_the_same_board() {
         ",0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n7,2,2,0,0,4,0,2,2048,0,0,0,0,0,2,0,4",
         "0,1,2,3\n2,2,0,0,\n4,0,2,2048,\n0,0,0,0,\n0,2,0,4,",
         "My board,,,\n,,,\n0,1,2,3,\n2,2,0,0,\n4,0,2,2048,\n0,0,0,0,\n0,2,0,4,",
+        "{\"grid\": [[2,2,0,0],[4,0,2,2048],[0,0,0,0],[0,2,0,4]], \"note\": \"it's #1, [a]\"}",
+        "{'last': {'board': None}, 'won': True, 'board': [[2, 2, 0, 0], [4, 0, 2, 2048],\n [0, 0, 0, 0], [0, 2, 0, 4]]}",
+        "{'board': array([[2, 2, 0, 0],\n [4, 0, 2, 2048],\n [0, 0, 0, 0],\n [0, 2, 0, 4]], dtype=int32), 'score': np.int64(8)}",
+        &format!(
+            "[{}]",
+            BOARD.split([' ', '/']).map(|tile| format!("np.int64({tile})")).collect::<Vec<_>>().join(", ")
+        ),
+        "[[2,2,,0],[4,,2,2048],[,,,0],[,2,,4]]",
+        "2 2 0 0\n\n4 0 2 2048\n\n. . . .\n\n0 2 0 4",
         &grid,
         &state,
         &format!("'{state}'"),
@@ -73,17 +82,20 @@ fn boards_read_as_games_draw_them() {
         .flatten()
         .map(|file| std::fs::read_to_string(file.path()).unwrap())
         .collect();
-    assert_eq!(texts.len(), 7);
+    assert_eq!(texts.len(), 10);
     let board = "512 64 8 0/128 16 0 0/4 0 0 2/2 0 0 0";
     for text in &texts {
         assert_eq!(read(text).unwrap(), [board], "{text}");
+        let coloured: Vec<String> =
+            text.lines().map(|line| format!("\x1b[0m{line}\x1b[m").replace("64", "\x1b[1;31m64")).collect();
+        assert_eq!(read(&coloured.join("\n")).unwrap(), [board], "{text}");
         assert_eq!(
             read(&format!("Move 16 of 100\r\n{}", text.replace('\n', "\r\n"))).unwrap(),
             [board],
             "{text}"
         );
     }
-    assert_eq!(read(&texts.join("\n\n")).unwrap(), [board; 7]);
+    assert_eq!(read(&texts.join("\n\n")).unwrap(), [board; 10]);
 }
 
 #[test]
@@ -116,9 +128,22 @@ fn boards_end_at_a_blank_line_a_bracket_or_a_border() {
         "2 0\n0 4\n\n2 0\n0 4",
         "[[[2,0],[0,4]],[[2,0],[0,4]]]",
         "2 0\n0 4\n2 0/0 4",
+        "2 0\n0 4\n# next\n2 0\n0 4",
+        "2 0\n0 4\n---\n2 0\n0 4",
+        "[2, 0]\n[0, 4]\n=====\n[2, 0]\n[0, 4]",
+        "[\"2 0/0 4\", \"2,0/0,4\"]",
+        "[\n  '2 0/0 4',\n  '2 0\\n0 4'\n]",
+        "[{\"board\": \"2 0/0 4\"}, {\"grid\": [[2, 0], [0, 4]]}]",
         &format!("{grid}\n{grid}"),
     ] {
         assert_eq!(read(text).unwrap(), ["2 0/0 4"; 2], "{text}");
+    }
+    for between in ["\n# next\n", "\n---\n"] {
+        assert_eq!(read(&vec![BOARD.replace('/', "\n"); 30].join(between)).unwrap(), [BOARD; 30]);
+        for oblong in ["2 0 0\n0 0 4", "2 0 0 0\n0 0 0 4", "2 0\n0 0\n0 4"] {
+            let error = read(&[oblong; 2].join(between)).unwrap_err().to_string();
+            assert!(error.contains("one board or several"), "{oblong}: {error}");
+        }
     }
 }
 
@@ -163,7 +188,7 @@ fn a_bad_board_is_named_by_line_and_cell() {
         ("2 2.5/0 0", "`2.5` is not a tile"),
         ("2 99999999999999999999999/0 0", "limit of 2^48"),
         ("[[2,0],[0,4]", "closing bracket"),
-        ("{\"grid\":3}", "grid.cells"),
+        ("{\"size\":3}", "grid.cells"),
         ("# nothing", "there is no board"),
         (&"2 ".repeat(40_000), "limit of 65536 bytes"),
     ] {
@@ -195,7 +220,19 @@ fn the_two_hexadecimal_orders_are_opposite() {
     let board = BOARD.parse().unwrap();
     assert_eq!(Notation::Hex.write(&board).unwrap(), "1100201b00000102");
     assert_eq!(Notation::Bitboard.write(&board).unwrap(), "0x20100000b1020011");
+    let read = |text, notation| read_all(text, notation, Rules::Doubling).unwrap();
+    assert_eq!(read("[0x20100000b1020011]", Notation::Bitboard), [board]);
+    assert_eq!(read("[0x20100000b1020011, 0x20100000b1020011]", Notation::Bitboard), [board; 2]);
+    assert_eq!(read("[\"1100201b00000102\", \"1100201b00000102\"]", Notation::Hex), [board; 2]);
     assert_eq!(read_one("g000000000000000", Notation::Hex, Rules::Doubling).unwrap().max_tile(), 65536);
+}
+
+#[test]
+fn three_or_more_fs_are_large_tiles_that_differ() {
+    let read = |text| Notation::Hex.write(&read_one(text, Notation::Hex, Rules::Doubling).unwrap()).unwrap();
+    assert_eq!(read("21326511fff2fff1"), "21326511jhf2kig1");
+    assert_eq!(read("fffg000000000000"), "ihfg000000000000");
+    assert_eq!(read("ff00000000000000"), "ff00000000000000");
 }
 
 #[test]
@@ -221,7 +258,7 @@ proptest! {
         let board = Position::from(WideBoard::new(rules, Size::new(rows, columns).unwrap(), codes));
         match notation.write(&board) {
             Ok(text) => prop_assert_eq!(read_one(&text, notation, rules), Ok(board), "{}", text),
-            Err(_) => prop_assert!(matches!(notation, Notation::Bitboard | Notation::GameState)),
+            Err(_) => prop_assert!(matches!(notation, Notation::Bitboard | Notation::GameState | Notation::Hex)),
         }
     }
 

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Setup, Stop, refuse};
+use arena2048_core::{Bitboard, Board, Error, Game, Move, Position, Result, Setup, Stop, refuse};
 use arena2048_endgame::{OnDemand, Table};
 
 const GAMES: u64 = 1000;
@@ -13,11 +13,13 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
     let [_, file, board] = &arguments[..] else { refuse!("give a table's file, and a board that fits it") };
     let start = Instant::now();
-    let Some(table) = Table::open(file.as_ref()) else { refuse!("{file} is no table") };
+    let Some(table) = Table::open(file.as_ref()).map_err(Error::input)? else {
+        refuse!("{file} is no table")
+    };
     println!("opening: {:.1} ms", 1e3 * start.elapsed().as_secs_f64());
 
     let (fitting, others) = afterstates(table, board.parse()?)?;
-    let Some(table) = Table::open(file.as_ref()) else { refuse!("{file} has gone") };
+    let Some(table) = Table::open(file.as_ref()).map_err(Error::input)? else { refuse!("{file} has gone") };
     for (what, boards) in [("a first probe", &fitting), ("the same again", &fitting), ("no fit", &others)] {
         let start = Instant::now();
         let answers = boards.iter().filter_map(|board| black_box(table.probe(board))).count();

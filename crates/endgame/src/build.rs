@@ -20,7 +20,7 @@ use crate::value::probability;
 
 /// A table has every board up to this layer, whose small tiles add up to 16, and all that can follow.
 const LAST_FULL_LAYER: usize = 8;
-/// By this layer, a sum of 96, the table's size can be judged.
+/// By this layer, a sum of 96, the table's least size can be judged.
 const LAYER_TO_JUDGE: usize = 48;
 
 /// What solving works with. It runs on the current rayon pool. Nothing here changes a value.
@@ -119,11 +119,13 @@ struct Job<'a> {
     /// Where the table goes, if one is kept.
     folder: Option<&'a Path>,
     estimate: Estimate,
+    /// The size of the file, as the user was told it.
+    announced: Option<u64>,
 }
 
 impl<'a> Job<'a> {
     fn new(endgame: &'a Endgame, context: &'a BuildContext, folder: Option<&'a Path>) -> Result<Self> {
-        let job = Self { endgame, context, folder, estimate: Estimate::new(endgame) };
+        let job = Self { endgame, context, folder, estimate: Estimate::new(endgame), announced: None };
         job.check_room(Amount::default())?;
         Ok(job)
     }
@@ -147,7 +149,7 @@ impl<'a> Job<'a> {
             } else {
                 self.estimate.least()
             })?;
-            if layers == LAYER_TO_JUDGE {
+            if layers >= LAYER_TO_JUDGE && self.announced.is_none() && self.estimate.can_foretell() {
                 self.announce();
             }
             self.report();
@@ -155,9 +157,7 @@ impl<'a> Job<'a> {
         })?;
         self.estimate.complete();
         self.check_room(self.estimate.found())?;
-        if layers.len() < LAYER_TO_JUDGE {
-            self.announce();
-        }
+        self.announce();
         Ok(layers)
     }
 
@@ -187,15 +187,21 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    fn announce(&self) {
-        if let Some(folder) = self.folder {
-            (self.context.notice)(&format!(
-                "building the table for {}, once: it takes {}, and about {} in {}",
-                self.endgame,
+    /// Tells the table's size, and tells it again if that was off by over a tenth.
+    fn announce(&mut self) {
+        let Some(folder) = self.folder else { return };
+        let (endgame, size) = (self.endgame, self.estimate.likely().file_bytes());
+        match self.announced.replace(size) {
+            None => (self.context.notice)(&format!(
+                "building the table for {endgame}, once: it takes {}, and about {} in {}",
                 roughly(self.estimate.time_left()),
-                bytes(self.estimate.likely().file_bytes()),
+                bytes(size),
                 shown(folder)
-            ));
+            )),
+            Some(told) if told.abs_diff(size) > size / 10 => {
+                (self.context.notice)(&format!("the table for {endgame} turns out to take {}", bytes(size)));
+            }
+            Some(_) => {}
         }
     }
 

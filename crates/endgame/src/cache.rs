@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use arena2048_core::{Error, Result};
-use arena2048_storage::{Lock, hash_bytes, remove_partial_files, shown};
+use arena2048_storage::{Lock, hash_bytes, remove_partial_files, shown, unreadable_table};
 
 use crate::build::BuildContext;
 use crate::endgame::Endgame;
@@ -28,21 +28,27 @@ pub fn path(endgame: &Endgame, folder: &Path) -> PathBuf {
     folder.join(format!("{PREFIX}{name}-{}{rare}.table", endgame.goal()))
 }
 
-/// The table, if it is there. Only the start of its file is checked yet.
-pub fn open(endgame: &Endgame, folder: &Path) -> Option<Table> {
-    Table::open(&path(endgame, folder)).filter(|table| table.endgame() == endgame)
+/// The table, unless it is missing or damaged. Only the start of its file is checked yet. A file that
+/// cannot be opened may well be sound, so that is an error.
+pub fn open(endgame: &Endgame, folder: &Path) -> Result<Option<Table>> {
+    let path = path(endgame, folder);
+    match Table::open(&path) {
+        Ok(table) => Ok(table.filter(|table| table.endgame() == endgame)),
+        Err(_) if !path.exists() => Ok(None),
+        Err(error) => Err(unreadable_table(&path, error)),
+    }
 }
 
 /// The table, checked from end to end, and built first if it is missing or damaged.
 pub fn check_or_build(endgame: &Endgame, folder: &Path, context: &BuildContext) -> Result<Table> {
-    let sound = || open(endgame, folder).filter(Table::is_sound);
-    if let Some(table) = sound() {
+    let sound = || open(endgame, folder).map(|table| table.filter(Table::is_sound));
+    if let Some(table) = sound()? {
         return Ok(table);
     }
     let path = path(endgame, folder);
     let _lock = wait_for_lock(endgame, folder, &path, context)?;
     // Another process may have built it meanwhile.
-    if let Some(table) = sound() {
+    if let Some(table) = sound()? {
         return Ok(table);
     }
     if path.exists() {
@@ -52,7 +58,7 @@ pub fn check_or_build(endgame: &Endgame, folder: &Path, context: &BuildContext) 
     }
     remove_partial_files(folder);
     endgame.build(&path, context)?;
-    open(endgame, folder)
+    open(endgame, folder)?
         .ok_or_else(|| Error::failed(format!("cannot read {} back; check its disk", shown(&path))))
 }
 

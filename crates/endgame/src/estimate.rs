@@ -11,10 +11,14 @@ use crate::value::Value;
 
 /// The layers from which the share of boards that can come about is judged.
 const RECENT_LAYERS: usize = 16;
-/// That share falls as the sum rises. Over the later layers of `block` it averages this part of the
-/// recent share.
+/// The size is foretold once the layers so far hold this part of all boards. Before that, the share may still rise.
+const BOARDS_TO_FORETELL: f64 = 0.1;
+/// Over the later layers, the share averages about this part of the recent one, times the factor by which it
+/// has changed since half way. Of nine tables, none was more than an eighth larger than this foretells.
 const LIKELY_FALL: f64 = 0.6;
-/// For `row` it falls more, though not this far. A refusal rests on this figure, so that it is seldom wrong.
+/// What the index takes for each afterstate of the later layers.
+const INDEX_BYTES_PER_STATE: f64 = 0.85;
+/// No share has been seen to fall this far. A refusal rests on this figure, so that it is seldom wrong.
 const GREATEST_FALL: f64 = 0.15;
 /// The second pass takes about this many times as long as the first.
 const SECOND_PASS: f64 = 1.3;
@@ -79,12 +83,21 @@ impl Estimate {
         self.layers.len()
     }
 
+    /// Whether enough is known for [`likely`](Self::likely) to be worth telling.
+    pub fn can_foretell(&self) -> bool {
+        self.is_complete
+            || total(&self.boards[..self.layers.len()]) >= BOARDS_TO_FORETELL * total(&self.boards)
+    }
+
     pub fn found(&self) -> Amount {
         self.found
     }
 
     pub fn likely(&self) -> Amount {
-        self.extrapolated(LIKELY_FALL)
+        let next = self.layers.len();
+        let trend =
+            self.share_before(next) / self.share_before((next + RECENT_LAYERS) / 2).max(f64::MIN_POSITIVE);
+        self.extrapolated((LIKELY_FALL * trend).max(GREATEST_FALL))
     }
 
     pub fn least(&self) -> Amount {
@@ -95,15 +108,19 @@ impl Estimate {
         if self.is_complete {
             return self.found;
         }
-        let total = |counts: &[u64]| counts.iter().sum::<u64>() as f64;
         let next = self.layers.len();
-        let recent = next.saturating_sub(RECENT_LAYERS)..next;
-        let share = total(&self.layers[recent.clone()]) / total(&self.boards[recent]).max(1.0);
-        let states = self.found.states + (fall * share * total(&self.boards[next..])) as u64;
-        let bytes_per_state = self.found.index_bytes as f64 / self.found.states.max(1) as f64;
-        // A few early afterstates take many bytes each, and a whole table about one.
-        let later_bytes = (states - self.found.states) as f64 * bytes_per_state.min(1.0);
-        Amount { states, index_bytes: self.found.index_bytes + later_bytes as u64 }
+        let later = (fall * self.share_before(next)).min(1.0) * total(&self.boards[next..]);
+        Amount {
+            states: self.found.states + later as u64,
+            index_bytes: self.found.index_bytes + (INDEX_BYTES_PER_STATE * later) as u64,
+        }
+    }
+
+    /// The share of boards that can come about, in the last few layers before this one.
+    fn share_before(&self, layer: usize) -> f64 {
+        let end = layer.min(self.layers.len());
+        let recent = end.saturating_sub(RECENT_LAYERS)..end;
+        total(&self.layers[recent.clone()]) / total(&self.boards[recent]).max(1.0)
     }
 
     /// The memory for a table of this size: its whole index, and the marks or the values of three layers.
@@ -124,4 +141,8 @@ impl Estimate {
         let done = self.share_done().clamp(1e-6, 1.0);
         self.start.elapsed().mul_f64((1.0 - done) / done)
     }
+}
+
+fn total(counts: &[u64]) -> f64 {
+    counts.iter().sum::<u64>() as f64
 }

@@ -33,6 +33,14 @@ fn parse_description(bytes: &[u8]) -> Option<Endgame> {
     Endgame::new(&formation, Goal::new(goal.parse().ok()?).ok()?, chances).ok()
 }
 
+/// `None` unless the file starts as a sound table does.
+pub fn format_of(file: &CheckedFile) -> Option<u32> {
+    file.array(MAGIC.len())
+        .ok()
+        .filter(|_| file.array(0).is_ok_and(|magic| magic == *MAGIC))
+        .map(u32::from_le_bytes)
+}
+
 pub struct TableWriter<'a>(CheckedWriter<'a>);
 
 impl<'a> TableWriter<'a> {
@@ -89,7 +97,7 @@ impl TableReader {
     /// Reads what comes before the layers.
     pub fn new(file: CheckedFile) -> Result<(Endgame, Self), Damaged> {
         let number = |offset| file.array(offset).map(|bytes| u32::from_le_bytes(bytes) as usize);
-        if file.array(0)? != *MAGIC || number(8)? != FORMAT as usize {
+        if format_of(&file) != Some(FORMAT) {
             return Err(Damaged);
         }
         let directory = START_BYTES.saturating_add(number(12)?);

@@ -1,6 +1,7 @@
 //! A table that is open for probing.
 
 use std::fs::File;
+use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,7 +11,7 @@ use arena2048_search::SearchBoard;
 
 use crate::checked::{CheckedFile, Damaged};
 use crate::endgame::{Afterstate, Endgame};
-use crate::file::TableReader;
+use crate::file::{FORMAT, TableReader, format_of};
 use crate::masked::MaskedBoard;
 use crate::numbering::{CellKeys, Layer, Numbering};
 use crate::value::{Value, from_stored, probability};
@@ -28,19 +29,22 @@ pub struct Table {
 }
 
 impl Table {
-    /// `None` if the file cannot be read, is no table of this format, or is cut off.
-    pub fn open(path: &Path) -> Option<Self> {
-        let file = MappedFile::new(&File::open(path).ok()?).ok()?;
-        let (endgame, reader) = TableReader::new(CheckedFile::new(file)).ok()?;
+    /// `None` if the start of the file fails its check. An error says nothing about the file's content.
+    pub fn open(path: &Path) -> io::Result<Option<Self>> {
+        let file = CheckedFile::new(MappedFile::new(&File::open(path)?)?);
+        if let Some(format) = format_of(&file).filter(|&format| format > FORMAT) {
+            return Err(io::Error::other(format!("it has format {format}, which needs a later arena2048")));
+        }
+        let Ok((endgame, reader)) = TableReader::new(file) else { return Ok(None) };
         let numbering = Numbering::new(endgame.formation().free_cells(), endgame.goal());
-        Some(Self {
+        Ok(Some(Self {
             keys: endgame.formation().masks().iter().map(|&mask| numbering.cell_keys(mask)).collect(),
             layers: (0..numbering.layer_count()).map(|_| OnceLock::new()).collect(),
             endgame,
             reader,
             numbering,
             is_damaged: AtomicBool::new(false),
-        })
+        }))
     }
 
     /// The game that it solves.

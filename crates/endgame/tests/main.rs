@@ -183,12 +183,12 @@ fn no_damage_changes_a_value_and_a_damaged_table_is_built_again() {
     let mut noticed_by_probes = 0;
     for place in (0..whole.len()).step_by(1009) {
         fs::write(&path, &whole[..place]).unwrap();
-        assert!(Table::open(&path).is_none(), "cut at {place}");
+        assert!(Table::open(&path).unwrap().is_none(), "cut at {place}");
 
         let mut changed = whole.clone();
         changed[place] ^= 0x10;
         fs::write(&path, changed).unwrap();
-        let Some(table) = Table::open(&path).map(Arc::new) else { continue };
+        let Some(table) = Table::open(&path).unwrap().map(Arc::new) else { continue };
         match OnDemand::new(table.clone()).move_values(&board, &Stop::default()) {
             Ok(found) => assert_eq!(found, values),
             Err(_) => noticed_by_probes += u32::from(table.is_damaged()),

@@ -35,12 +35,24 @@ impl ValueTable {
     }
 
     /// Reads a table back. `None` if it is damaged, of another version, or for another game or objective.
-    pub fn read(problem: Problem, objective: Objective, input: impl Read) -> Option<Self> {
-        let packing = Packing::new(problem.rules, problem.size, problem.chances).ok()?;
+    /// An error says nothing about the content.
+    pub fn read(problem: Problem, objective: Objective, input: impl Read) -> io::Result<Option<Self>> {
         let mut reader = HashingReader { input, hasher: blake3::Hasher::new() };
+        match Self::read_from(problem, objective, &mut reader) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(None),
+            table => table,
+        }
+    }
+
+    fn read_from(
+        problem: Problem,
+        objective: Objective,
+        reader: &mut HashingReader<impl Read>,
+    ) -> io::Result<Option<Self>> {
+        let Ok(packing) = Packing::new(problem.rules, problem.size, problem.chances) else { return Ok(None) };
         let expected = header(&packing, objective);
         if reader.words(expected.len() as u64 / 8)?.into_iter().flat_map(u64::to_le_bytes).ne(expected) {
-            return None;
+            return Ok(None);
         }
         let layer_count = reader.word()?.min(MAX_LAYERS);
         let mut layers = Vec::new();
@@ -50,7 +62,7 @@ impl ValueTable {
             let values = reader.words(count)?.into_iter().map(f64::from_bits).collect();
             layers.push(Layer { keys, values });
         }
-        reader.ends_with_checksum().then(|| Self::new(packing, objective, layers))
+        Ok(reader.ends_with_checksum()?.then(|| Self::new(packing, objective, layers)))
     }
 }
 
@@ -72,29 +84,29 @@ struct HashingReader<R> {
 }
 
 impl<R: Read> HashingReader<R> {
-    fn word(&mut self) -> Option<u64> {
-        Some(self.words(1)?[0])
+    fn word(&mut self) -> io::Result<u64> {
+        Ok(self.words(1)?[0])
     }
 
-    /// The next `count` words, or `None` if the input has fewer.
-    fn words(&mut self, count: u64) -> Option<Vec<u64>> {
-        let length = count.checked_mul(8)?;
+    fn words(&mut self, count: u64) -> io::Result<Vec<u64>> {
+        let length = count.saturating_mul(8);
         // The buffer grows only by what the input holds, whatever a damaged count claims.
         let mut bytes = Vec::new();
-        self.input.by_ref().take(length).read_to_end(&mut bytes).ok()?;
-        if bytes.len() as u64 != length {
-            return None;
+        if self.input.by_ref().take(length).read_to_end(&mut bytes)? as u64 != length {
+            return Err(io::ErrorKind::UnexpectedEof.into());
         }
         self.hasher.update(&bytes);
-        let (words, _) = bytes.as_chunks();
-        Some(words.iter().map(|&word| u64::from_le_bytes(word)).collect())
+        let mut words = Vec::new();
+        words.try_reserve_exact(bytes.len() / 8)?;
+        words.extend(bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)));
+        Ok(words)
     }
 
     /// Whether all that is left is the hash of what has been read.
-    fn ends_with_checksum(self) -> bool {
+    fn ends_with_checksum(&mut self) -> io::Result<bool> {
         let mut rest = Vec::new();
         // One byte more than a hash shows whether anything follows it.
-        let is_read = self.input.take(blake3::OUT_LEN as u64 + 1).read_to_end(&mut rest).is_ok();
-        is_read && rest == self.hasher.finalize().as_bytes()
+        self.input.by_ref().take(blake3::OUT_LEN as u64 + 1).read_to_end(&mut rest)?;
+        Ok(rest == self.hasher.finalize().as_bytes())
     }
 }

@@ -88,15 +88,16 @@ fn only_a_whole_table_of_the_same_game_reads_back() {
     on_threads(1, |context| game.tabulate(Objective::Score, context)).write(&mut written).unwrap();
     assert!(written == FORMAT_1);
     assert!(
-        (ValueTable::read(game, Objective::Score, FORMAT_1).unwrap().value(None).unwrap() - 66.964149457)
+        (ValueTable::read(game, Objective::Score, FORMAT_1).unwrap().unwrap().value(None).unwrap()
+            - 66.964149457)
             .abs()
             < 1e-9
     );
-    assert!(ValueTable::read(game, Objective::Reach(4), FORMAT_1).is_none());
+    assert!(ValueTable::read(game, Objective::Reach(4), FORMAT_1).unwrap().is_none());
     for place in (0..written.len()).step_by(23) {
-        assert!(ValueTable::read(game, Objective::Score, &written[..place]).is_none());
+        assert!(ValueTable::read(game, Objective::Score, &written[..place]).unwrap().is_none());
         written[place] ^= 0x40;
-        assert!(ValueTable::read(game, Objective::Score, &written[..]).is_none());
+        assert!(ValueTable::read(game, Objective::Score, &written[..]).unwrap().is_none());
         written[place] ^= 0x40;
     }
 }

@@ -1,8 +1,8 @@
 use std::io::{BufRead, BufReader, Read};
 
 use arena2048_core::notation::{MAX_LINE_BYTES, Notation, Reader};
-use arena2048_core::text::decode;
 use arena2048_core::text::lines::{Ending, UnixLineEnds, read_line};
+use arena2048_core::text::{decode, reword};
 use arena2048_core::{Error, Position, Result, Rules, refuse};
 
 /// The boards of a text, each as soon as its last line has come. An error is the last item.
@@ -24,6 +24,16 @@ pub fn read_boards(
         Some(reader.take_boards().into_iter().map(Ok).chain(outcome.err().map(Err)))
     };
     std::iter::from_fn(boards_of_next_line).flatten()
+}
+
+/// As [`read_boards`], for a file that must have tile values. Its errors advise `convert`, and no notation.
+pub fn read_start_boards(
+    input: impl Read + Send,
+    rules: Rules,
+) -> impl Iterator<Item = Result<Position>> + Send {
+    let reworded =
+        |error| reword(error, "notation", |name| format!("`arena2048 convert - --from {name} < FILE`"));
+    read_boards(input, Notation::Values, rules).map(move |board| board.map_err(reworded))
 }
 
 fn feed_line(input: &mut impl BufRead, line: &mut Vec<u8>, reader: &mut Reader) -> Result<Ending> {

@@ -1,7 +1,7 @@
 //! The replays of 2048next: a prefix, and then binary records with a checksum, in base64.
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Move, Result, Size, Spawn, refuse};
+use arena2048_core::{Board, Error, Move, Position, Result, Rules, Size, Spawn, SpawnChances, refuse};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
@@ -21,6 +21,7 @@ const EXTENSION: u8 = 0x83;
 const END: u8 = 0x84;
 const WIDE_MOVE: u8 = 0x85;
 
+const MODE_EXTENSION: u64 = 1;
 const RULES_EXTENSION: u64 = 2;
 const LARGE_SPAWN_EXTENSION: u64 = 8;
 
@@ -51,6 +52,31 @@ fn spawn(cell: u64, is_four: bool) -> Spawn {
     Spawn { cell: cell.try_into().unwrap_or(usize::MAX), code: 1 + u8::from(is_four) }
 }
 
+/// A mode's key begins with its kind.
+fn chances_of_mode(key: &str) -> Result<SpawnChances> {
+    match key.split('_').next().unwrap_or_default() {
+        "standard" | "classic" | "board" | "limit3" | "limit5" | "timed5s" | "practice" => {
+            Ok(SpawnChances::default())
+        }
+        "spawn95" => "1/20".parse(),
+        "spawn80" => "1/5".parse(),
+        "spawn50" => "1/2".parse(),
+        "spawn" => refuse!("the game has the mode {}, whose chance of a 4 is not in the file", quoted(key)),
+        _ => {
+            refuse!("the game has the mode {}, and only the usual rules of 2048 can be replayed", quoted(key))
+        }
+    }
+}
+
+/// What follows the start tiles.
+#[derive(Default)]
+struct Records {
+    /// The first whole board.
+    board: Option<Position>,
+    chances: SpawnChances,
+    steps: Vec<Step>,
+}
+
 struct Input<'a>(&'a [u8]);
 
 impl<'a> Input<'a> {
@@ -66,8 +92,10 @@ impl<'a> Input<'a> {
             self.number()?;
         }
         let start_tiles: Vec<_> = (0..start_tile_count).map(|_| self.start_tile(flags)).collect();
-        let steps = self.steps(size)?;
-        Replay::of_records(size, start_tiles, steps.into_iter().map(Ok))
+        let Records { board, chances, steps } = self.records(size)?;
+        let start =
+            board.filter(|_| start_tiles.is_empty()).unwrap_or(Position::empty(Rules::Doubling, size));
+        Replay::of_records(start, chances, start_tiles, steps.into_iter().map(Ok))
     }
 
     fn start_tile(&mut self, flags: u8) -> Result<Spawn> {
@@ -80,8 +108,8 @@ impl<'a> Input<'a> {
         }
     }
 
-    fn steps(&mut self, size: Size) -> Result<Vec<Step>> {
-        let mut steps = Vec::new();
+    fn records(&mut self, size: Size) -> Result<Records> {
+        let Records { mut board, mut chances, mut steps } = Records::default();
         while !self.0.is_empty() {
             match self.byte()? {
                 step @ ..UNDO_ONE => {
@@ -98,13 +126,22 @@ impl<'a> Input<'a> {
                     );
                     self.skip_time()?;
                 }
-                BOARD => _ = self.bytes((5 * size.cells()).div_ceil(8) as u64)?,
-                EXTENSION => self.extension()?,
+                BOARD => board = board.or(Some(self.board(size)?)),
+                EXTENSION => chances = self.extension()?.unwrap_or(chances),
                 END => break,
                 other => return Err(damaged(&format!("there is no record {other:#x}"))),
             }
         }
-        Ok(steps)
+        Ok(Records { board, chances, steps })
+    }
+
+    /// Five bits for each cell's exponent, the lowest first.
+    fn board(&mut self, size: Size) -> Result<Position> {
+        let bytes = self.bytes((5 * size.cells()).div_ceil(8) as u64)?;
+        let bit = |index: usize| bytes[index / 8] >> (index % 8) & 1;
+        let code = |cell: usize| (0..5).map(|place| bit(5 * cell + place) << place).sum();
+        let empty = Position::empty(Rules::Doubling, size);
+        Ok((0..size.cells()).fold(empty, |board, cell| board.with_code(cell, code(cell))))
     }
 
     fn wide_move(&mut self) -> Result<Step> {
@@ -117,17 +154,19 @@ impl<'a> Input<'a> {
         Ok(Step::new(direction, spawn(cell, is_four)))
     }
 
-    fn extension(&mut self) -> Result<()> {
+    /// Returns the chance of a 4, if the extension tells it.
+    fn extension(&mut self) -> Result<Option<SpawnChances>> {
         let kind = self.number()?;
         let length = self.number()?;
         let content = self.bytes(length)?;
         match kind {
+            MODE_EXTENSION => chances_of_mode(&String::from_utf8_lossy(content)).map(Some),
             RULES_EXTENSION if content != b"pow2" => {
                 let rules = quoted(&String::from_utf8_lossy(content));
                 refuse!("the game has the rules {rules}, and only those of 2048 can be replayed")
             }
             LARGE_SPAWN_EXTENSION => refuse!("the game spawns tiles over 4, which cannot be replayed"),
-            _ => Ok(()),
+            _ => Ok(None),
         }
     }
 

@@ -1,8 +1,6 @@
 //! A game that was played somewhere, checked move by move.
 
-use arena2048_core::{
-    Board, Error, Game, Move, Position, Result, Rules, Setup, Size, Spawn, SpawnChances, refuse,
-};
+use arena2048_core::{Board, Error, Game, Move, Position, Result, Setup, Spawn, SpawnChances, refuse};
 use serde::Serialize;
 
 use crate::actions::play_actions;
@@ -73,16 +71,16 @@ impl Replay {
     /// A game under the 2048 rules that another program recorded. A bad step ends it, and a bad start
     /// tile is an error.
     pub(crate) fn of_records(
-        size: Size,
+        mut start: Position,
+        chances: SpawnChances,
         start_tiles: impl IntoIterator<Item = Result<Spawn>>,
         steps: impl IntoIterator<Item = Result<Step>>,
     ) -> Result<ReadReplay> {
-        let mut start = Position::empty(Rules::Doubling, size);
         for (spawn, number) in start_tiles.into_iter().zip(1..) {
             let placed = spawn.and_then(|spawn| with_spawn(&start, spawn));
             start = placed.map_err(|error| error.at(format!("start tile {number}")))?;
         }
-        let mut replay = Self { start, steps: Vec::new(), end: start, chances: SpawnChances::default() };
+        let mut replay = Self { start, steps: Vec::new(), end: start, chances };
         let outcome = steps.into_iter().try_for_each(|step| replay.add(step?));
         let fault = outcome.err().map(|error| error.at(format!("move {}", replay.moves() + 1)));
         Ok(ReadReplay { replay, fault })

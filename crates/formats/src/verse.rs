@@ -2,7 +2,7 @@
 //! tiles, and each later one is a push and its spawn.
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Move, Result, Size, Spawn, refuse};
+use arena2048_core::{Error, Move, Position, Result, Rules, Size, Spawn, SpawnChances, refuse};
 
 use crate::replay::{ReadReplay, Replay, Step};
 
@@ -130,5 +130,10 @@ fn play(size: Size, mut records: impl Iterator<Item = Result<Record>>) -> Result
         let record = record?;
         Ok(Step::new(record.direction, record.spawn(size)?))
     };
-    Replay::of_records(size, start_tiles, records.map(step))
+    Replay::of_records(
+        Position::empty(Rules::Doubling, size),
+        SpawnChances::default(),
+        start_tiles,
+        records.map(step),
+    )
 }

@@ -5,7 +5,7 @@ use base64::prelude::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const EXAMPLE: &str = include_str!("../../../fixtures/2048next.txt");
+const EXAMPLE: &str = include_str!("../../../fixtures/2048next/next.txt");
 
 /// A 4x4 game that starts with 2s on cells 0 and 1.
 const HEAD: &[u8] = b"RPL1\x44\x00\x02\x00\x01";
@@ -49,6 +49,21 @@ fn undone_moves_boards_and_unknown_extensions_leave_no_trace() {
 }
 
 #[test]
+fn a_game_has_its_start_board_and_the_chances_of_its_mode() {
+    let read = |file: &[u8]| read_replay(file).unwrap().replay;
+    let from_board = read(include_bytes!("../../../fixtures/2048next/next-from-board.txt"));
+    assert_eq!(
+        from_board.frames().next().unwrap().board.to_string(),
+        "8192 4096 2048 1024/256 512 0 0/16 8 4 2/2 0 0 2"
+    );
+    assert_eq!((from_board.moves(), from_board.chances().is_usual()), (1, true));
+    assert_eq!(
+        read(include_bytes!("../../../fixtures/2048next/next-half-fours.txt")).chances().to_string(),
+        "1/2"
+    );
+}
+
+#[test]
 fn a_board_over_sixteen_cells_has_wide_records() {
     // 5 rows of 4, with a 4 on cell 19 and a 2 on cell 0. Up, with a 4 on cell 18.
     let text = text(&[b"RPL1\x54\x08\x02\x27\x00", b"\x85\x00\x12\x01\x07"]);
@@ -61,6 +76,8 @@ fn what_cannot_be_replayed_is_named() {
         (EXAMPLE[..100].into(), "checksum"),
         (EXAMPLE.replacen("wCEK", "wCEL", 1).replacen("sAhC", "sAhD", 1), "checksum"),
         (text(&[HEAD, b"\x83\x02\x09fibonacci"]), "`fibonacci`"),
+        (include_str!("../../../fixtures/2048next/next-obstacles.txt").into(), "the mode `obstacle"),
+        (text(&[HEAD, b"\x83\x01\x0cspawn_custom"]), "chance of a 4 is not in the file"),
         (text(&[HEAD, b"\x83\x08\x00"]), "tiles over 4"),
         (text(&[HEAD, b"\x85\x05\x03\x00\x07"]), "diagonal"),
         (text(&[HEAD, b"\x80\x07"]), "undoes more"),

@@ -18,8 +18,10 @@ impl<W: Zeroable> Mapped<W> {
     pub fn zeroed(count: usize) -> Result<Self> {
         const { assert!(size_of::<W>() > 0 && align_of::<W>() <= 4096) };
         let bytes = count.saturating_mul(size_of::<W>());
-        let map = MmapMut::map_anon(bytes)
-            .map_err(|error| Error::failed(format!("cannot allocate {} MiB: {error}", bytes >> 20)))?;
+        let map = MmapMut::map_anon(bytes).map_err(|error| {
+            Error::failed(format!("cannot allocate {} MiB for a network: {error}", bytes >> 20))
+                .advise("free some memory, raise `ulimit -v`, or use a smaller network")
+        })?;
         // A failure is ignored: without huge pages the table still works, only more slowly.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

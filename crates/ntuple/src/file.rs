@@ -21,8 +21,7 @@ use crate::layout::Layout;
 use crate::network::{Network, Weights};
 
 const MAGIC: &[u8; 8] = b"A2048NET";
-/// Format 2 adds views, stages, the reward and the symmetries. A file that needs none of them has format 1,
-/// which older releases read too.
+/// Format 2 adds views, stages, the reward and the symmetries.
 const FORMAT: u32 = 2;
 const FORMAT_OFFSET: usize = 8;
 const HEADER_LENGTH_OFFSET: usize = 12;
@@ -63,8 +62,6 @@ pub enum Encoding<'a> {
     Exact {
         /// The words that follow them.
         extra: &'a [AtomicI32],
-        /// The oldest format whose readers understand the notes.
-        format: u32,
     },
 }
 
@@ -95,8 +92,7 @@ pub fn encode(
 
     let mut output = HashingWriter { output, hasher: blake3::Hasher::new() };
     output.write_all(MAGIC)?;
-    let format_of_notes = if let Encoding::Exact { format, .. } = encoding { format } else { 1 };
-    output.write_all(&network.layout().format().max(format_of_notes).to_le_bytes())?;
+    output.write_all(&FORMAT.to_le_bytes())?;
     output.write_all(&(header.len() as u32).to_le_bytes())?;
     output.write_all(&header)?;
 
@@ -107,7 +103,7 @@ pub fn encode(
         weight => weight.saturating_add(step / 2).div_euclid(step),
     };
     blocks::write(count, multiple_at, &mut body)?;
-    if let Encoding::Exact { extra, .. } = encoding {
+    if let Encoding::Exact { extra } = encoding {
         blocks::write(extra.len(), |index| extra[index].load(Relaxed), &mut body)?;
     }
     let HashingWriter { output, hasher } = body.finish()?;

@@ -54,13 +54,6 @@ impl Layout {
         Self { patterns, symmetries, stages: Stages::default(), reward: Reward::Points }
     }
 
-    /// The oldest format of weight file that can describe it.
-    pub fn format(&self) -> u32 {
-        let is_plain =
-            !self.patterns.have_views() && *self == Self::plain(self.patterns.clone(), Symmetries::All);
-        if is_plain { 1 } else { 2 }
-    }
-
     /// The number of weights in all tables of all stages.
     pub fn weight_count(&self) -> usize {
         self.patterns.weight_count().saturating_mul(self.stages.count())

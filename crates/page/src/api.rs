@@ -9,7 +9,7 @@ use arena2048_session::Session;
 use serde::de::DeserializeOwned;
 
 use crate::agents::Agents;
-use crate::games::{Games, new_game};
+use crate::games::{Games, load_game, new_game};
 use crate::numbered_games::NumberedGames;
 use crate::replays::{Reviews, replay};
 use crate::supervisor::Supervisor;
@@ -47,7 +47,7 @@ impl Api {
         let answer = match name {
             "first" => numbered.open(self.first.clone()),
             "new" => numbered.open(new_game(&parse(body)?)?),
-            "load" => numbered.open(Session::load(body)?),
+            "load" => numbered.open(load_game(body)?),
             "step" => self.games.step(&parse(body)?, agents, supervisor)?,
             "move" => numbered.play(&parse(body)?, agents, supervisor)?,
             "undo" => numbered.undo(&parse(body)?)?,

@@ -14,6 +14,8 @@ use crate::memo::Memo;
 use crate::supervisor::{Supervisor, time_limit, too_slow};
 
 const GAMES_IN_MEMO: usize = 32;
+/// Every call carries the whole game, and a replay's answer has every board of it.
+const MAX_MOVES: u64 = 200_000;
 const MAX_MOVES_PER_CALL: u32 = 1000;
 
 /// `[from, to]` for each tile of the last move.
@@ -58,6 +60,20 @@ pub fn new_game(request: &NewGame) -> Result<Session> {
     Ok(Session::new(setup.resolve(None)?, number("game", &request.game)?))
 }
 
+pub fn load_game(file: &[u8]) -> Result<Session> {
+    let session = Session::load(file)?;
+    check_length(session.turn().number())?;
+    Ok(session)
+}
+
+/// Refuses a game of more moves than the page takes.
+pub fn check_length(moves: u64) -> Result<()> {
+    if moves > MAX_MOVES {
+        refuse!("the page takes games of up to {MAX_MOVES} moves; use the command line for longer ones");
+    }
+    Ok(())
+}
+
 /// Recent games by their saved text. A saved game lacks what an agent remembers, and how far it has drawn on
 /// its random stream; without those, autoplay would not play the command line's games.
 pub struct Games(Memo<String, OpenGame>);
@@ -70,7 +86,7 @@ impl Games {
     pub fn step(&self, request: &Step, agents: &Agents, supervisor: &impl Supervisor) -> Result<Value> {
         let mut game = match self.0.take(&request.saved) {
             Some(game) => game,
-            None => OpenGame::new(Session::load(request.saved.as_bytes())?),
+            None => OpenGame::new(load_game(request.saved.as_bytes())?),
         };
         let slides = match (&request.agent, request.direction, request.undo) {
             (None, None, false) => Slides::new(),
@@ -84,6 +100,7 @@ impl Games {
             }
             _ => refuse!("a step takes only one of `move`, `agent` and `undo`"),
         };
+        check_length(game.session.turn().number())?;
         let answer = description(&game.session, &slides);
         self.0.put(game.session.save(), game);
         Ok(answer)

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use arena2048_core::{Board, Error, Result, refuse};
+use arena2048_core::{Board, Error, Result};
 use arena2048_formats::{Frame, ReadReplay, read_replay};
 use arena2048_session::{Advisors, Analyzer, Review, Verdict};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::agents::Agents;
+use crate::games::check_length;
 use crate::memo::Memo;
 use crate::supervisor::Supervisor;
 use crate::wording::error_message;
 
-const MAX_REPLAY_MOVES: usize = 200_000;
 const REVIEWS_IN_MEMO: usize = 4;
 /// As many as `replay --review` lists.
 const LISTED_MISTAKES: usize = 10;
@@ -44,12 +44,7 @@ pub fn replay(file: &[u8]) -> Result<String> {
 
 fn read(file: &[u8]) -> Result<ReadReplay> {
     let read = read_replay(file)?;
-    if read.replay.moves() > MAX_REPLAY_MOVES {
-        refuse!(
-            "the page shows replays of up to {MAX_REPLAY_MOVES} moves, and this has {}",
-            read.replay.moves()
-        );
-    }
+    check_length(read.replay.moves() as u64)?;
     Ok(read)
 }
 

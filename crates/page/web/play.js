@@ -91,7 +91,13 @@ export async function begin(call, request) {
 
 /** @param {StoredGame} stored */
 async function reopen(stored) {
-  open(await ask("step", { saved: stored.saved }), stored);
+  open(await ask("step", { saved: stored.saved }).catch(offerFile), stored);
+
+  /** @param {unknown} error the page may be unable to open a game that the command line can */
+  function offerFile(error) {
+    setTimeout(showNotice, 0, "The game is kept.", "Save it as a file", () => save(stored.saved));
+    return Promise.reject(error);
+  }
 }
 
 /**
@@ -206,8 +212,9 @@ function deal() {
   begin("new", () => newGameRequest(game));
 }
 
-function save() {
-  const href = URL.createObjectURL(new Blob([game.saved], { type: "application/json" }));
+/** @param {string} saved */
+function save(saved) {
+  const href = URL.createObjectURL(new Blob([saved], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: "game.json" }).click();
 }
 
@@ -236,5 +243,5 @@ element("settings").onsubmit = (event) => {
   event.preventDefault();
   deal();
 };
-element("save").onclick = () => inTurn(save);
+element("save").onclick = () => inTurn(() => save(game.saved));
 element("earlier").ontoggle = showEarlierGames;

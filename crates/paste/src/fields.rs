@@ -26,6 +26,10 @@ pub fn is_empty_mark(field: &str) -> bool {
     matches!(field, "null" | "None") || ".·-_–—".chars().any(|mark| field.chars().all(|c| c == mark))
 }
 
+pub fn is_cell(field: &str) -> bool {
+    whole_number(field).is_some() || is_empty_mark(field)
+}
+
 /// Whether a line is drawn and not written: `o----o----o`, `├───┼───┤` or `:-|-:`.
 pub fn is_border(text: &str) -> bool {
     let is_written = |c: char| c.is_alphanumeric() && c != 'o';
@@ -47,19 +51,24 @@ pub fn is_wordy(text: &str) -> bool {
     (words == fields.len() || (2 * words >= fields.len() && has_long_word)) && !is_slashed_board
 }
 
-/// Whether a line opens a list. Brackets around one number, or around words, open none.
-pub fn opens_list(text: &str) -> bool {
-    let Some(inner) = text.strip_prefix('(').or_else(|| Some(text.split_once('[')?.1)) else { return false };
-    let first_word = inner.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    let has_several = |(first, _): (&str, &str)| first.contains(['[', '(']) || fields(first).len() > 1;
-    is_empty_mark(first_word) && inner.split_once([']', ')']).is_none_or(has_several)
+/// Whether a line opens an object or a list. Brackets around one number, or around words, open none.
+pub fn opens_brackets(text: &str) -> bool {
+    let inner = text.strip_prefix('(').or_else(|| Some(text.split_once('[')?.1));
+    let is_list = |inner: &str| {
+        let first = inner.split([']', ')']).next().unwrap_or_default();
+        let cells = fields(first);
+        let starts_with_cell = cells.first().is_none_or(|cell| has_digit(cell) || is_empty_mark(cell));
+        first.contains(['[', '(', '{']) || (starts_with_cell && (first == inner || cells.len() > 1))
+    };
+    text.trim_start().starts_with('{') || inner.is_some_and(is_list)
 }
 
-/// What lies inside the outer bars of a drawn row: `| 2 | 4 |`, or `[ 2][ 4]`.
+/// What lies inside the frame of a drawn row: `| 2 | 4 |`, `* 2 4 *`, or `[ 2][ 4]`.
 pub fn between_bars(text: &str) -> Option<String> {
     let inside = |first: char, last: char| text.trim().strip_prefix(first)?.strip_suffix(last);
     let bracketed = || Some(inside('[', ']')?.replace("] [", "|").replace("][", "|"));
-    inside('|', '|').map(String::from).or_else(bracketed)
+    let starred = || Some(inside('*', '*')?.trim_matches('*'));
+    inside('|', '|').or_else(starred).map(String::from).or_else(bracketed)
 }
 
 /// Splits a row. Only a separator other than the space can leave a field empty.
@@ -83,9 +92,9 @@ pub fn fields(row: &str) -> Vec<&str> {
     fields
 }
 
-/// A number without the padding and the marks that games put around it: `__64`, `> 2 <`, `*2*`.
+/// A number without the padding and the marks that games put around it: `__64`, `..64`, `> 2 <`, `*2*`.
 fn unmarked(field: &str) -> &str {
-    let number = field.trim_matches(|c: char| c.is_whitespace() || "_*<>()[]{}!^~".contains(c));
+    let number = field.trim_matches(|c: char| c.is_whitespace() || "._*<>()[]{}!^~".contains(c));
     // In `2 4 __`, the last mark is an empty cell.
     if has_digit(number) && !number.contains(' ') { number } else { field }
 }

@@ -3,12 +3,11 @@
 //! It lies below `core` because the library's `Position::parse` takes any of these forms. All that it
 //! knows of the game comes through [`Rules`].
 
+mod brackets;
 mod cells;
 mod fields;
 mod header;
-mod json;
 mod line;
-mod lists;
 mod packed;
 mod paragraph;
 mod reader;

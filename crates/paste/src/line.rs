@@ -5,7 +5,7 @@ use arena2048_text::{Error, Result};
 
 use crate::Rules;
 use crate::cells::{CellReader, Rows};
-use crate::fields::{between_bars, fields, has_digit, is_border, is_wordy};
+use crate::fields::{between_bars, fields, has_digit, is_border, is_cell, is_wordy};
 
 /// Words that make a line a caption, however much it looks like a row.
 const CAPTION_WORDS: [&str; 8] = ["score", "points", "best", "move", "moves", "turn", "game", "board"];
@@ -29,8 +29,6 @@ pub struct Line {
     pub has_bars: bool,
     /// One row or a whole board, or else why it is neither.
     pub rows: Result<Rows>,
-    /// For each field of a caption, whether it would be a good cell.
-    good_cells: Vec<bool>,
 }
 
 impl Line {
@@ -41,6 +39,8 @@ impl Line {
         let text = inner.unwrap_or_else(|| whole.into());
         let rows = cells.rows(&text, has_bars).map_err(|error| error.at(format!("line {number}")));
         let kind = match &rows {
+            // One number in a frame is a title, such as `** 2048 **`.
+            _ if has_bars && has_digit(&text) && fields(&text).len() == 1 => Kind::Caption,
             Ok(_) if has_digit(&text) => Kind::Tiles,
             Ok(rows) if rows.len() > 1 || rows[0].len() > 1 => Kind::Marks,
             _ if is_border(whole) => Kind::Border,
@@ -48,23 +48,7 @@ impl Line {
             Err(error) => return Err(error.clone()),
             Ok(_) => Kind::Marks,
         };
-        let mut line = Self { number, kind, text, has_bars, rows, good_cells: Vec::new() };
-        if kind == Kind::Caption {
-            line.good_cells = line.words().iter().map(|field| cells.cell(field).is_ok()).collect();
-        }
-        Ok(line)
-    }
-
-    /// A row or a board that was written in brackets.
-    pub fn of_list(rows: Rows, number: u64) -> Self {
-        Self {
-            number,
-            kind: Kind::Tiles,
-            text: String::new(),
-            has_bars: false,
-            rows: Ok(rows),
-            good_cells: Vec::new(),
-        }
+        Ok(Self { number, kind, text, has_bars, rows })
     }
 
     pub fn words(&self) -> Vec<&str> {
@@ -109,12 +93,11 @@ impl Line {
         if words.len() != columns || words.iter().any(is_label) {
             return Ok(());
         }
-        let repeats_one_mark = words.iter().all(|word| *word == words[0]);
-        let has_cells_side_by_side = self.good_cells.windows(2).any(|pair| pair[0] && pair[1]);
-        let has_a_cell =
-            self.good_cells.contains(&true) && rows != columns && (self.has_bars || !is_set_apart);
-        let completes_a_square = rows + 1 == columns && !is_set_apart;
-        if repeats_one_mark || has_cells_side_by_side || has_a_cell || completes_a_square {
+        let has_a_cell = words.iter().any(|word| is_cell(word)) && (self.has_bars || !is_set_apart);
+        let looks_like_one = words.windows(2).any(|pair| is_cell(pair[0]) && is_cell(pair[1]))
+            || words.iter().all(|word| *word == words[0]);
+        let has_room = (has_a_cell && rows != columns) || (rows + 1 == columns && !is_set_apart);
+        if looks_like_one || has_room {
             let advice = |fault: Error| fault.advise("if the line is no part of the board, start it with #");
             self.rows.clone().map_err(advice)?;
         }

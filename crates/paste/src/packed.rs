@@ -6,6 +6,7 @@ use crate::Spelling;
 
 /// The digits of a line, without the decoration of a source code literal.
 fn digits(line: &str) -> String {
+    let line = line.trim_matches(['[', ']', ' ']);
     let line = line.strip_prefix("0x").or(line.strip_prefix("0X")).unwrap_or(line);
     let line =
         ["ULL", "ull", "u64", ","].iter().fold(line, |line, end| line.strip_suffix(end).unwrap_or(line));
@@ -15,7 +16,7 @@ fn digits(line: &str) -> String {
 /// Whether a line looks like a 4x4 board in either notation.
 pub fn resembles(line: &str) -> bool {
     let digits = digits(line).replace('/', "");
-    let prefixed = line.starts_with("0x") && (1..=16).contains(&digits.len());
+    let prefixed = line.contains("0x") && (1..=16).contains(&digits.len());
     let unbroken = digits.len() == 16 && line.split([' ', '/']).all(|group| group.len() >= 4);
     (prefixed || unbroken) && digits.chars().all(|c| c.is_digit(18))
 }
@@ -24,6 +25,12 @@ pub fn resembles(line: &str) -> bool {
 pub fn is_digits(line: &str) -> bool {
     let is_one_word = !line.contains(' ') && line.contains(char::is_numeric);
     resembles(line) || is_one_word || line.chars().all(|c| c.is_ascii_hexdigit() || c == '/')
+}
+
+/// Whether an item of a list is a whole board in one of these notations, and not a row or a cell.
+pub fn is_board(text: &str, spelling: Spelling) -> bool {
+    let is_long = text.contains('/') || (text.len() > 8 && !text.contains(' '));
+    spelling == Spelling::Bitboard || (spelling == Spelling::Hex && is_long)
 }
 
 /// The line as exponents, with a `/` between any rows. Up to eight digits of hex are one row.

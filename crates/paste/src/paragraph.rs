@@ -12,11 +12,8 @@ pub struct Paragraph(pub Vec<Line>);
 
 impl Paragraph {
     pub fn has_cells(&self) -> bool {
-        self.0
-            .iter()
-            .filter(|line| line.kind != Kind::Border)
-            .flat_map(|line| &line.rows)
-            .any(|rows| is_filled(&rows[0]))
+        let lines = self.0.iter().filter(|line| matches!(line.kind, Kind::Tiles | Kind::Marks));
+        lines.flat_map(|line| &line.rows).any(|rows| is_filled(&rows[0]))
     }
 
     pub fn ends_in(&self, kind: Kind) -> bool {
@@ -25,47 +22,63 @@ impl Paragraph {
 
     /// The rows so far, if those with something in them make a square.
     pub fn square(&self) -> Option<Rows> {
-        let mut rows = self.rows().ok()?;
+        let mut rows = rows_in(&self.row_lines().ok()?);
         rows.retain(|row| is_filled(row));
         (rows.last()?.iter().flatten().count() == rows.len()).then_some(rows)
+    }
+
+    /// Whether it ends in a square with no border between its rows. Any line that is no row ends that.
+    pub fn is_square_block(&self) -> bool {
+        let side = self.square().map_or(0, |rows| rows.len());
+        let block = &self.0[self.0.len() - side..];
+        // Between bars, one line of tiles and some blank ones may be a single tall row.
+        let is_full = |line: &&Line| line.kind == Kind::Tiles || !line.has_bars;
+        block.iter().filter(is_full).count() > 1 && block.iter().all(|line| line.kind != Kind::Border)
+    }
+
+    /// Whether its rows stand apart with nothing drawn between them. A blank line does not end such a board.
+    pub fn has_spaced_rows(&self) -> bool {
+        let rows = self.parts().1;
+        let are_apart = rows.is_sorted_by(|a, b| a.number + 1 < b.number);
+        self.has_cells() && are_apart && rows.iter().all(|line| line.kind != Kind::Border)
     }
 
     /// The captions above, and the lines from the first row or border on.
     pub fn parts(&self) -> (&[Line], &[Line]) {
         let first_row = self.0.iter().position(|line| line.kind == Kind::Tiles).unwrap_or(self.0.len());
-        self.0.split_at(
-            self.0[..first_row]
-                .iter()
-                .rposition(|line| line.kind == Kind::Caption)
-                .map_or(0, |last| last + 1),
-        )
+        let last_caption = self.0[..first_row].iter().rposition(|line| line.kind == Kind::Caption);
+        self.0.split_at(last_caption.map_or(0, |last| last + 1))
     }
 
     pub fn board<R: Rules>(&self, cells: CellReader<R>) -> Result<R::Board> {
         let (above, body) = self.parts();
         let first = body.iter().find(|line| line.kind != Kind::Border).unwrap_or(&self.0[0]);
         let here = |error: Error| error.at(format!("the board at line {}", first.number));
-        let mut rows = self.rows().map_err(here)?;
+        let lines = self.row_lines().map_err(here)?;
+        let mut rows = rows_in(&lines);
         check_column_numbers(&rows, cells).map_err(here)?;
         remove_padding(&mut rows);
 
         let width = rows.first().map_or(0, Vec::len);
+        let runs: Vec<usize> = lines.chunk_by(|a, b| b.number <= a.number + 1).map(<[_]>::len).collect();
+        let is_ruled = runs.len() == lines.len() && !self.has_spaced_rows();
+        if runs.len() > 1 && !is_ruled && (rows.len() != width || !runs.contains(&1)) {
+            let advice = "put a blank line between boards, and nothing between the rows of one";
+            return Err(here(Error::input("this may be one board or several").advise(advice)));
+        }
         let is_fence = |line: &Line| line.kind == Kind::Border || (line.kind == Kind::Marks && line.has_bars);
         for caption in above.iter().filter(|line| line.kind == Kind::Caption) {
             check_header(caption, rows.len(), width, body.first().is_some_and(is_fence))?;
         }
         if let Some(below) = body.iter().position(|line| line.kind == Kind::Caption) {
-            body[below].check_is_no_row(
-                rows.len(),
-                width,
-                is_fence(&body[below - 1]) && !body[below].has_bars,
-            )?;
+            let is_set_apart = is_fence(&body[below - 1]) && !body[below].has_bars;
+            body[below].check_is_no_row(rows.len(), width, is_set_apart)?;
         }
         cells.board(rows).map_err(here)
     }
 
-    /// The rows, without the lines that only decorate them.
-    fn rows(&self) -> Result<Rows> {
+    /// The lines of its rows, without those that only decorate them.
+    fn row_lines(&self) -> Result<Vec<&Line>> {
         let (above, body) = self.parts();
         let tiles: Vec<&Line> = body.iter().filter(|line| line.kind == Kind::Tiles).collect();
         let width = tiles.iter().flat_map(|line| &line.rows).next().map_or(0, |rows| rows[0].len());
@@ -74,36 +87,28 @@ impl Paragraph {
         let mut lines: Vec<&Line> = bands.iter().copied().flatten().collect();
 
         // 1. Between borders that surround every row, the lines without tiles only make the cells taller.
-        let tile_lines = |band: &[Line]| band.iter().filter(|line| line.kind == Kind::Tiles).count();
+        let is_tiles = |line: &&Line| line.kind == Kind::Tiles;
+        let tile_lines = |band: &[Line]| band.iter().filter(is_tiles).count();
         if bands.len() > 1 && bands.iter().all(|band| band.len() == bands[0].len() && tile_lines(band) <= 1) {
-            lines = bands
-                .iter()
-                .map(|band| band.iter().find(|line| line.kind == Kind::Tiles).unwrap_or(&band[0]))
-                .collect();
+            lines = bands.iter().map(|band| band.iter().find(is_tiles).unwrap_or(&band[0])).collect();
         }
 
         // 2. A Markdown table starts with a header and a rule. An empty header is a row only if a square
         // needs it, and under a row of tiles `|-|-|` is the rule only if it would be a row too many.
         let header = above.last().filter(|header| header.is_delimited());
         let has_one_rule = body.iter().skip(2).all(|line| line.kind != Kind::Border) && bands.len() <= 2;
-        match body {
-            [rule, ..]
-                if header.is_some_and(|it| it.number + 1 == rule.number) && rule.is_markdown_rule() =>
-            {
+        let head = header.or(body.first()).filter(|head| head.kind != Kind::Border);
+        let rule_under = |head: &Line| body.iter().find(|line| line.number == head.number + 1);
+        if let Some((head, rule)) = head.and_then(|head| Some((head, rule_under(head)?)))
+            && rule.is_markdown_rule()
+        {
+            let is_empty_header = head.is_blank() && has_one_rule;
+            if head.kind == Kind::Caption || is_empty_header || lines.len() == width + 1 {
                 lines.retain(|line| line.number != rule.number);
             }
-            [head, rule, ..] if head.is_blank() && rule.is_markdown_rule() && has_one_rule => {
-                lines.retain(|line| line.number != rule.number);
-                if lines.len() != width {
-                    lines.retain(|line| line.number != head.number);
-                }
+            if is_empty_header && lines.len() != width {
+                lines.retain(|line| line.number != head.number);
             }
-            [head, rule, ..]
-                if head.kind != Kind::Border && rule.is_markdown_rule() && lines.len() == width + 1 =>
-            {
-                lines.retain(|line| line.number != rule.number);
-            }
-            _ => {}
         }
 
         // 3. Inside a bare frame, only the board's shape tells a blank line from an empty row.
@@ -126,6 +131,10 @@ impl Paragraph {
         {
             refuse!("its first line may be a row of units or an empty row; remove it, or fill it with 0");
         }
-        Ok(lines.into_iter().flat_map(|line| &line.rows).map(|rows| rows[0].clone()).collect())
+        Ok(lines)
     }
+}
+
+fn rows_in(lines: &[&Line]) -> Rows {
+    lines.iter().flat_map(|line| &line.rows).map(|rows| rows[0].clone()).collect()
 }

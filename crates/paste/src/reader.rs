@@ -1,17 +1,16 @@
 //! Finds where boards start and end in a stream of lines.
 
-use arena2048_text::{Error, Result, message, quoted, refuse, setting, trim};
+use arena2048_text::{Error, Result, message, quoted, refuse, setting};
 
+use crate::brackets::{Brackets, Item};
 use crate::cells::{CellReader, Rows, is_filled, spells_out_empties};
-use crate::fields::{ColumnNumbers, cleaned, is_border, is_wordy, opens_list};
+use crate::fields::{ColumnNumbers, cleaned, is_border, is_wordy, opens_brackets};
 use crate::header::check_header;
-use crate::json::{self, Found};
 use crate::line::{Kind, Line};
-use crate::lists::Lists;
 use crate::paragraph::Paragraph;
 use crate::{Rules, Spelling, packed};
 
-/// The longest line, and the longest game state, that is read.
+/// The longest line that is read.
 pub const MAX_LINE_BYTES: usize = 64 * 1024;
 /// Room for eight rows, their borders and their padding.
 const MAX_PARAGRAPH_LINES: usize = 64;
@@ -32,8 +31,7 @@ pub struct Reader<R: Rules> {
     cells: CellReader<R>,
     line: u64,
     paragraph: Paragraph,
-    lists: Lists,
-    json: String,
+    brackets: Brackets,
     boards: Vec<R::Board>,
     /// Whether the last board took several lines. Only such a board may have captions below it.
     last_was_drawn: Option<bool>,
@@ -50,8 +48,7 @@ impl<R: Rules> Reader<R> {
             cells: CellReader { spelling, rules, column_numbers: None },
             line: 0,
             paragraph: Paragraph::default(),
-            lists: Lists::default(),
-            json: String::new(),
+            brackets: Brackets::default(),
             boards: Vec::new(),
             last_was_drawn: None,
             is_listing: false,
@@ -67,34 +64,34 @@ impl<R: Rules> Reader<R> {
     /// Reads a line, without its line end.
     pub fn read_line(&mut self, line: &str) -> Result<()> {
         self.line += 1;
-        if line.len() + self.json.len() > MAX_LINE_BYTES {
+        if line.len() > MAX_LINE_BYTES {
             let limit = format!("this is over the limit of {MAX_LINE_BYTES} bytes; write one board a line");
             return Err(self.here(Error::input(limit)));
         }
-        let awaits_only_boards =
-            self.is_listing && self.paragraph.0.is_empty() && self.json.is_empty() && !self.lists.is_open();
+        let awaits_only_boards = self.is_listing && self.paragraph.0.is_empty() && !self.brackets.is_open();
         if let Some(board) = awaits_only_boards.then(|| self.cells.plain_board(line)).flatten() {
             self.boards.push(board);
             return Ok(());
         }
-        let text = cleaned(line);
-        if !self.json.is_empty() || text.trim_start().starts_with('{') {
-            self.read_json(line)
-        } else if self.lists.is_open() || opens_list(&text) {
-            let closed = self.lists.read(&text, self.cells).map_err(|error| self.here(error))?;
-            closed.into_iter().try_for_each(|rows| self.add(Line::of_list(rows, self.line)))
-        } else if text.trim().is_empty() && line.contains('#') {
-            Ok(())
-        } else if text.is_empty() || text == "\t" {
-            self.end_paragraph()
-        } else {
+        // Text from a terminal may still have its colour codes.
+        let line = anstream::adapter::strip_str(line).to_string();
+        let text = cleaned(&line);
+        let is_comment = line.contains('#') && text.trim().is_empty();
+        if self.brackets.is_open() || opens_brackets(&text) {
+            let items = self.brackets.read(&line).map_err(|error| self.here(error))?;
+            items.iter().try_for_each(|item| self.add_item(item))
+        } else if !is_comment && !text.is_empty() && text != "\t" {
             self.read_text(&text)
+        } else if (is_comment || self.paragraph.has_spaced_rows()) && !self.paragraph.is_square_block() {
+            Ok(())
+        } else {
+            self.end_paragraph()
         }
     }
 
     /// Ends the input, which completes the last board.
     pub fn finish(&mut self) -> Result<()> {
-        if self.lists.is_open() || !self.json.is_empty() {
+        if self.brackets.is_open() {
             return Err(self.here(Error::input("the input ends before the closing bracket; add it")));
         }
         self.end_paragraph()?;
@@ -112,52 +109,32 @@ impl<R: Rules> Reader<R> {
     fn read_text(&mut self, text: &str) -> Result<()> {
         let is_first = !self.paragraph.has_cells() && !self.is_listing;
         let header = ColumnNumbers::read(text).filter(|_| is_first && self.cells.column_numbers.is_none());
-        let mut line = match self.cells.spelling {
+        let read = |text: &str| Line::read(text, self.line, self.cells);
+        let is_title = is_first && is_wordy(text) && !packed::is_digits(text.trim());
+        let line = match self.cells.spelling {
             // No tile is 1, so this is no row.
             Spelling::Values if header.is_some() => {
-                self.stray_caption = Line::read(text, self.line, self.cells).err();
-                self.cells.column_numbers = header;
+                (self.stray_caption, self.cells.column_numbers) = (read(text).err(), header);
                 return Ok(());
             }
-            Spelling::Values | Spelling::Exponents => Line::read(text, self.line, self.cells),
-            _ if is_border(text) || (is_first && is_wordy(text) && !packed::is_digits(text.trim())) => {
-                Line::read(text, self.line, self.cells)
-            }
-            spelling => Line::read(
-                &packed::as_exponents(text.trim(), spelling).map_err(|error| self.here(error))?,
-                self.line,
-                self.cells,
-            ),
+            Spelling::Values | Spelling::Exponents => read(text),
+            _ if is_border(text) || is_title => read(text),
+            spelling => read(&packed::as_exponents(text.trim(), spelling).map_err(|error| self.here(error))?),
         };
         if !line.as_ref().is_ok_and(|line| line.rows.is_ok()) && packed::resembles(text.trim()) {
             let [hex, bitboard] = ["hex", "bitboard"].map(|name| setting("notation").to(name));
-            let advice = message!("add {} if the top left comes first, or {} if last", hex, bitboard);
-            line =
-                Err(self.here(Error::input(format!("{} is not tile values", quoted(text))).advise(advice)));
+            let error = self.here(Error::input(format!("{} is not tile values", quoted(text))));
+            refuse!(message!("{}; try {} if the top left comes first, or {} if last", error, hex, bitboard));
         }
         self.add(line?)
     }
 
-    fn read_json(&mut self, line: &str) -> Result<()> {
-        let line = trim(trim(line).trim_matches(['\'', '`']));
-        // A browser's console shows the state as a JSON string.
-        let unquoted = serde_json::from_str::<String>(line).ok().filter(|_| self.json.is_empty());
-        self.json += unquoted.as_deref().unwrap_or(line);
-        let found = if line.contains('}') { json::read(&self.json, self.cells.rules) } else { Ok(None) };
-        let boards = match found.map_err(|error| self.here(error))? {
-            None => return Ok(()),
-            Some(Found::GameState(board)) => vec![board],
-            Some(Found::Text(text)) => {
-                // Its own lines are no lines of the input, so an error is placed by the object's line alone.
-                let boards = read_all(&text, Spelling::Values, self.cells.rules);
-                boards.map_err(|error| {
-                    self.here(Error::input(error.to_string().replacen("line 1: ", "`board`: ", 1)))
-                })?
-            }
-        };
-        self.json.clear();
-        self.end_board()?;
-        boards.into_iter().for_each(|board| self.add_board(board, false));
+    fn add_item(&mut self, item: &Item) -> Result<()> {
+        let spelling = if item.game_state().is_some() { Spelling::Values } else { self.cells.spelling };
+        for text in item.texts(spelling).map_err(|error| self.here(error))? {
+            let line = Line::read(&text, self.line, CellReader { spelling, ..self.cells })?;
+            line.rows.clone().and_then(|_| self.add(line))?;
+        }
         Ok(())
     }
 
@@ -177,22 +154,18 @@ impl<R: Rules> Reader<R> {
             {
                 return self.end_paragraph();
             }
+            (Kind::Border, _) if self.paragraph.is_square_block() => return self.end_paragraph(),
             (Kind::Border, _) if has_cells && self.paragraph.ends_in(Kind::Border) => self.end_board()?,
             // The board goes on, so what seemed a caption below it is a bad row.
-            (Kind::Tiles | Kind::Marks, _) if has_cells => self
-                .paragraph
-                .parts()
-                .1
-                .iter()
-                .filter(|line| line.kind == Kind::Caption)
-                .try_for_each(|line| line.rows.clone().map(drop))?,
+            (Kind::Tiles | Kind::Marks, _) if has_cells => {
+                let mut captions = self.paragraph.parts().1.iter().filter(|line| line.kind == Kind::Caption);
+                captions.try_for_each(|line| line.rows.clone().map(drop))?;
+            }
             _ => {}
         }
         self.paragraph.0.push(line);
         if self.paragraph.parts().1.len() > MAX_PARAGRAPH_LINES {
-            return Err(
-                self.here(Error::input("a board has at most 8 rows; put a blank line between boards"))
-            );
+            refuse!("line {}: a board has at most 8 rows; put a blank line between boards", self.line);
         }
         Ok(())
     }
@@ -221,9 +194,8 @@ impl<R: Rules> Reader<R> {
         for caption in self.paragraph.parts().0.iter().filter(|line| line.kind == Kind::Caption) {
             check_header(caption, 1, cells, true)?;
             if kind == Kind::Marks && caption.words().len() == cells {
-                return Err(self.here(Error::input(
-                    "this may be a row of units or an empty board; remove it, or fill it with 0",
-                )));
+                let cause = "this may be a row of units or an empty board";
+                refuse!("line {}: {cause}; remove it, or fill it with 0", self.line);
             }
         }
         self.end_board()?;

@@ -29,10 +29,7 @@ pub fn harness(threads: Option<usize>) -> Result<Harness> {
             Event::Withdrawn { agent, cause } => {
                 format!("{} is withdrawn: {}", quoted(agent), Keywords.word(cause))
             }
-            Event::Resumed { games } => format!(
-                "keeping the {}; after a change to a policy or a bot, use a new `out` instead",
-                counted(games, "stored game")
-            ),
+            Event::Resumed { games } => format!("keeping the {}", counted(games, "stored game")),
             _ => return,
         };
         let _ = writeln!(io::stderr(), "arena2048: {notice}");

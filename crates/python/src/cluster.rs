@@ -33,7 +33,7 @@ impl ClusterRun {
         for (_, path) in entrants.iter().flat_map(|entrant| entrant.factory.identity.users_assets()) {
             assets.insert(path.into(), context.read_asset(path, u64::MAX, |_| Ok(()))?.into_owned());
         }
-        let run = OpenRun::open(manifest(plan, entrants, harness)?, harness, |_, _| ())?;
+        let run = OpenRun::open(manifest(plan, entrants, harness)?, entrants, harness, |_, _| ())?;
         if let Some(folder) = harness.out.as_ref().filter(|_| plan.starts.is_some()) {
             assets.insert(STARTS.into(), fs::read(folder.join(STARTS)).map_err(Error::failed)?);
         }

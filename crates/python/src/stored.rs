@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use arena2048_core::Result;
+use arena2048_runner::GameLine;
 use arena2048_runner::store::StoredRun;
 use pyo3::prelude::*;
 
@@ -25,11 +26,13 @@ pub fn load(py: Python<'_>, folder: PathBuf, survival: bool) -> PyResult<(Render
     })
 }
 
-/// The games that a run has so far, as a JSON array of their lines.
+/// The games that a run has so far, as a JSON array of their lines, without their packed moves.
 #[pyfunction]
 pub fn games(py: Python<'_>, folder: PathBuf) -> PyResult<String> {
     with_harness(py, None, |harness| {
-        let line = |game: Result<_>| harness.context.stop.check().and(game).map(|(_, line)| line);
+        let line = |game: Result<_>| {
+            harness.context.stop.check().and(game).map(|(_, line)| GameLine { packed_moves: None, ..line })
+        };
         Ok(json(&StoredRun::open(&folder)?.games_so_far()?.map(line).collect::<Result<Vec<_>>>()?))
     })
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use arena2048_agents::{AgentFactory, AssetSource};
 use arena2048_core::{Error, Result, Stop, refuse};
-use arena2048_runner::{CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, Request, Side, sweep};
+use arena2048_runner::{
+    CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, Request, Side, read_roster, sweep,
+};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -74,7 +76,7 @@ impl Tournament {
         };
         let mut entries: Vec<Entry> = self.agents.iter().map(entry).collect();
         if let Some(path) = &extras.roster {
-            entries.extend(Entry::read_roster(path)?);
+            entries.extend(read_roster(path)?);
         }
         let params = extras.param.iter().map(|(key, values)| Param::new(key, values.clone()));
         sweep(entries, &params.collect::<Result<Vec<_>>>()?)

@@ -1,6 +1,7 @@
 use arena2048_core::text::{Wording, counted, grouped, printable};
 use arena2048_core::{message, setting, switch};
 use arena2048_runner::{Comparison, Metric, Verdict};
+use arena2048_stats::MIN_PAIRS;
 
 use crate::figures::points;
 use crate::standings::{heading, leaderboard, notes, regrets};
@@ -64,6 +65,9 @@ pub fn conclusion(comparison: &Comparison, wording: &impl Wording) -> [String; 2
         (Verdict::BBetter, _) => format!("{b} is better than {a}, decided after {games}."),
         (Verdict::Equivalent, _) => {
             format!("{a} and {b} are equivalent to within {margin}, decided after {games}.")
+        }
+        (Verdict::Undecided, _) if comparison.games < MIN_PAIRS => {
+            format!("It is undecided after {games}, since no verdict comes before {MIN_PAIRS}.")
         }
         (Verdict::Undecided, Some(more)) => {
             format!("It is undecided after {games}; about {} more should settle it.", grouped(more))

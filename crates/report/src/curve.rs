@@ -8,18 +8,26 @@ const PANEL: [usize; 2] = [520, 400];
 
 /// How a training has gone, as an SVG file.
 pub fn learning_curve(progress: &Progress) -> String {
-    if progress.format() == 1 { by_episodes(progress) } else { by_test_games(&progress.tests) }
+    by_test_games(&progress.tests)
 }
 
-/// The mean scores of several trainings, by their names, against their moves and their time.
+/// The mean scores of several trainings, by their names, against their moves and their time, and
+/// against their episodes if some curve has only those.
 pub fn learning_curves(curves: &[(String, Vec<CurvePoint>)]) -> String {
-    let against = |title, x: fn(&CurvePoint) -> f64| {
+    let against = |title, x: fn(&CurvePoint) -> Option<f64>| {
         let series = |(name, points): &(String, Vec<CurvePoint>)| {
-            Series::new(name, points.iter().map(|point| [x(point), point.mean_score]).collect())
+            Series::new(
+                name,
+                points.iter().filter_map(|point| Some([x(point)?.max(0.01), point.mean_score])).collect(),
+            )
         };
         Chart { x: logarithmic(title), y: linear("mean score"), series: curves.iter().map(series).collect() }
     };
-    let charts = [against("moves", |point| point.moves), against("seconds", |point| point.seconds.max(0.01))];
+    let mut charts = vec![against("moves", |point| point.moves), against("seconds", |point| point.seconds)];
+    if curves.iter().flat_map(|(_, points)| points).any(|point| point.moves.is_none()) {
+        charts.push(against("episodes", |point| point.episodes));
+    }
+    charts.retain(|chart| chart.series.iter().any(|series| !series.points.is_empty()));
     // The legend needs up to a line for each training.
     side_by_side("curves", &charts, PANEL[1].max(340 + 20 * curves.len()))
 }
@@ -77,15 +85,4 @@ fn side_by_side(class: &str, charts: &[Chart], height: usize) -> String {
         }
     };
     markup.into_string()
-}
-
-/// The mean score of the training's own games against the episodes.
-fn by_episodes(progress: &Progress) -> String {
-    let points =
-        progress.curve().into_iter().map(|(episodes, part)| [episodes as f64, part.mean_score()]).collect();
-    let settings = &progress.settings;
-    let name = format!("{}(λ = {}), {} restarts", settings.method, settings.lambda, settings.restarts);
-    Chart { x: linear("episodes"), y: linear("mean score"), series: vec![Series::new(&name, points)] }
-        .svg()
-        .into_string()
 }

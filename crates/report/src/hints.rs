@@ -10,6 +10,9 @@ use crate::text_table::TextTable;
 
 /// A board, and each move with its points, its value and how far that is behind the best.
 pub fn analysis(analysis: &Analysis, agent: &str) -> String {
+    if let Some(reason) = &analysis.reason {
+        return format!("No values: {reason}.\n");
+    }
     let Some(best) = analysis.best else {
         let cause = if analysis.board.max_tile() == 0 { "there is no tile" } else { "the game is over" };
         return format!("{}\nNo move is legal: {cause}.\n", analysis.board);

@@ -5,7 +5,7 @@ use std::path::Path;
 use arena2048_core::Result;
 use arena2048_core::text::{CommandLine, counted, grouped, printable};
 use arena2048_runner::store::StoredRun;
-use arena2048_runner::{Harness, Summary};
+use arena2048_runner::{Harness, Metric, Summary};
 use arena2048_storage::read_start;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -18,6 +18,7 @@ use crate::standings::{heading, leaderboard, notes, reaches, regrets, tables};
 
 /// A tournament's tables as an HTML fragment, for a notebook.
 pub fn html_tables(summary: &Summary) -> String {
+    let summary = &summary.ranked();
     let fragment = html! {
         p { (heading(summary)) }
         @for table in tables(summary, usize::MAX) { (table.html()) }
@@ -31,16 +32,19 @@ pub fn html_page(run: &StoredRun, harness: &Harness) -> Result<String> {
     let (tallies, index) = run.scan_so_far(harness)?;
     let mut entered = run.summary_of(&tallies);
     run.add_survival(&mut entered)?;
-    let mut ranking: Vec<usize> = (0..tallies.len()).collect();
-    ranking.sort_by(|&a, &b| entered.agents[b].mean_score.total_cmp(&entered.agents[a].mean_score));
-    let mut ranked = entered.clone();
-    ranked.agents = ranking.iter().map(|&agent| entered.agents[agent].clone()).collect();
+    let ranking = entered.ranking();
+    let ranked = entered.ranked();
     let verdict = run.comparison()?.map(|comparison| conclusion(&comparison, &CommandLine));
     let has_differences =
         ranking.len() > 1 && run.manifest.comparison.is_none() && entered.unfinished_games.is_none();
     let differences = has_differences.then(|| differences(run, &index, &ranking)).transpose()?;
     let title = title(run);
     let timed: Vec<_> = ranked.agents.iter().filter(|agent| is_timed(agent)).cloned().collect();
+    let measure = match ranked.metric {
+        Metric::Score => "Score",
+        Metric::Wins => "Wins",
+        Metric::Reached => "Reaching the tile",
+    };
     let games = run.manifest.plan.indexes();
     let page = html! {
         (DOCTYPE)
@@ -71,7 +75,7 @@ pub fn html_page(run: &StoredRun, harness: &Harness) -> Result<String> {
                     (figure("Tiles reached", "The share of games that made each tile.", &tiles_reached(&ranked)))
                     (figure("Survival", "The share of games that are still alive as the tiles add up.", &survival(&ranked)))
                     @for (key, chart) in sweeps(&run.manifest.agents, &entered) {
-                        (figure(&format!("Score against {}", printable(key)), "Mean scores, with their 95% intervals.", &chart))
+                        (figure(&format!("{measure} against {}", printable(key)), "With 95% intervals.", &chart))
                     }
                     @if !timed.is_empty() {
                         (figure("Score against time", "One thread's time for a move. It alone depends on the machine.", &speeds(&timed)))
@@ -82,7 +86,7 @@ pub fn html_page(run: &StoredRun, harness: &Harness) -> Result<String> {
                 (reaches(&ranked, usize::MAX).html())
                 @if let Some(differences) = &differences {
                     h2 { "Paired differences" }
-                    p.lead { "Scores on the same games. Each interval holds on its own, not all at once." }
+                    p.lead { "By " (ranked.metric) ", on the same games. The intervals allow for the number of agents, and hold all at once." }
                     (differences.html())
                 }
                 h2 { "Reproduce" }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arena2048_runner::{AgentRecord, AgentSummary, Summary, Tally};
+use arena2048_runner::{AgentRecord, AgentSummary, Metric, Summary, Tally};
 
 use crate::chart::{Axis, Chart, Scale, Series, compact};
 use crate::figures::duration;
@@ -60,7 +60,7 @@ pub fn survival(summary: &Summary) -> Chart {
     Chart { x, y: share_axis(), series: summary.agents.iter().map(series).collect() }
 }
 
-/// For each parameter of a sweep, the mean score against its values. `summary` has the agents in the
+/// For each parameter of a sweep, the metric against its values. `summary` has the agents in the
 /// order of `records`.
 pub fn sweeps<'a>(records: &'a [AgentRecord], summary: &Summary) -> Vec<(&'a str, Chart)> {
     let keys: BTreeSet<&String> = records.iter().flat_map(|record| record.params.keys()).collect();
@@ -86,14 +86,17 @@ fn sweep(key: &str, records: &[AgentRecord], summary: &Summary) -> Chart {
         if line == lines.len() {
             lines.push(Series::new(&name, Vec::new()));
         }
-        lines[line].points.push([x, agent.mean_score]);
-        lines[line].intervals.extend(agent.mean_score_ci95.map(|[low, high]| [x, low, high]));
+        let interval = match summary.metric {
+            Metric::Score => agent.mean_score_ci95,
+            Metric::Wins => Some(agent.win_rate_ci95),
+            Metric::Reached => agent.reached_rate_ci95,
+        };
+        lines[line].points.push([x, agent.mean_of(summary.metric)]);
+        lines[line].intervals.extend(interval.map(|[low, high]| [x, low, high]));
     }
-    Chart {
-        x: Axis::of_names(key, values),
-        y: Axis::new("mean score", Scale::Linear, compact),
-        series: lines,
-    }
+    let is_score = summary.metric == Metric::Score;
+    let y = if is_score { Axis::new("mean score", Scale::Linear, compact) } else { share_axis() };
+    Chart { x: Axis::of_names(key, values), y, series: lines }
 }
 
 pub fn is_timed(agent: &AgentSummary) -> bool {

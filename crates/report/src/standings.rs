@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use arena2048_core::text::{counted, grouped, printable};
-use arena2048_runner::{AgentSummary, Reach, Summary};
+use arena2048_runner::{AgentSummary, Metric, Reach, Summary};
 
 use crate::figures::{duration, interval, percent, points, rate, share};
 use crate::text_table::{TextTable, escape_markdown};
@@ -28,6 +28,7 @@ fn page(
     lay_out: fn(&TextTable) -> String,
     escape: fn(&str) -> String,
 ) -> String {
+    let summary = &summary.ranked();
     let mut parts = vec![heading(summary) + "\n"];
     parts.extend(tables(summary, max_tiles).iter().map(lay_out));
     parts.extend(notes(summary).iter().map(|note| escape(note) + "\n"));
@@ -73,13 +74,17 @@ pub fn regrets(summary: &Summary) -> Option<TextTable> {
 pub fn leaderboard(summary: &Summary, with_ranks: bool) -> TextTable {
     type Cell = fn(&AgentSummary) -> String;
 
+    let rank = match summary.metric {
+        Metric::Score => "rank".into(),
+        metric => format!("rank by {metric}"),
+    };
     let wins = format!("games {}+", summary.goal);
     let cells = format!("cells {}+", summary.goal);
     let any = |has: fn(&AgentSummary) -> bool| summary.agents.iter().any(has);
     // Each column's title, whether it is shown, and its cells.
     let columns: [(&str, bool, Cell); 14] = [
         ("agent", true, |agent| agent.agent.clone()),
-        ("rank", with_ranks && summary.agents.len() > 1, |agent| agent.rank.to_string()),
+        (&rank, with_ranks && summary.agents.len() > 1, |agent| agent.rank.to_string()),
         ("games", true, |agent| grouped(agent.games)),
         ("mean", true, |agent| points(agent.mean_score)),
         ("95% interval", true, |agent| interval(agent.mean_score_ci95)),

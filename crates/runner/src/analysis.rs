@@ -33,10 +33,10 @@ pub fn analyze_all<T: Send>(
     analyzer: &Analyzer,
     harness: &Harness,
     boards: impl Iterator<Item = Result<Position>> + Send + 'static,
-    render: impl Fn(Analysis) -> T + Sync,
+    render: impl Fn(Analysis) -> Result<T> + Sync,
     consume: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<()> {
-    let work = |board, advisors: &mut Advisors| Ok(render(analyzer.analyze(&board, advisors)?));
+    let work = |board, advisors: &mut Advisors| render(analyzer.analyze_or_explain(&board, advisors)?);
     map_in_order(analyzer, harness, boards, work, consume)
 }
 

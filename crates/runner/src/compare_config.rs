@@ -1,43 +1,10 @@
 //! What a comparison asks.
 
-use arena2048_core::text::quoted;
-use arena2048_core::{Error, Result, message, refuse, setting};
+use arena2048_core::{Result, message, refuse, setting};
 use arena2048_stats::SequentialTest;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
 
-use crate::plan::Plan;
-
-/// What is compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = unknown_metric)]
-pub enum Metric {
-    /// The score.
-    Score,
-    /// 1 for a game that reaches the goal, and else 0.
-    Wins,
-    /// 1 for a game that makes the tile to stop at, and else 0.
-    Reached,
-}
-
-impl Metric {
-    /// Refuses a metric that the plan's games do not have.
-    pub fn check(self, plan: &Plan) -> Result<()> {
-        if self == Metric::Reached && plan.stop_at.is_none() {
-            refuse!(message!(
-                "{} needs a tile to reach; add {}",
-                setting("metric").to(self),
-                setting("stop_at")
-            ));
-        }
-        Ok(())
-    }
-}
-
-fn unknown_metric(name: &str) -> Error {
-    Error::input(format!("there is no metric {}; use score, wins or reached", quoted(name)))
-}
+use crate::metric::Metric;
 
 /// What a comparison is to decide.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

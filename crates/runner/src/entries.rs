@@ -1,21 +1,16 @@
 //! The agents of a tournament as they are written: on the command line, in a roster, and as a sweep.
 
-use std::collections::BTreeMap;
-use std::io::Read;
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
-use arena2048_core::text::{decode, quoted, trim};
+use arena2048_core::text::quoted;
 use arena2048_core::{Error, ErrorKind, Result, message, refuse, setting};
-use arena2048_storage::{read_limited, shown};
 
 use crate::entrant::Entrant;
 use crate::harness::Harness;
-use crate::manifest::MAX_AGENTS;
+use crate::manifest::{MAX_AGENTS, check_agent_count, check_label};
 use crate::plan::Plan;
 use crate::template::{fill, fill_text, is_key, keys};
-
-const MAX_ROSTER_BYTES: u64 = 8 << 20;
 
 /// An agent that is not loaded yet.
 #[derive(Clone, Debug)]
@@ -76,36 +71,9 @@ impl Entry {
         (&self.label, &self.spec)
     }
 
-    /// The agents of a roster: one a line, apart from blank lines and those that start with `#`.
-    pub fn read_roster(path: &Path) -> Result<Vec<Self>> {
-        let mut text = String::new();
-        let is_text =
-            decode(&read_limited(path, MAX_ROSTER_BYTES, |_| Ok(()))?[..]).read_to_string(&mut text).is_ok();
-        if !is_text || text.contains(['\0', char::REPLACEMENT_CHARACTER]) {
-            refuse!(
-                "{} is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8",
-                shown(path)
-            );
-        }
-        let text = text.replace("\r\n", "\n");
-        let lines = text.split(['\n', '\r']).map(trim).zip(1..);
-        let entries: Vec<Self> = lines
-            .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
-            .map(|(line, number)| Self {
-                place: Some(format!("{}, line {number}", shown(path))),
-                ..Self::typed(&unquoted(line))
-            })
-            .map(|entry| Self::trimmed(&entry))
-            .collect();
-        if entries.is_empty() {
-            refuse!("{} names no agent; write one a line", shown(path));
-        }
-        Ok(entries)
-    }
-
-    /// People write `alice = exec:...` too.
-    fn trimmed(&self) -> Self {
-        Self { label: self.label.trim().into(), spec: self.spec.trim().into(), ..self.clone() }
+    /// The same agent, as one that comes from this file and line.
+    pub(crate) fn at(self, place: String) -> Self {
+        Self { place: Some(place), ..self }
     }
 
     fn here(&self, error: Error) -> Error {
@@ -155,25 +123,21 @@ impl Entry {
     }
 }
 
-/// A line without the quotes that a shell would need around it, which may be a word processor's, and
-/// without a comment at its end. Quotes and comments in a bot's command are left to that.
-fn unquoted(line: &str) -> String {
-    let straight = line.replace(['“', '”'], "\"");
-    let is_quoted = straight.split(':').next().is_some_and(|start| start.contains(['"', '\'']));
-    match shlex::split(&straight).as_deref() {
-        Some([word]) if is_quoted => word.clone(),
-        _ if line.contains("exec:") => line.into(),
-        _ => line.split_once(" #").map_or(line, |(agent, _)| agent).into(),
+/// Each entry once for each combination of the values of its keys. The first parameter varies slowest.
+/// Too many agents, and bad labels, are refused here, before any agent is loaded.
+pub fn sweep(entries: Vec<Entry>, params: &[Param]) -> Result<Vec<Entry>> {
+    check_agent_count(entries.len())?;
+    // Without parameters the entries stay as they are, since a bot's command may have braces of its own.
+    let entries = if params.is_empty() { entries } else { filled(&entries, params)? };
+    check_agent_count(entries.len())?;
+    let mut labels = HashSet::new();
+    for entry in &entries {
+        check_label(&entry.label, &mut labels).map_err(|error| entry.here(error))?;
     }
+    Ok(entries)
 }
 
-/// Each entry once for each combination of the values of its keys. The first parameter varies slowest.
-///
-/// Without parameters the entries stay as they are, since a bot's command may have braces of its own.
-pub fn sweep(entries: Vec<Entry>, params: &[Param]) -> Result<Vec<Entry>> {
-    if params.is_empty() {
-        return Ok(entries);
-    }
+fn filled(entries: &[Entry], params: &[Param]) -> Result<Vec<Entry>> {
     for (index, Param { key, .. }) in params.iter().enumerate() {
         if params[..index].iter().any(|earlier| earlier.key == *key) {
             refuse!(message!("{} gives {} twice; list its values once", setting("param"), quoted(key)));
@@ -187,7 +151,7 @@ pub fn sweep(entries: Vec<Entry>, params: &[Param]) -> Result<Vec<Entry>> {
         }
     }
     let mut swept = Vec::new();
-    for entry in &entries {
+    for entry in entries {
         if let Some(key) = entry.keys().find(|&key| params.iter().all(|param| param.key != key)) {
             return Err(entry.lacks_values(key));
         }

@@ -13,11 +13,12 @@ use crate::difference::difference;
 use crate::entrant::{Entrant, MAX_TEXT_BYTES};
 use crate::folder::damaged;
 use crate::harness::Harness;
+use crate::metric::Metric;
 use crate::plan::Plan;
 use crate::regret::Oracle;
 
-/// Format 2 adds the settings of experiments. A run without those has format 1, which older releases read too.
-const FORMAT: u64 = 2;
+/// Format 2 adds the settings of experiments. Format 3 adds packed moves, the metric and bots' programs.
+pub const FORMAT: u64 = 3;
 pub const MAX_AGENTS: usize = 1000;
 
 /// Every setting of a run.
@@ -88,10 +89,19 @@ impl AgentRecord {
     /// The first thing that can change its games and differs.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         difference(&self.what_decides_games(), &other.what_decides_games())
+            .or_else(|| self.changed_program(other))
+    }
+
+    /// Says which of a bot's programs has another hash there. One that either record lacks tells nothing.
+    pub(crate) fn changed_program(&self, other: &Self) -> Option<String> {
+        let mut programs = self.identity.programs.iter();
+        let (path, _) = programs
+            .find(|&(path, hash)| other.identity.programs.get(path).is_some_and(|other| other != hash))?;
+        Some(format!("the file {} has changed", quoted(path)))
     }
 
     fn what_decides_games(&self) -> Self {
-        let mut identity = self.identity.clone();
+        let mut identity = Identity { programs: BTreeMap::new(), ..self.identity.clone() };
         // An asset may move. Its hash says whether it is the same.
         for asset in &self.identity.assets {
             identity.options.remove(&asset.role);
@@ -119,7 +129,7 @@ impl Manifest {
         harness: &Harness,
     ) -> Result<(Self, Option<Oracle>)> {
         let mut manifest = Self {
-            format: format_of(plan),
+            format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
             plan: plan.clone(),
             move_timeout_ms: harness.bot_timeouts.per_move.as_millis() as u64,
@@ -137,7 +147,7 @@ impl Manifest {
     pub(crate) fn parse(json: &[u8]) -> Result<Self> {
         match serde_json::from_slice::<Value>(json).map_err(damaged)?["format"].as_u64() {
             Some(1..=FORMAT) => {}
-            Some(newer @ 3..) => {
+            Some(newer @ 1..) => {
                 refuse!("the run has format {newer} and this release reads 1 to {FORMAT}; update arena2048")
             }
             _ => return Err(damaged("it has no valid `format`")),
@@ -152,22 +162,14 @@ impl Manifest {
         if self.comparison.is_some() && self.agents.len() != 2 {
             return Err(damaged("a comparison has two agents"));
         }
-        if !(1..=MAX_AGENTS).contains(&self.agents.len()) {
-            refuse!("there are {} agents; give 1 to {MAX_AGENTS}", self.agents.len());
-        }
+        check_agent_count(self.agents.len())?;
         let mut labels = HashSet::new();
-        for AgentRecord { label, .. } in &self.agents {
-            if label.trim().is_empty() || label.len() > MAX_TEXT_BYTES {
-                let label = quoted(label);
-                refuse!(
-                    "the label {label} is empty or over {MAX_TEXT_BYTES} bytes; write NAME or LABEL=NAME"
-                );
-            }
-            if !labels.insert(label) {
-                refuse!("two agents have the label {}; tell them apart with LABEL=AGENT", quoted(label));
-            }
-        }
-        Ok(())
+        self.agents.iter().try_for_each(|agent| check_label(&agent.label, &mut labels))
+    }
+
+    /// What its agents are ranked by.
+    pub fn metric(&self) -> Metric {
+        self.comparison.map_or(self.plan.metric(), |comparison| comparison.metric)
     }
 
     /// Whether an outside bot plays, so that the timeouts can change a game.
@@ -196,10 +198,23 @@ impl Manifest {
     }
 }
 
-/// The oldest format that has a place for these settings.
-pub fn format_of(plan: &Plan) -> u64 {
-    let Plan { setup, starts, stop_at, goal, keep_going, .. } = plan;
-    let is_experiment =
-        starts.is_some() || stop_at.is_some() || goal.is_some() || *keep_going || !setup.chances().is_usual();
-    if is_experiment { FORMAT } else { 1 }
+pub fn check_agent_count(count: usize) -> Result<()> {
+    if !(1..=MAX_AGENTS).contains(&count) {
+        refuse!("there are {count} agents; give 1 to {MAX_AGENTS}");
+    }
+    Ok(())
+}
+
+/// Refuses a label that is empty, too long or already `taken`, and else takes it.
+pub fn check_label<'a>(label: &'a str, taken: &mut HashSet<&'a str>) -> Result<()> {
+    if label.trim().is_empty() || label.len() > MAX_TEXT_BYTES {
+        refuse!(
+            "the label {} is empty or over {MAX_TEXT_BYTES} bytes; write NAME or LABEL=NAME",
+            quoted(label)
+        );
+    }
+    if !taken.insert(label) {
+        refuse!("two agents have the label {}; tell them apart with LABEL=AGENT", quoted(label));
+    }
+    Ok(())
 }

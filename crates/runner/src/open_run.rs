@@ -8,9 +8,11 @@ use arena2048_agents::tables::TableId;
 use arena2048_core::{Result, refuse};
 use arena2048_storage::{unwritten, write_atomically};
 
+use crate::entrant::Entrant;
 use crate::harness::{Event, Harness};
 use crate::manifest::Manifest;
 use crate::record::GameLine;
+use crate::same_players::check_same_players;
 use crate::stopwatch::Stopwatch;
 use crate::store::{Part, RunWriter, resumed_stopwatches};
 use crate::summary::{Summary, Timing};
@@ -30,9 +32,11 @@ impl OpenRun {
     /// Starts or resumes a run. `see` is shown the games that are already in their place.
     pub fn open(
         manifest: Manifest,
+        entrants: &[Entrant],
         harness: &Harness,
         mut see: impl FnMut(usize, &GameLine),
     ) -> Result<Self> {
+        check_same_players(&manifest, entrants.iter().map(Some), harness)?;
         let mut tallies = vec![Tally::default(); manifest.agents.len()];
         let writer = RunWriter::open(&manifest, harness, |agent, line| {
             tallies[agent].add(line.outcome());

@@ -1,4 +1,4 @@
-//! A *plain* line of `games.jsonl` has neither `regret` nor `actions`, and is spelt as we write it. Runs of
+//! A *plain* line of `games.jsonl` has neither `regret` nor moves, and is spelt as we write it. Runs of
 //! millions of games consist of these, so they are written and read without the JSON library, which takes
 //! several times as long. The library handles every other line, and the tests hold this code to it.
 
@@ -90,6 +90,7 @@ pub fn read(line: &str) -> Option<GameLine> {
         end,
         regret: None,
         actions: None,
+        packed_moves: None,
     })
 }
 
@@ -116,6 +117,7 @@ mod tests {
     use arena2048_core::Position;
 
     use super::*;
+    use crate::moves::KeptMoves;
 
     fn lines() -> impl Iterator<Item = (Record, &'static str)> {
         let boards = [
@@ -147,15 +149,15 @@ mod tests {
             let mut text = Vec::new();
             Writer::new(label, record.board.rules()).write(&record, &mut text);
             let text = String::from_utf8(text).unwrap();
-            assert_eq!(text, serde_json::to_string(&record.line(label)).unwrap() + "\n");
-            assert_eq!(read(&text), (label == "random").then(|| record.line(label)));
+            assert_eq!(text, serde_json::to_string(&record.line(label, KeptMoves::No)).unwrap() + "\n");
+            assert_eq!(read(&text), (label == "random").then(|| record.line(label, KeptMoves::No)));
         }
     }
 
     #[test]
     fn whatever_is_read_the_library_reads_alike() {
         for (record, label) in lines() {
-            let line = serde_json::to_string(&record.line(label)).unwrap() + "\n";
+            let line = serde_json::to_string(&record.line(label, KeptMoves::No)).unwrap() + "\n";
             for (place, old) in line.char_indices() {
                 for new in ["", "0", "9", "\"", "\\", "\t", "-", ".", ",", "}", "é"] {
                     for kept_from in [place, place + old.len_utf8()] {

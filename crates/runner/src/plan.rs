@@ -6,6 +6,7 @@ use arena2048_core::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::metric::Metric;
 use crate::starts::Starts;
 
 /// Above this, even a random game can take millions of moves.
@@ -37,6 +38,9 @@ pub struct Plan {
     /// The tile that wins, if it is not that of the rules.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub goal: Option<u64>,
+    /// What the agents are ranked by, if it is not the default for these games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metric: Option<Metric>,
     /// Whether a broken agent is withdrawn, so that the others can finish.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keep_going: bool,
@@ -57,6 +61,7 @@ impl Default for Plan {
             starts: None,
             stop_at: None,
             goal: None,
+            metric: None,
             keep_going: false,
             is_training: false,
         }
@@ -72,6 +77,11 @@ impl Plan {
     /// The tile that wins a game.
     pub fn goal(&self) -> u64 {
         self.goal.unwrap_or(self.setup.rules().goal())
+    }
+
+    /// What the agents are ranked by.
+    pub fn metric(&self) -> Metric {
+        self.metric.unwrap_or(Metric::default_for(self.stop_at))
     }
 
     /// What fixes the game with this index.
@@ -150,6 +160,10 @@ impl Plan {
         // The smallest tile that a merge makes is what a merge of the two smallest scores.
         if let Some(tile) = self.stop_at.filter(|&tile| tile < rules.push_line(&mut [1, 1])) {
             refuse!(message!("{}: no merge makes {}; name a larger tile", setting("stop_at"), tile));
+        }
+        if self.metric() == Metric::Reached && self.stop_at.is_none() {
+            let metric = setting("metric").to(Metric::Reached);
+            refuse!(message!("{} needs a tile to reach; add {}", metric, setting("stop_at")));
         }
         if self.starts.is_some() && self.setup.start().is_some() {
             refuse!(message!(

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::ops::ControlFlow;
 
 use arena2048_core::{Board, Move, Result, message, refuse, setting};
-use arena2048_formats::play_actions;
+use arena2048_formats::{letters, play_actions};
 
 use crate::compare::{Side, StoredSide};
 use crate::entrant::Entrant;
@@ -145,15 +145,10 @@ fn by_reading(
         if line.end == End::Withdrawn {
             continue;
         }
+        let moves = line.moves_played()?.unwrap_or_default();
         // This refuses a line whose moves are no legal game.
-        let mut moves = Vec::new();
-        play_actions(
-            &plan.setup_of(line.game),
-            line.game,
-            line.actions.as_deref().unwrap_or_default(),
-            |direction, _| moves.push(direction),
-        )
-        .map_err(|error| error.at(format!("game {}", line.game)))?;
+        play_actions(&plan.setup_of(line.game), line.game, &letters(&moves), |_, _| ())
+            .map_err(|error| error.at(format!("game {}", line.game)))?;
         let mut text = String::new();
         pick.write(plan, line.game, &moves, &mut text);
         print(&text)?;

@@ -3,11 +3,14 @@
 use std::io::{self, Write};
 
 use arena2048_agents::{Failure, Fault};
-use arena2048_core::{Board, Move, Position, Turn};
-use arena2048_formats::letters;
+use arena2048_core::{Board, Move, Position, Result, Turn};
+use arena2048_formats::{letters, pack_moves, unpack_moves};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, IntoStaticStr, VariantArray};
 
+use crate::folder::damaged;
+use crate::metric::Metric;
+use crate::moves::KeptMoves;
 use crate::plain_line;
 use crate::plan::Plan;
 
@@ -76,6 +79,17 @@ pub struct Outcome {
     pub regret: Option<f64>,
 }
 
+impl Outcome {
+    /// What the game adds to a metric.
+    pub fn measure(&self, metric: Metric) -> f64 {
+        match metric {
+            Metric::Score => self.score as f64,
+            Metric::Wins => f64::from(self.goal_tiles > 0),
+            Metric::Reached => f64::from(self.end == End::Reached),
+        }
+    }
+}
+
 /// A finished game.
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -137,7 +151,7 @@ impl Record {
         Outcome { score, moves, max_tile, goal_tiles, end, regret }
     }
 
-    pub fn line(&self, agent: &str) -> GameLine {
+    pub fn line(&self, agent: &str, kept: KeptMoves) -> GameLine {
         let Outcome { score, moves, max_tile, goal_tiles, end, regret } = self.outcome();
         GameLine {
             agent: agent.into(),
@@ -149,12 +163,14 @@ impl Record {
             board: self.board.to_string(),
             end,
             regret,
-            actions: self.actions.as_deref().map(letters),
+            actions: None,
+            packed_moves: None,
         }
+        .with_moves(self.actions.as_deref(), kept)
     }
 
     /// Appends the lines of one agent's games, in the order of their indexes.
-    pub fn write_all(records: &[Record], agent: &str, text: &mut Vec<u8>) {
+    pub fn write_all(records: &[Record], agent: &str, kept: KeptMoves, text: &mut Vec<u8>) {
         let mut sorted: Vec<_> = records.iter().map(|record| (record.game, record)).collect();
         sorted.sort_unstable_by_key(|&(game, _)| game);
         let Some(first) = records.first() else { return };
@@ -162,7 +178,7 @@ impl Record {
         for (_, record) in sorted {
             match record {
                 Record { actions: None, regret: None, .. } => plain.write(record, text),
-                _ => record.line(agent).write(text),
+                _ => record.line(agent, kept).write(text),
             }
         }
     }
@@ -198,6 +214,9 @@ pub struct GameLine {
     /// The first letters of its moves.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub actions: Option<String>,
+    /// Its moves at two bits each, where it has no `actions`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub packed_moves: Option<String>,
 }
 
 impl GameLine {
@@ -206,9 +225,34 @@ impl GameLine {
         Outcome { score, moves, max_tile, goal_tiles, end, regret }
     }
 
-    /// The moves that were kept.
-    pub(crate) fn moves_played(&self) -> impl Iterator<Item = Move> {
-        self.actions.iter().flat_map(|actions| actions.chars().filter_map(Move::from_letter))
+    /// What the game adds to a metric.
+    pub fn measure(&self, metric: Metric) -> f64 {
+        self.outcome().measure(metric)
+    }
+
+    pub(crate) fn has_moves(&self) -> bool {
+        self.actions.is_some() || self.packed_moves.is_some()
+    }
+
+    /// Its moves, if they were kept.
+    pub(crate) fn moves_played(&self) -> Result<Option<Vec<Move>>> {
+        let (field, moves) = match (&self.actions, &self.packed_moves) {
+            (Some(letters), _) => ("actions", letters.chars().map(Move::from_letter).collect()),
+            (None, Some(packed)) => ("packed_moves", unpack_moves(packed, self.moves)),
+            (None, None) => return Ok(None),
+        };
+        moves
+            .map(Some)
+            .ok_or_else(|| damaged(format!("the `{field}` of game {} are not its moves", self.game)))
+    }
+
+    /// The same line with these moves, in this form.
+    pub(crate) fn with_moves(self, moves: Option<&[Move]>, kept: KeptMoves) -> Self {
+        Self {
+            actions: moves.filter(|_| kept == KeptMoves::Letters).map(letters),
+            packed_moves: moves.filter(|_| kept == KeptMoves::Packed).map(pack_moves),
+            ..self
+        }
     }
 
     /// The sum of the tiles at its end.

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena2048_agents::AssetSource;
+use arena2048_core::text::counted;
 use arena2048_core::{Result, Rules, Seed, SetupRequest, message, refuse, setting};
 use arena2048_storage::{shown, unreadable};
 use serde::Deserialize;
 
-use crate::compare_config::{CompareConfig, Metric};
-use crate::harness::Harness;
+use crate::compare_config::CompareConfig;
+use crate::harness::{Event, Harness};
 use crate::manifest::Manifest;
+use crate::metric::Metric;
 use crate::plan::Plan;
 use crate::starts::{StartBoards, Starts};
 use crate::store::StoredRun;
@@ -35,6 +37,8 @@ pub struct Request {
     pub stop_at: Option<u64>,
     pub goal: Option<u64>,
     pub keep_going: bool,
+    pub roster: Option<PathBuf>,
+    pub like: Option<PathBuf>,
     pub out: Option<PathBuf>,
     pub resume: bool,
     #[serde(flatten)]
@@ -62,7 +66,7 @@ impl Request {
     }
 
     /// Fills in the harness, and what is left out. That comes from the run that is resumed, or else
-    /// from the plan of a comparison's stored side, or else from the defaults.
+    /// from the run that this one is to be like, or the plan of a stored side, or the defaults.
     pub fn resolve(
         &self,
         harness: &mut Harness,
@@ -78,10 +82,23 @@ impl Request {
         let resumed = resumed.as_ref().map(|run| &*run.manifest);
         harness.out = self.out.clone();
         harness.resume = self.resume;
-        self.timeouts.apply(harness, resumed);
+        let like = self.like.as_deref().map(StoredRun::open).transpose()?;
+        let like = like.as_ref().map(|run| &*run.manifest);
+        self.timeouts.apply(harness, resumed.or(like));
 
-        let plan = self.plan(resumed.map(|run| run.plan.clone()), of_stored_side, harness)?;
-        let base = resumed.and_then(|run| run.comparison).unwrap_or_default();
+        let stored_games = of_stored_side.as_ref().map(Plan::indexes);
+        let model = like.map(|run| run.plan.clone()).or(of_stored_side);
+        let plan = self.plan(resumed.map(|run| run.plan.clone()), model, harness)?;
+        if let (Some(asked), Some(stored)) = (self.games, stored_games)
+            && stored.contains(&plan.first_game)
+            && stored.end - plan.first_game < asked
+        {
+            let games = counted(stored.end - plan.first_game, "game");
+            harness
+                .report(Event::Notice(&format!("the stored run has only {games} of the {asked} asked for")));
+        }
+        let base = resumed.or(like).and_then(|run| run.comparison);
+        let base = base.unwrap_or(CompareConfig { metric: plan.metric(), ..CompareConfig::default() });
         let config = CompareConfig {
             metric: self.metric.unwrap_or(base.metric),
             margin: self.margin.unwrap_or(base.margin),
@@ -91,11 +108,14 @@ impl Request {
         Ok((plan, config))
     }
 
-    fn plan(&self, resumed: Option<Plan>, of_stored_side: Option<Plan>, harness: &Harness) -> Result<Plan> {
-        // A resumed run has drawn its random seed before, and keeps it. A stored side has not.
+    fn plan(&self, resumed: Option<Plan>, model: Option<Plan>, harness: &Harness) -> Result<Plan> {
+        // A resumed run has drawn its random seed before, and keeps it. A model has not.
         let drawn_before = resumed.as_ref().map(|plan| plan.setup.seed());
-        let seed = self.setup.seed.map(|seed| Seed::Fixed(Seed::resolve(Some(seed), drawn_before)));
-        let recorded = resumed.or(of_stored_side);
+        let recorded = resumed.or(model);
+        // A bot that knows the seed can work out the spawns, so a roster's is not one that it could guess.
+        let for_roster = (self.roster.is_some() && recorded.is_none()).then(|| Seed::Drawn(rand::random()));
+        let seed =
+            self.setup.seed.or(for_roster).map(|seed| Seed::Fixed(Seed::resolve(Some(seed), drawn_before)));
         let recorded_setup = recorded.as_ref().map(|plan| plan.setup);
         let base = recorded.unwrap_or_default();
 
@@ -110,6 +130,7 @@ impl Request {
             refuse!("the start boards are {of_starts} and the size is {size}; leave the size out");
         }
         let size = self.setup.size.or(size_of_starts);
+        let stop_at = self.stop_at.or(base.stop_at);
         Ok(Plan {
             setup: SetupRequest { seed, size, ..self.setup.clone() }.resolve(recorded_setup)?,
             first_game: self.first_game.unwrap_or(base.first_game),
@@ -118,8 +139,9 @@ impl Request {
             keep_moves: self.keep_moves || base.keep_moves,
             regret: self.regret || base.regret,
             starts,
-            stop_at: self.stop_at.or(base.stop_at),
+            stop_at,
             goal: self.goal.or(base.goal).filter(|&goal| goal != rules.goal()),
+            metric: self.metric.or(base.metric).filter(|&metric| metric != Metric::default_for(stop_at)),
             keep_going: self.keep_going || base.keep_going,
             is_training: false,
         })
@@ -145,12 +167,12 @@ pub struct TimeoutRequest {
 }
 
 impl TimeoutRequest {
-    /// Sets those that are given, or else those of the run that is resumed.
-    pub fn apply(self, harness: &mut Harness, resumed: Option<&Manifest>) {
-        if let Some(time) = self.move_timeout.or(resumed.map(|run| run.move_timeout_ms)) {
+    /// Sets those that are given, or else those of a stored run.
+    pub fn apply(self, harness: &mut Harness, stored: Option<&Manifest>) {
+        if let Some(time) = self.move_timeout.or(stored.map(|run| run.move_timeout_ms)) {
             harness.bot_timeouts.per_move = Duration::from_millis(time);
         }
-        if let Some(time) = self.start_timeout.or(resumed.map(|run| run.start_timeout_ms)) {
+        if let Some(time) = self.start_timeout.or(stored.map(|run| run.start_timeout_ms)) {
             harness.bot_timeouts.to_start = Duration::from_millis(time);
         }
     }

@@ -11,6 +11,7 @@ use arena2048_core::{Error, Result, message, setting};
 
 use crate::entrant::Entrant;
 use crate::harness::{Event, Harness};
+use crate::moves::KeptMoves;
 use crate::plan::Plan;
 use crate::play::Referee;
 use crate::record::{End, Record};
@@ -135,9 +136,8 @@ impl Schedule<'_> {
         let mut bytes = 0;
         for (index, referee) in batch.stage.entrants.clone().zip(referees) {
             let entrant = &self.entrants[index];
-            let is_stored = self.harness.out.is_some();
-            let keep_moves = self.wants_moves
-                || (is_stored && (self.plan.keep_moves || !entrant.factory.identity.repeatable));
+            let kept = KeptMoves::of(&entrant.factory.identity, self.plan);
+            let keep_moves = self.wants_moves || (self.harness.out.is_some() && kept != KeptMoves::No);
             let start = Instant::now();
             records.clear();
             referee.play(&Plan { keep_moves, ..self.plan.clone() }, batch.games.clone(), records)?;

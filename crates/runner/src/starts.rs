@@ -3,9 +3,8 @@
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use arena2048_core::notation::Notation;
 use arena2048_core::{Board, Position, Result, Rules, Size, WideBoard, refuse};
-use arena2048_formats::read_boards;
+use arena2048_formats::read_start_boards;
 use arena2048_storage::hash_bytes;
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +33,7 @@ impl StartBoards {
     pub fn read(input: impl Read + Send, rules: Rules) -> Result<Self> {
         let mut size = None;
         let mut codes = Vec::new();
-        for (board, number) in read_boards(input, Notation::Values, rules).zip(1..) {
+        for (board, number) in read_start_boards(input, rules).zip(1..) {
             let board = board?;
             let first_size = *size.get_or_insert(board.size());
             if board.size() != first_size {

@@ -6,6 +6,7 @@ use arena2048_core::Setup;
 use arena2048_stats::proportion_interval;
 use serde::{Deserialize, Serialize};
 
+use crate::metric::Metric;
 use crate::regret::Regret;
 
 /// The results of a tournament. It serializes as the JSON of `arena2048 run`.
@@ -23,6 +24,8 @@ pub struct Summary {
     /// The tile at which games stop.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop_at: Option<u64>,
+    /// What the agents are ranked by.
+    pub metric: Metric,
     /// For a run that is not finished: the games, of all agents together, that are still to be played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unfinished_games: Option<u64>,
@@ -36,7 +39,7 @@ pub struct Summary {
 pub struct AgentSummary {
     /// Its label.
     pub agent: String,
-    /// 1, plus the number of agents whose interval for the mean score lies wholly above its own.
+    /// 1, plus the number of agents that are clearly better by the metric.
     pub rank: u64,
     /// The games that it played.
     pub games: u64,
@@ -146,7 +149,33 @@ pub struct Timing {
     pub slowest_move_seconds: Option<f64>,
 }
 
+impl Summary {
+    /// The indexes of the agents, the best first.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut ranking: Vec<usize> = (0..self.agents.len()).collect();
+        ranking.sort_by(|&a, &b| {
+            let (a, b) = (&self.agents[a], &self.agents[b]);
+            a.rank.cmp(&b.rank).then(b.mean_of(self.metric).total_cmp(&a.mean_of(self.metric)))
+        });
+        ranking
+    }
+
+    /// The same results, with the best agent first.
+    pub fn ranked(&self) -> Self {
+        Self { agents: self.ranking().into_iter().map(|agent| self.agents[agent].clone()).collect(), ..*self }
+    }
+}
+
 impl AgentSummary {
+    /// The mean score, or the share of the games that count for the metric.
+    pub fn mean_of(&self, metric: Metric) -> f64 {
+        match metric {
+            Metric::Score => self.mean_score,
+            Metric::Wins => self.wins as f64 / self.games.max(1) as f64,
+            Metric::Reached => self.reached.unwrap_or(0) as f64 / self.games.max(1) as f64,
+        }
+    }
+
     /// The share of games whose largest tile is at least this one.
     pub fn share_reaching(&self, tile: u64) -> f64 {
         self.reach_of(tile).rate

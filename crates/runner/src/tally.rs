@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 
-use arena2048_stats::{Histogram, mean_interval, proportion_interval};
+use arena2048_stats::{Histogram, Sample, mean_interval, proportion_interval, ranks};
 use strum::EnumCount;
 
 use crate::manifest::{AgentRecord, Manifest};
+use crate::metric::Metric;
 use crate::record::{End, Outcome};
 use crate::regret::RegretSums;
 use crate::summary::{AgentSummary, Summary, Timing};
@@ -104,14 +105,17 @@ pub fn summarize(
     let agents = manifest.agents.iter().zip(tallies).zip(timings);
     let mut agents: Vec<_> =
         agents.map(|((agent, tally), timing)| tally.summary(agent, manifest, timing)).collect();
-    let lows: Vec<f64> = agents.iter().filter_map(|agent| Some(agent.mean_score_ci95?[0])).collect();
-    let with_games = agents.iter().filter(|agent| agent.games > 0).count();
-    for agent in &mut agents {
-        // Too few games give no interval, and no interval lies above that.
-        let high = agent.mean_score_ci95.map_or(f64::INFINITY, |[_, high]| high);
-        let above = lows.iter().filter(|&&low| low > high).count();
-        // In an unfinished run, those that have not played come last.
-        agent.rank = 1 + if agent.games == 0 { with_games } else { above } as u64;
+    let metric = manifest.metric();
+    let sample = |(agent, tally): (&AgentSummary, &Tally)| match metric {
+        Metric::Score => {
+            Sample { count: agent.games, mean: agent.mean_score, variance: tally.scores.variance() }
+        }
+        Metric::Wins => Sample::of_successes(agent.wins, agent.games),
+        Metric::Reached => Sample::of_successes(agent.reached.unwrap_or(0), agent.games),
+    };
+    let samples: Vec<Sample> = agents.iter().zip(tallies).map(sample).collect();
+    for (agent, rank) in agents.iter_mut().zip(ranks(&samples)) {
+        agent.rank = rank;
     }
     let plan = &manifest.plan;
     let unplayed =
@@ -121,6 +125,7 @@ pub fn summarize(
         goal: plan.goal(),
         starts: plan.starts.as_ref().map(|starts| starts.count()),
         stop_at: plan.stop_at,
+        metric,
         unfinished_games: (unplayed > 0).then_some(unplayed),
         agents,
     }

@@ -9,6 +9,7 @@ use arena2048_core::{Result, message};
 use crate::entrant::Entrant;
 use crate::harness::{Event, Harness};
 use crate::manifest::{AgentRecord, Manifest};
+use crate::moves::KeptMoves;
 use crate::open_run::OpenRun;
 use crate::plan::Plan;
 use crate::record::Record;
@@ -30,7 +31,7 @@ struct BatchResult {
 }
 
 impl BatchResult {
-    fn of(entrant: &Entrant, records: &mut [Record], with_lines: bool) -> Self {
+    fn of(entrant: &Entrant, records: &mut [Record], plan: &Plan, with_lines: bool) -> Self {
         let mut result = Self::default();
         for record in records.iter_mut() {
             result.tally.add(record.outcome());
@@ -40,7 +41,8 @@ impl BatchResult {
         }
         result.failures.sort_by_key(|&(game, _)| game);
         if with_lines {
-            Record::write_all(records, &entrant.label, &mut result.lines);
+            let kept = KeptMoves::of(&entrant.factory.identity, plan);
+            Record::write_all(records, &entrant.label, kept, &mut result.lines);
         }
         result
     }
@@ -60,7 +62,7 @@ pub fn manifest(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<
 pub fn run(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<Summary> {
     let (manifest, oracle) = Manifest::new(plan, entrants.iter().map(AgentRecord::of).collect(), harness)?;
     let mut streaks = vec![FailureStreak::default(); entrants.len()];
-    let run = OpenRun::open(manifest, harness, |agent, line| {
+    let run = OpenRun::open(manifest, entrants, harness, |agent, line| {
         // A resumed run must withdraw a bot at the game at which an unbroken one would.
         if plan.keep_going && line.end.is_failure() {
             streaks[agent].count(line.game);
@@ -102,7 +104,7 @@ impl Tournament<'_> {
             |part: &Part| Stage { entrants: part.agent..part.agent + 1, games: part.first..part.end() };
         let stages: Vec<Stage> = parts.iter().map(stage).collect();
         let condense = |entrant: &Entrant, records: &mut Vec<Record>| {
-            let result = BatchResult::of(entrant, records, harness.out.is_some());
+            let result = BatchResult::of(entrant, records, plan, harness.out.is_some());
             let bytes = result.bytes();
             (result, bytes)
         };
@@ -167,7 +169,7 @@ impl Tournament<'_> {
             };
             let mut records: Vec<Record> =
                 (first..left.end).take(WITHDRAWN_BATCH as usize).map(withdrawn).collect();
-            self.add(index, &BatchResult::of(entrant, &mut records, self.harness.out.is_some()))?;
+            self.add(index, &BatchResult::of(entrant, &mut records, self.plan, self.harness.out.is_some()))?;
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ use arena2048_runner::Harness;
 use arena2048_session::Session;
 use axum::Router;
 use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
@@ -118,7 +119,22 @@ async fn only_own_page(State(port): State<u16>, request: Request, next: Next) ->
     response
 }
 
-async fn call(State(api): State<Arc<Api>>, Path(name): Path<String>, body: Bytes) -> Response {
+async fn call(
+    State(api): State<Arc<Api>>,
+    Path(name): Path<String>,
+    body: Result<Bytes, BytesRejection>,
+) -> Response {
+    let body = match body {
+        Ok(body) => body,
+        Err(rejection) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            let limit = MAX_REQUEST_BYTES >> 20;
+            return refusal(
+                rejection.status(),
+                format!("this is over the page's limit of {limit} MiB; use the command line"),
+            );
+        }
+        Err(rejection) => return refusal(rejection.status(), rejection.body_text()),
+    };
     let cancellation = Cancellation::default();
     let _guard = CancelOnDrop(cancellation.clone());
     let room = if ANALYSES.contains(&name.as_str()) { ROOM_FOR_ANALYSES.acquire().await.ok() } else { None };
@@ -127,10 +143,17 @@ async fn call(State(api): State<Arc<Api>>, Path(name): Path<String>, body: Bytes
         // The request may have waited for a thread for longer than its client did.
         cancellation.check().and_then(|()| api.call(&name, &body, &cancellation))
     };
-    let (status, json) = match tokio::task::spawn_blocking(answer).await {
-        Ok(Ok(answer)) => (StatusCode::OK, answer),
-        Ok(Err(error)) => (StatusCode::BAD_REQUEST, json!({ "error": error_message(error) }).to_string()),
-        Err(_) => return StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-    };
+    match tokio::task::spawn_blocking(answer).await {
+        Ok(Ok(answer)) => json_response(StatusCode::OK, answer),
+        Ok(Err(error)) => refusal(StatusCode::BAD_REQUEST, error_message(error)),
+        Err(error) => refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()),
+    }
+}
+
+fn refusal(status: StatusCode, message: String) -> Response {
+    json_response(status, json!({ "error": message }).to_string())
+}
+
+fn json_response(status: StatusCode, json: String) -> Response {
     (status, [(header::CONTENT_TYPE, "application/json")], json).into_response()
 }

@@ -12,7 +12,8 @@ export async function call(name, body, { signal }) {
     throw new Error("The server does not answer. Your game is kept: start the server again, and go on.");
   }
   if (response.ok) return text;
-  throw new Error(response.status === 400 ? JSON.parse(text).error : `The server failed: ${response.statusText}`);
+  const isJson = response.headers.get("content-type") === "application/json";
+  throw new Error(isJson ? JSON.parse(text).error : `The server failed: ${response.statusText}`);
 }
 
 /** @type {typeof import("../../page/web/engine.js").prepare} */

@@ -24,6 +24,9 @@ pub struct Analysis {
     /// The endgame table that the values come from, if they do.
     #[serde(flatten)]
     pub table: Option<TableId>,
+    /// Why there is no best move and no value, if the board fits none of the agent's tables.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_message")]
+    pub reason: Option<Error>,
     /// Each legal move, by its number.
     #[serde(serialize_with = "by_name")]
     pub moves: [Option<Candidate>; 4],
@@ -52,8 +55,19 @@ impl Analysis {
     }
 }
 
+fn candidates(board: &Position, values: MoveValues) -> [Option<Candidate>; 4] {
+    Move::ALL.map(|direction| {
+        let push = board.push(direction)?;
+        Some(Candidate { after: push.after, points: push.points, value: values[direction as usize] })
+    })
+}
+
 fn by_name<S: Serializer>(moves: &[Option<Candidate>; 4], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(Move::ALL.into_iter().zip(moves))
+}
+
+fn as_message<S: Serializer>(error: &Option<Error>, serializer: S) -> Result<S::Ok, S::Error> {
+    error.as_ref().map(Error::to_string).serialize(serializer)
 }
 
 /// Loads an agent from its text, for games like this one.
@@ -129,6 +143,17 @@ impl Analyzer {
         self.analyze_with(self.agent_for(board), board, advisors)
     }
 
+    /// As [`analyze`](Self::analyze), but a board that fits no table gets its reason, and is no error.
+    pub fn analyze_or_explain(&self, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
+        let place = self.place_of(self.agent_for(board), board, advisors)?;
+        let coverage = advisors.loaded[place].coverage.as_ref();
+        let Some(Err(reason)) = coverage.map(|table_for| table_for(board)) else {
+            return self.analyze(board, advisors);
+        };
+        let moves = candidates(board, [None; 4]);
+        Ok(Analysis { board: *board, best: None, unit: Unit::None, table: None, reason: Some(reason), moves })
+    }
+
     /// The same with another agent than its own.
     pub(crate) fn analyze_with(
         &self,
@@ -144,18 +169,13 @@ impl Analyzer {
         // An advisor that was stopped has only given up, whatever it says.
         advisors.context.stop.check()?;
         let decision = decision.transpose()?;
-
-        let candidate = |direction: Move| {
-            let push = board.push(direction)?;
-            let value = decision.and_then(|decision| decision.values[direction as usize]);
-            Some(Candidate { after: push.after, points: push.points, value })
-        };
         Ok(Analysis {
             board: *board,
             best: decision.map(|decision| decision.choice),
             unit: decision.map_or(Unit::None, |decision| decision.unit),
             table,
-            moves: Move::ALL.map(candidate),
+            reason: None,
+            moves: candidates(board, decision.map_or([None; 4], |decision| decision.values)),
         })
     }
 
@@ -169,11 +189,11 @@ impl Analyzer {
         let outcome = advisors.loaded[place].advisor.value_all(boards, &game_at, &mut values);
         advisors.context.stop.check()?;
         outcome.map_err(|error| error.at(boards[values.len()]))?;
-        if values
-            .iter()
-            .zip(boards)
-            .any(|(values, board)| *values == [None; 4] && !board.legal_moves().is_empty())
-        {
+        let lacks_values = |(values, board): (&MoveValues, &Position)| {
+            *values == [None; 4] && !board.legal_moves().is_empty()
+        };
+        // An agent with tables has no values for the boards that fit none.
+        if advisors.loaded[place].coverage.is_none() && values.iter().zip(boards).any(lacks_values) {
             let error = Error::input(format!("{} gives no values", quoted(agent)));
             return Err(error.advise("use an agent such as champion, ntuple or expectimax"));
         }

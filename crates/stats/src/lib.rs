@@ -1,11 +1,15 @@
-//! Intervals, histograms and the sequential test. It knows nothing of 2048.
+//! Intervals, histograms, ranks, effects and the sequential test. It knows nothing of 2048.
 
+mod effects;
 mod histogram;
 mod interval;
 mod moments;
+mod ranks;
 mod sequential;
 
+pub use effects::{Trial, effects};
 pub use histogram::Histogram;
-pub use interval::{mean_interval, proportion_interval};
+pub use interval::{mean_interval, mean_interval_among, proportion_interval, threshold_among};
 pub use moments::Moments;
-pub use sequential::{SequentialTest, Verdict};
+pub use ranks::{Sample, ranks};
+pub use sequential::{MIN_PAIRS, SequentialTest, Verdict};

@@ -7,7 +7,7 @@
 use crate::Moments;
 
 /// The fewest pairs that can give a verdict, since the interval's guarantee is only asymptotic.
-const MIN_PAIRS: u64 = 32;
+pub const MIN_PAIRS: u64 = 32;
 /// The interval is tightest near this many pairs, and valid at every number.
 const TIGHTEST_AT: f64 = 500.0;
 /// The variance is padded as if this many more pairs had differed by a typical value. Otherwise, sides

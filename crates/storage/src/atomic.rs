@@ -6,7 +6,7 @@
 use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arena2048_text::{Result, refuse};
 use tempfile::NamedTempFile;
@@ -28,7 +28,7 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::R
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let partial = create_partial(folder_of(path))?;
+    let mut partial = create_partial(folder_of(path))?;
     if let Ok(old) = path.metadata() {
         // A private file stays private, where the file system has permissions.
         let _ = partial.as_file().set_permissions(old.permissions());
@@ -36,7 +36,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     let mut writer = BufWriter::new(partial.as_file());
     write(&mut writer)?;
     writer.into_inner()?.sync_all()?;
-    partial.persist(path)?;
+    // On Windows, `persist` cannot replace a file that someone has open, and `rename` can.
+    fs::rename(partial.path(), path)?;
+    partial.disable_cleanup(true);
     // This makes the new name outlast a power cut, on systems that can open a folder.
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
     Ok(())
@@ -89,17 +91,27 @@ pub fn remove_partial_files(folder: &Path) {
     remove_abandoned(folder, is_partial);
 }
 
+/// What killed writers have left in a folder that is all ours.
+pub fn partial_files(folder: &Path) -> Vec<PathBuf> {
+    abandoned(folder, is_partial).map(|(path, _)| path).collect()
+}
+
 /// A leftover that cannot be removed does no harm, so errors are dropped.
 fn remove_abandoned(folder: &Path, is_ours: impl Fn(&OsStr) -> bool) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if is_ours(&entry.file_name())
-            && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && let Ok(file) = File::options().write(true).open(entry.path())
-            && file.try_lock().is_ok()
-        {
-            let _ = fs::remove_file(entry.path());
-        }
+    for (path, _locked) in abandoned(folder, is_ours) {
+        let _ = fs::remove_file(path);
     }
+}
+
+/// Each partial file that no writer holds, with the handle that now locks it.
+fn abandoned(folder: &Path, is_ours: impl Fn(&OsStr) -> bool) -> impl Iterator<Item = (PathBuf, File)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(move |entry| {
+            is_ours(&entry.file_name()) && entry.file_type().is_ok_and(|kind| kind.is_file())
+        })
+        .filter_map(|entry| Some((entry.path(), File::options().write(true).open(entry.path()).ok()?)))
+        .filter(|(_, file)| file.try_lock().is_ok())
 }
 
 fn folder_of(path: &Path) -> &Path {

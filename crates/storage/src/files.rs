@@ -32,6 +32,15 @@ pub fn unreadable(path: &Path, error: io::Error) -> Error {
     Error::input(format!("cannot read {}: {error}", shown(path)))
 }
 
+/// The error for a table in the cache that is there, but cannot be read or mapped.
+pub fn unreadable_table(path: &Path, error: io::Error) -> Error {
+    let advice = match error.kind() {
+        io::ErrorKind::OutOfMemory => "free some memory, or raise `ulimit -v`",
+        _ => "make it readable, or set ARENA2048_CACHE to a folder of your own",
+    };
+    Error::failed(format!("cannot open the table {}: {error}", shown(path))).advise(advice)
+}
+
 /// The error for a write that failed once the work was under way.
 pub fn unwritten(path: &Path, error: io::Error) -> Error {
     let unwritten = Error::failed(format!("cannot write {}: {error}", shown(path)));

@@ -8,9 +8,10 @@ mod forks;
 mod lock;
 mod room;
 
-pub use atomic::{check_writable, is_partial, remove_partial_files, write_atomically};
+pub use atomic::{check_writable, is_partial, partial_files, remove_partial_files, write_atomically};
 pub use files::{
-    cache_folder, expand_home, hash_bytes, hash_file, read_limited, read_start, shown, unreadable, unwritten,
+    cache_folder, expand_home, hash_bytes, hash_file, read_limited, read_start, shown, unreadable,
+    unreadable_table, unwritten,
 };
 pub use forks::{ClosedInForks, ProcessMutex, close_inherited_files};
 pub use lock::Lock;

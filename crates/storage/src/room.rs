@@ -9,8 +9,10 @@ use sysinfo::{MemoryRefreshKind, System};
 pub fn available_memory() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    // On macOS, sysinfo's own `available_memory` includes what programs are using.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
     // A system that sysinfo does not know has no memory at all.
-    let of_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let of_machine = Some(unused).filter(|&bytes| bytes > 0);
     of_machine.into_iter().chain(left_under_limits()).min()
 }
 

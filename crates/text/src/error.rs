@@ -70,6 +70,11 @@ pub fn message_of(error: Error) -> Message {
     error.message
 }
 
+/// The error with other words in place of a setting, made from the value that it gives that setting.
+pub fn reword(error: Error, setting: &str, words: impl Fn(&str) -> String) -> Error {
+    Error { message: error.message.reword(setting, words), ..error }
+}
+
 /// Returns early with an [`ErrorKind::Input`] error. It takes the arguments of `format!`, or a
 /// [`message!`](crate::message!).
 #[macro_export]

@@ -9,5 +9,5 @@ mod message;
 
 pub use decode::{decode, decode_assuming, trim};
 pub use display::{bytes, counted, grouped, printable, quoted, roughly};
-pub use error::{Error, ErrorKind, Result, message_of};
+pub use error::{Error, ErrorKind, Result, message_of, reword};
 pub use message::{CommandLine, Message, Setting, Wording, setting, switch};

@@ -84,6 +84,16 @@ impl Message {
         message
     }
 
+    pub(crate) fn reword(self, setting: &str, words: impl Fn(&str) -> String) -> Self {
+        let reworded = |part| match part {
+            Part::Setting(Setting { name, value: Some(value), .. }) if name == setting => {
+                Part::Text(words(&value))
+            }
+            part => part,
+        };
+        Self(self.0.into_iter().map(reworded).collect())
+    }
+
     /// Joins neighbouring texts, so that messages which read the same are equal.
     fn append(&mut self, other: Message) {
         for part in other.0 {

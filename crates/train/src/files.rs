@@ -85,11 +85,11 @@ impl TrainingFiles {
 
     pub(crate) fn save(&self, trainer: &Trainer, plot: fn(&Progress) -> String) -> Result<()> {
         write_atomically(&self.checkpoint, |output| trainer.write_checkpoint(output))?;
-        write_atomically(&self.weights, |output| trainer.write_weights(output))?;
-        write_atomically(&self.curve, |output| write_curve(trainer.progress(), output))?;
-        if trainer.progress().format() > 1 {
-            write_atomically(&self.hazards, |output| write_hazards(trainer.progress(), output))?;
+        if trainer.progress().are_latest_weights_best() || !self.weights.exists() {
+            write_atomically(&self.weights, |output| trainer.write_weights(output))?;
         }
+        write_atomically(&self.curve, |output| write_curve(trainer.progress(), output))?;
+        write_atomically(&self.hazards, |output| write_hazards(trainer.progress(), output))?;
         write_atomically(&self.plot, |output| output.write_all(plot(trainer.progress()).as_bytes()))
     }
 }

@@ -29,4 +29,4 @@ pub use run::{Trained, Training};
 pub use settings::{Method, Recipe, Settings};
 pub use test_games::TestGames;
 pub use trainer::Trainer;
-pub use tune::{Tuned, Tuning};
+pub use tune::{Best, Tuned, Tuning};

@@ -4,10 +4,10 @@ use arena2048_ntuple::is_default;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Budget;
-use crate::settings::Settings;
+use crate::settings::{Recipe, Settings};
 use crate::test_games::TestGames;
 
-/// The most points that a learning curve has.
+/// The most points that a learning curve takes from a training's own games.
 const CURVE_POINTS: usize = 200;
 
 /// The number of episodes by which a training of this many is judged.
@@ -76,12 +76,16 @@ pub struct Progress {
     /// a sudden change of scale would put every weight wrong.
     #[serde(default, skip_serializing_if = "is_default")]
     pub least_reward_scale: f32,
-    /// In format 2: the time spent learning.
+    /// The time spent learning.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: f64,
-    /// In format 2: the test games so far.
+    /// The test games so far.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tests: Vec<TestGames>,
+    /// For a training that goes on from finished weights: the test games of the best so far, which the
+    /// weight file keeps.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: Option<TestGames>,
 }
 
 impl Progress {
@@ -94,13 +98,8 @@ impl Progress {
             least_reward_scale,
             seconds: 0.0,
             tests: Vec::new(),
+            kept: None,
         }
-    }
-
-    /// The format of its checkpoint and its curve. A training that release 0.1.0 could have made has format 1,
-    /// and keeps that release's files. Any other plays test games.
-    pub fn format(&self) -> u32 {
-        if self.settings.fit_format_1() && self.other_budget.is_none() && self.seconds == 0.0 { 1 } else { 2 }
     }
 
     pub(crate) fn budget(&self) -> Option<Budget> {
@@ -114,15 +113,37 @@ impl Progress {
         };
     }
 
+    /// Adds test games. `is_last` says whether the budget is used up.
+    pub(crate) fn add_test(&mut self, test: TestGames, is_last: bool) {
+        // On the way, new weights must be clearly better to replace those that are kept. At the end, it
+        // is enough that they are not clearly worse.
+        if let Some(kept) = &self.kept {
+            let gain = test.mean_score - kept.mean_score;
+            let margin = test.margin().hypot(kept.margin());
+            if is_last && gain >= -margin {
+                self.kept = None;
+            } else if gain > margin {
+                self.kept = Some(test.clone());
+            }
+        }
+        self.tests.retain(|earlier| earlier.moves < test.moves);
+        self.tests.push(test);
+    }
+
+    /// Whether the latest weights are the ones for the weight file.
+    pub(crate) fn are_latest_weights_best(&self) -> bool {
+        self.kept.as_ref().is_none_or(|kept| kept.moves == self.total().moves)
+    }
+
     /// The totals of all rounds.
     pub fn total(&self) -> Round {
         self.rounds.iter().copied().sum()
     }
 
-    /// Whether these were its totals after one of its rounds. No other training will have had the same.
+    /// Whether these were its totals at its start, or after one of its rounds. No other training will have had the same.
     pub(crate) fn has_passed_through(&self, totals: Round) -> bool {
         let mut so_far = Round::default();
-        self.rounds.iter().any(|&round| {
+        [Round::default()].iter().chain(&self.rounds).any(|&round| {
             so_far = so_far + round;
             so_far == totals
         })
@@ -140,15 +161,18 @@ impl Progress {
         total
     }
 
-    /// The learning curve: for each stretch of rounds, the episodes up to its end, and its totals.
-    pub fn curve(&self) -> Vec<(u64, Round)> {
-        let rounds_per_point = self.rounds.len().div_ceil(CURVE_POINTS).max(1);
+    /// What its own games tell of the time before its first test games, which in a checkpoint of format 1
+    /// is all of it: for each stretch of rounds, the totals up to its end, and its own.
+    pub(crate) fn untested_stretches(&self) -> Vec<[Round; 2]> {
+        let first_test = self.tests.first().map_or(u64::MAX, |test| test.moves);
         let mut so_far = Round::default();
         let point = |rounds: &[Round]| {
             let stretch: Round = rounds.iter().copied().sum();
             so_far = so_far + stretch;
-            (so_far.episodes, stretch)
+            [so_far, stretch]
         };
-        self.rounds.chunks(rounds_per_point).map(point).collect()
+        let rounds = if self.settings.recipe == Recipe::Classic { &self.rounds[..] } else { &[] };
+        let stretches = rounds.chunks(rounds.len().div_ceil(CURVE_POINTS).max(1)).map(point);
+        stretches.take_while(|[so_far, _]| so_far.moves < first_test).collect()
     }
 }

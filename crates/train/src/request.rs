@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use arena2048_core::{Bitboard, Board, Result, Rules, Seed, message, refuse, setting};
-use arena2048_formats::read_boards;
+use arena2048_formats::read_start_boards;
 use arena2048_kernels::View;
 use arena2048_ntuple::{MAX_FILE_BYTES, Network, Patterns, Reward, Stages, check_start, decode, notes_of};
 use arena2048_storage::{hash_bytes, read_limited, shown, unreadable};
@@ -60,7 +60,7 @@ impl TrainingStarts {
     pub fn read(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|error| unreadable(path, error))?;
         let mut boards = Vec::new();
-        for (board, number) in read_boards(file, Default::default(), Rules::Doubling).zip(1..) {
+        for (board, number) in read_start_boards(file, Rules::Doubling).zip(1..) {
             let board = board.map_err(|error| error.at(shown(path)))?;
             let fault = match Bitboard::of(&board) {
                 _ if number > MAX_STARTS => "is past the limit of ten million",
@@ -102,6 +102,8 @@ pub struct SettingsRequest {
     pub seed: Option<Seed>,
     pub from: Option<SourceWeights>,
     pub starts: Option<TrainingStarts>,
+    /// Whether the budget is in episodes, by which people mean whole games.
+    pub counts_episodes: bool,
 }
 
 impl SettingsRequest {
@@ -136,8 +138,10 @@ impl SettingsRequest {
     fn defaults(&self) -> Result<Settings> {
         let source = self.from.as_ref().map(|source| source.network.layout());
         let has_learned_survival = source.is_some_and(|source| source.reward == Reward::Survival);
+        let wants_whole_games =
+            (self.counts_episodes && !has_learned_survival) || self.restarts.is_some_and(|n| n > 0);
         let recipe =
-            self.recipe.unwrap_or(if has_learned_survival { Recipe::Curriculum } else { Recipe::Classic });
+            self.recipe.unwrap_or(if wants_whole_games { Recipe::Classic } else { Recipe::Curriculum });
         let is_curriculum = recipe == Recipe::Curriculum;
         let reward = self.reward.or(source.map(|source| source.reward));
         let reward = reward.unwrap_or(if is_curriculum { Reward::Survival } else { Reward::Points });

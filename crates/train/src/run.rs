@@ -19,23 +19,21 @@ use crate::trainer::Trainer;
 
 const CLASSIC_BUDGET: Budget = Budget::Episodes(100_000);
 const CURRICULUM_BUDGET: Budget = Budget::Moves(200_000_000);
-/// Test games follow whenever the moves have grown by a fifth, and by at least this many.
-const MIN_MOVES_BETWEEN_TESTS: u64 = 1_000_000;
+/// Test games follow whenever the moves have grown by a fifth, and by at least as many as this many games take.
+const MIN_GAMES_BETWEEN_TESTS: f64 = 200.0;
 /// They take about this share of the moves since the last ones.
 const TEST_SHARE: f64 = 0.04;
 const MIN_TEST_GAMES: u64 = 20;
 /// The last test is what a training is judged by.
 const MIN_LAST_TEST_GAMES: u64 = 200;
 const MAX_TEST_GAMES: u64 = 2000;
-/// The episodes over which the progress bar averages.
-const RECENT_EPISODES: u64 = 1000;
 
 /// How a training went. It serializes as the JSON of `arena2048 train`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Trained {
     /// The episodes in all.
     pub episodes: u64,
-    /// The mean score of the last test games if there are any, and else of the last tenth of the episodes.
+    /// The mean score of the last test games, or of the last tenth of a number of whole games.
     pub mean_score: f64,
     /// The share of those that reached 2048.
     pub win_rate: f64,
@@ -45,6 +43,9 @@ pub struct Trained {
     /// The share of them that reached each tile.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub reach: BTreeMap<u64, f64>,
+    /// If the further training did worse: the moves after which the weights that stay were written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weights_after_moves: Option<u64>,
     /// The moves in all, those of restarts too.
     pub total_moves: u64,
     /// How it was trained.
@@ -94,7 +95,8 @@ impl Training {
         if trainer.progress().budget() != Some(budget) {
             budget.check(trainer.spent())?;
         }
-        if trainer.spent().episodes == 0 {
+        let is_new = trainer.progress().budget().is_none();
+        if is_new {
             self.files.check_unused()?;
             if self.resume {
                 harness.report(Event::Notice("there is no checkpoint to resume, so this is a new training"));
@@ -103,6 +105,10 @@ impl Training {
 
         let pool = compute_pool(harness.threads)?;
         let backend = harness.context.backend;
+        if is_new && trainer.progress().settings.from.is_some() {
+            pool.install(|| trainer.keep_first_weights(budget, MIN_LAST_TEST_GAMES, backend));
+            self.files.save(&trainer, self.plot)?;
+        }
         let mut stopwatch = Stopwatch::default();
         let mut last_save = Instant::now();
         while !budget.is_used_up(trainer.spent()) && !harness.context.stop.is_requested() {
@@ -115,6 +121,9 @@ impl Training {
             stopwatch.add(&(start..Instant::now()), round.moves.into());
             if let Some(games) = test_games_due(&trainer, budget) {
                 pool.install(|| trainer.test(games, backend));
+                if trainer.progress().kept.is_some() && trainer.progress().are_latest_weights_best() {
+                    self.save(&trainer)?;
+                }
             }
             report_progress(&trainer, budget, harness);
         }
@@ -131,13 +140,15 @@ impl Training {
         let progress = trainer.progress();
         let total = progress.total();
         let last = progress.last(last_tenth(total.episodes));
-        let test = progress.tests.last();
+        let counts_whole_games = is_classic && matches!(budget, Budget::Episodes(_));
+        let test = progress.kept.as_ref().or(progress.tests.last()).filter(|_| !counts_whole_games);
         Ok(Trained {
             episodes: total.episodes,
             mean_score: test.map_or(last.mean_score(), |test| test.mean_score),
             win_rate: test.map_or(last.win_rate(), |test| test.reach(2048)),
             test_games: test.map(|test| test.games),
             reach: test.iter().flat_map(|test| REACH_TILES.map(|tile| (tile, test.reach(tile)))).collect(),
+            weights_after_moves: progress.kept.as_ref().map(|kept| kept.moves),
             total_moves: total.moves,
             settings: progress.settings.clone(),
             timing: stopwatch.timing(),
@@ -156,24 +167,18 @@ fn test_games_due(trainer: &Trainer, budget: Budget) -> Option<u64> {
     let moves_then = last.map_or(0, |test| test.moves);
     let moves_since = trainer.spent().moves.saturating_sub(moves_then);
     let is_last = budget.is_used_up(trainer.spent());
-    let is_due = is_last || moves_since >= MIN_MOVES_BETWEEN_TESTS.max(moves_then / 5);
-    let moves_per_game = last.map_or(f64::INFINITY, |test| test.total_moves as f64 / test.games as f64);
-    let games = (TEST_SHARE * moves_since as f64 / moves_per_game) as u64;
+    let games_since = last.map(|test| moves_since as f64 * test.games as f64 / test.total_moves as f64);
+    let is_due = is_last
+        || games_since.is_none_or(|games| games >= MIN_GAMES_BETWEEN_TESTS && moves_since >= moves_then / 5);
+    let games = (TEST_SHARE * games_since.unwrap_or(0.0)) as u64;
     let least = if is_last { MIN_LAST_TEST_GAMES } else { MIN_TEST_GAMES };
-    (is_due && trainer.progress().format() > 1).then_some(games.clamp(least, MAX_TEST_GAMES))
+    is_due.then_some(games.clamp(least, MAX_TEST_GAMES))
 }
 
 fn report_progress(trainer: &Trainer, budget: Budget, harness: &Harness) {
-    let progress = trainer.progress();
-    let mean = |score: f64| grouped(score.round());
-    let detail = &match progress.tests.last() {
-        Some(test) => format!("mean {}, 16384 in {:.1}%", mean(test.mean_score), 100.0 * test.reach(16384)),
-        None if progress.format() > 1 => String::new(),
-        None => {
-            let recent = progress.last(RECENT_EPISODES);
-            format!("mean {}, 2048 in {:.1}%", mean(recent.mean_score()), 100.0 * recent.win_rate())
-        }
-    };
+    let detail = &trainer.progress().tests.last().map_or(String::new(), |test| {
+        format!("mean {}, 16384 in {:.1}%", grouped(test.mean_score.round()), 100.0 * test.reach(16384))
+    });
     let (done, total, task) = budget.progress(trainer.spent());
     harness.report(Event::Progress { task, done, total: Some(total), detail });
 }

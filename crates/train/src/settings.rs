@@ -162,18 +162,6 @@ impl Settings {
         self.rate * (1.0 - self.anneal * annealed)
     }
 
-    /// Whether release 0.1.0 had all these settings.
-    pub(crate) fn fit_format_1(&self) -> bool {
-        self.recipe == Recipe::Classic
-            && self.method != Method::Ntc
-            && self.reward == Reward::Points
-            && self.anneal == 0.0
-            && self.stages.is_single()
-            && !self.net.have_views()
-            && self.from.is_none()
-            && self.starts.is_none()
-    }
-
     /// The share of an error that an afterstate of each age takes.
     pub(crate) fn decays(&self) -> Vec<f32> {
         let powers = std::iter::successors(Some(1.0), |power| Some(power * self.lambda));

@@ -52,6 +52,11 @@ struct Game {
 }
 
 impl TestGames {
+    /// Half the width of the mean score's interval.
+    pub(crate) fn margin(&self) -> f64 {
+        (self.mean_score_ci95[1] - self.mean_score_ci95[0]) / 2.0
+    }
+
     /// Plays this many games at depth 1, on the current rayon pool.
     pub(crate) fn play(
         network: &Arc<Network>,

@@ -163,6 +163,11 @@ impl Trainer {
     /// Trains one round on every thread of the current rayon pool, within a budget for the whole training.
     pub fn train_round(&mut self, budget: Budget, backend: Backend) -> Result<Round> {
         let start = Instant::now();
+        // More budget needs a higher rate than the annealed one, and play is worse until that has fallen again.
+        let had_finished = self.progress.budget().is_some_and(|last| last.is_used_up(self.spent()));
+        if had_finished && self.progress.settings.anneal > 0.0 && self.progress.kept.is_none() {
+            self.progress.kept = self.progress.tests.last().cloned();
+        }
         self.progress.set_budget(budget);
         let threads = rayon::current_num_threads() as u64;
         let max_episodes = if let Budget::Episodes(episodes) = budget { episodes } else { u64::MAX };
@@ -203,9 +208,7 @@ impl Trainer {
         };
 
         self.progress.rounds.extend(parts.iter().filter(|part| part.episodes > 0));
-        if self.progress.format() > 1 {
-            self.progress.seconds += start.elapsed().as_secs_f64();
-        }
+        self.progress.seconds += start.elapsed().as_secs_f64();
         let round = parts.into_iter().sum();
         self.total = self.total + round;
         Ok(round)
@@ -244,11 +247,25 @@ impl Trainer {
 
     /// Plays test games on the current rayon pool, and adds them to the curve.
     pub(crate) fn test(&mut self, games: u64, backend: Backend) {
-        let spent = self.spent();
-        let test =
-            TestGames::play(&self.network, backend, self.progress.settings.seed, &self.starts, games, spent);
-        self.progress.tests.retain(|earlier| earlier.moves < spent.moves);
-        self.progress.tests.push(test);
+        let is_last = self.progress.budget().is_some_and(|budget| budget.is_used_up(self.spent()));
+        self.progress.add_test(self.test_games(games, backend), is_last);
+    }
+
+    /// Plays test games with the weights that it begins with. Later ones must match those to replace them.
+    pub(crate) fn keep_first_weights(&mut self, budget: Budget, games: u64, backend: Backend) {
+        self.progress.set_budget(budget);
+        self.progress.kept = Some(self.test_games(games, backend));
+    }
+
+    fn test_games(&self, games: u64, backend: Backend) -> TestGames {
+        TestGames::play(
+            &self.network,
+            backend,
+            self.progress.settings.seed,
+            &self.starts,
+            games,
+            self.spent(),
+        )
     }
 
     /// Writes the weights alone, rounded to 16 bits for play.
@@ -267,9 +284,7 @@ impl Trainer {
             reward_scale: self.reward_scale(),
             trained_on: None,
         };
-        let encoding =
-            Encoding::Exact { extra: self.shared_weights().coherence, format: self.progress.format() };
-        encode(&self.network, encoding, notes, output)
+        encode(&self.network, Encoding::Exact { extra: self.shared_weights().coherence }, notes, output)
     }
 
     fn shared_weights(&self) -> SharedWeights<'_> {

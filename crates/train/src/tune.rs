@@ -7,6 +7,7 @@ use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, message, refuse, setting};
 use arena2048_runner::template::{fill, keys};
 use arena2048_runner::{AgentSummary, Entrant, Event, Harness, Metric, Plan, Summary};
+use arena2048_stats::{Trial, effects};
 
 use crate::optimizer::Optimizer;
 use crate::range::KeyRange;
@@ -21,24 +22,32 @@ pub struct Tuning<'a> {
     pub agent: &'a str,
     /// The range of each key.
     pub ranges: &'a [KeyRange],
-    /// The games. Their number is that of all candidates together.
+    /// The games, and the metric to maximize. Their number is that of all candidates together.
     pub plan: &'a Plan,
-    /// What to maximize.
-    pub metric: Metric,
     /// The tournament games that the best agent then plays.
     pub held_out_games: u64,
 }
 
-/// The best that was found.
+/// What a search found.
 pub struct Tuned {
-    /// The value of each key.
-    pub best: BTreeMap<String, f64>,
-    /// The agent's text with those.
-    pub agent: String,
+    /// `None` if no key made a difference.
+    pub best: Option<Best>,
+    /// For each key, whether the games show that it makes a difference.
+    pub effects: BTreeMap<String, bool>,
     /// The games of the rounds that were finished.
     pub games: u64,
-    /// That agent's tournament, or else what ended the work early.
-    pub held_out: Result<Summary>,
+    /// The games of the search that the agent failed.
+    pub failed: u64,
+    /// The best agent's tournament, if there is such an agent, or else what ended the work early.
+    pub held_out: Result<Option<Summary>>,
+}
+
+/// The best that was found.
+pub struct Best {
+    /// The value of each key.
+    pub values: BTreeMap<String, f64>,
+    /// The agent's text with those.
+    pub agent: String,
 }
 
 impl Tuning<'_> {
@@ -62,6 +71,8 @@ impl Tuning<'_> {
             |round: u64| (u128::from(games_each) * u128::from(round) / u128::from(rounds)) as u64;
 
         let quiet = without_progress(harness);
+        let mut trials = vec![Vec::new(); rounds as usize];
+        let mut failed = 0;
         let score = |round, candidate: &[f64]| {
             let first_game = games_before(round);
             let plan = Plan {
@@ -70,7 +81,12 @@ impl Tuning<'_> {
                 is_training: true,
                 ..self.plan.clone()
             };
-            Ok(self.score_of(&self.play(candidate, &plan, &quiet)?.agents[0]))
+            let agent = &self.play(candidate, &plan, &quiet)?.agents[0];
+            let inputs =
+                self.ranges.iter().zip(candidate).map(|(range, &place)| range.value_at(place)).collect();
+            trials[round as usize].push(Trial { inputs, result: agent.mean_of(plan.metric()) });
+            failed += agent.failed;
+            Ok(self.score_of(agent))
         };
         let mut best = None;
         let after_round = |done, centre: &[f64]| {
@@ -97,11 +113,25 @@ impl Tuning<'_> {
                 .unwrap_or(Error::failed("the search broke down"))
                 .advise("no round was finished, so there is no best yet"));
         };
+        trials.retain(|round| round.len() as u64 == population);
+        // Where every game failed, the scores only tell how soon.
+        let effects = effects(if failed < games { &trials } else { &[] }, self.ranges.len());
+        let best = effects.contains(&true).then_some(best);
         let plan = Plan { games: self.held_out_games, ..self.plan.clone() };
-        let held_out = outcome.and_then(|()| self.play(&best, &plan, harness));
-        let (label, spec) = self.filled(&best)?;
+        Ok(Tuned {
+            held_out: outcome
+                .and_then(|()| best.as_ref().map(|best| self.play(best, &plan, harness)).transpose()),
+            best: best.map(|best| self.best_at(&best)).transpose()?,
+            effects: self.ranges.iter().map(|range| range.key.clone()).zip(effects).collect(),
+            games,
+            failed,
+        })
+    }
+
+    fn best_at(&self, places: &[f64]) -> Result<Best> {
+        let (label, spec) = self.filled(places)?;
         let agent = if label == spec { spec } else { format!("{label}={spec}") };
-        Ok(Tuned { best: self.values(&best), agent, games, held_out })
+        Ok(Best { values: self.values(places), agent })
     }
 
     /// Refuses what cannot be tuned, and returns the candidates that it tried to load.
@@ -110,7 +140,6 @@ impl Tuning<'_> {
         Plan { games: self.held_out_games, ..self.plan.clone() }
             .check()
             .map_err(|error| error.at(setting("held_out")))?;
-        self.metric.check(self.plan)?;
         let (_, spec) = Entrant::split(self.agent);
         if let Some(key) = keys(spec).find(|&key| self.ranges.iter().all(|range| range.key != key)) {
             let advice = setting("range").to(format!("{key}=LOW..HIGH"));
@@ -161,7 +190,7 @@ impl Tuning<'_> {
     /// Among equal rates, the mean score decides. It counts for less than one game does.
     fn score_of(&self, agent: &AgentSummary) -> f64 {
         let tiebreak = agent.mean_score / (agent.mean_score + 1e6);
-        match self.metric {
+        match self.plan.metric() {
             Metric::Score => agent.mean_score,
             Metric::Wins => agent.wins as f64 + tiebreak,
             Metric::Reached => agent.reached.unwrap_or(0) as f64 + tiebreak,

@@ -12,8 +12,7 @@ use crate::settings::Method;
 /// Under `ntc`, a step is shared by the weights' coherences, as if each weight had this much more.
 /// Once all have settled, that keeps their steps small.
 const NTC_DAMPING: f32 = 0.3;
-/// Under `ntc`, the step at a rate of 1. A board of new weights then moves by just under twice its error,
-/// which is the most that does not diverge.
+/// Under `ntc`, the step at a rate of 1.
 const NTC_STEP: f32 = 2.5;
 /// The most weights that a board has: 64 patterns under 8 symmetries.
 const MAX_SLOTS: usize = 512;
@@ -78,7 +77,10 @@ impl SharedWeights<'_> {
             [*share] = self.count_error(&[slot], error).map(to_share);
             totals[0] += *share;
         }
-        let step = NTC_STEP * rate * error / (NTC_DAMPING * slots.len() as f32 + totals.iter().sum::<f32>());
+        let total: f32 = totals.iter().sum();
+        // A board never moves by more than its error. Threads that overshoot together swing new weights
+        // ever wider: a small network diverges, and a large one learns to shun the corners.
+        let step = error * (NTC_STEP * rate / (NTC_DAMPING * slots.len() as f32 + total)).min(1.0 / total);
         for (&slot, share) in slots.iter().zip(shares) {
             self.add(slot, (step * *share) as i32);
         }

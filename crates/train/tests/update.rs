@@ -56,7 +56,8 @@ impl Naive {
         let coherence = |weight: &Weight| (weight.errors.abs() + 1.0) / (weight.absolute_errors + 1.0);
         let share = |weight: &Weight| coherence(weight) * coherence(weight).sqrt();
         let all_shares: f32 = before.iter().map(share).sum();
-        let normalized_step = 2.5 * self.settings.rate * error / (0.3 * features.len() as f32 + all_shares);
+        let gain = 2.5 * self.settings.rate * all_shares / (0.3 * features.len() as f32 + all_shares);
+        let normalized_step = gain.min(1.0) * error / all_shares;
         for (feature, before) in features.into_iter().zip(before) {
             let weight = self.weights.entry(feature).or_default();
             weight.value += match self.settings.method {
@@ -119,6 +120,7 @@ fn the_learner_plays_the_naive_games_and_learns_the_naive_weights() {
             lambda: Some(lambda),
             rate: Some(rate),
             init: Some(init),
+            counts_episodes: true,
             ..SettingsRequest::default()
         };
         let mut naive = Naive { settings: request.resolve(None).unwrap(), weights: HashMap::new() };
@@ -147,7 +149,8 @@ fn the_normalized_update_is_the_naive_one() {
     let request = SettingsRequest {
         net: "012 45".parse().ok(),
         method: Some(Method::Ntc),
-        rate: Some(0.3),
+        rate: Some(0.6),
+        counts_episodes: true,
         ..Default::default()
     };
     let mut naive = Naive { settings: request.resolve(None).unwrap(), weights: HashMap::new() };

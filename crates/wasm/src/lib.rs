@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena2048_agents::{AgentFactory, AssetSource, BuiltInWeights, LoadContext, PlayContext, catalog};
+use arena2048_agents::{
+    AgentFactory, AssetSource, BUILT_IN_WEIGHTS, LoadContext, PlayContext, catalog, uses_built_in_weights,
+};
 use arena2048_core::{Result, Setup, Stop};
 use arena2048_page::{Api, Supervisor, error_message};
 use arena2048_session::Session;
@@ -55,7 +57,7 @@ impl Engine {
 
 impl Weights {
     fn load(&mut self, agent: &str, setup: &Setup) -> Result<AgentFactory> {
-        let needed = BuiltInWeights::of_agent(agent).map(BuiltInWeights::file_name);
+        let needed = uses_built_in_weights(agent).then_some(BUILT_IN_WEIGHTS);
         self.missing = needed.filter(|&name| !self.supplied.contains_key(name));
         let context = LoadContext {
             chances: setup.chances(),

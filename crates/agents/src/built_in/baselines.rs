@@ -9,6 +9,8 @@ use crate::factory::AgentFactory;
 use crate::options::{OptionDef, OptionType};
 use crate::roles::{Advisor, Decision};
 
+pub const ALL: [AgentDef; 4] = [RANDOM, GREEDY, PRIORITY, CYCLE];
+
 pub const RANDOM: AgentDef = AgentDef {
     name: "random",
     about: "any legal move",

@@ -1,18 +1,14 @@
 //! The `champion` agent: the strongest player for its time per move.
 
-use arena2048_champion::{Advice, Champion, Effort, Model};
+use arena2048_champion::{Advice, Champion, Effort};
 use arena2048_core::{Bitboard, Move, Result, Turn, refuse};
-use arena2048_storage::hash_bytes;
-use once_cell::race::OnceBox;
 
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
-use crate::identity::Asset;
 use crate::load::LoadContext;
 use crate::options::{Number, OptionDef, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
-use crate::shared::SharedTables;
-use crate::weights::BuiltInWeights;
+use crate::weights::built_in_model;
 
 pub const AGENT: AgentDef = AgentDef {
     name: "champion",
@@ -30,19 +26,15 @@ const LEVEL: OptionDef<Number<usize>> = OptionDef {
 };
 
 fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
-    static MODEL: SharedTables<(), Model> = SharedTables::new();
-    static HASH: OnceBox<String> = OnceBox::new();
     let LoadContext { rules, size, .. } = *context;
     if !Bitboard::suits(rules, size) {
         refuse!("it plays 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
     }
     let effort = Effort::LEVELS[options.get(&LEVEL) - 1];
-    let weights = BuiltInWeights::Champion.read(context)?;
-    let model = MODEL.get_or_load((), || Model::decode(weights))?;
+    let (model, weights) = built_in_model(context)?;
     let make = move |play: &PlayContext| Champion::new(model.clone(), play.backend, effort, &play.stop);
     let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
-    let hash = HASH.get_or_init(|| hash_bytes(weights).into()).clone();
-    factory.identity.assets.push(Asset { role: "weights".into(), hash });
+    factory.identity.assets.push(weights);
     factory.identity.trained_on = context.unless_usual_chances();
     Ok(factory)
 }

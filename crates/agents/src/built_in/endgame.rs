@@ -1,4 +1,4 @@
-//! The `endgame` agent: a table's move where one fits, and elsewhere that of `expectimax`.
+//! The `endgame` agent: a table's move where one fits, and elsewhere that of `champion`.
 
 use std::sync::Arc;
 
@@ -6,9 +6,10 @@ use arena2048_core::{Board, Move, Position, Result, SpawnChances, Stop, Turn, re
 use arena2048_endgame::{Choice, Endgame, Formation, Goal, OnDemand};
 use arena2048_search::{MoveValues, Unit};
 
-use crate::built_in::expectimax;
+use crate::built_in::champion;
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
+use crate::identity::Identity;
 use crate::load::LoadContext;
 use crate::options::{OptionDef, OptionType, Optional, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
@@ -17,7 +18,8 @@ use crate::tables::{TableId, Tables};
 pub const AGENT: AgentDef = AgentDef {
     name: "endgame",
     about: "plays perfectly for the next tile while the large tiles keep a formation; 4x4 only",
-    revision: 1,
+    // Its games change whenever the champion's do.
+    revision: 1 + champion::AGENT.revision,
     options: &[&FORMATION, &GOAL],
     build,
 };
@@ -86,7 +88,8 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
 
     let chances = context.chances;
     let used = tables.used.clone();
-    let fallback = expectimax::AGENT.load("", context)?;
+    let fallback = champion::AGENT.load("", context)?;
+    let Identity { assets, trained_on, .. } = fallback.identity.clone();
     let for_coverage = choice.clone();
     let make = move |play: &PlayContext| TablePlayer {
         choice: choice.clone(),
@@ -96,6 +99,7 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
         stop: play.stop.clone(),
     };
     let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
+    factory.identity = Identity { assets, trained_on, ..factory.identity };
     factory.tables = used;
     factory.coverage = Some(Arc::new(move |board| covering_table(&for_coverage, board, chances)));
     Ok(factory)
@@ -159,14 +163,17 @@ impl TablePlayer {
 
 impl Advisor for TablePlayer {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
-        let Some(values) = self.table_values(turn)? else { return self.fallback.decide(turn) };
+        let Some(values) = self.table_values(turn)? else {
+            // The champion's points do not belong among probabilities.
+            return self.fallback.decide_move(turn).map(Decision::without_values);
+        };
         // A move that only merges large tiles is legal, and gives up the formation.
         let legal = turn.board().legal_moves();
         let values = Move::ALL
             .map(|direction| legal.contains(direction).then(|| values[direction as usize].unwrap_or(0.0)));
         let mut decision = Decision::best_of(values, Unit::Probability);
         if values[decision.choice as usize] == Some(0.0) {
-            decision.choice = self.fallback.decide(turn)?.choice;
+            decision.choice = self.fallback.decide_move(turn)?;
         }
         Ok(decision)
     }

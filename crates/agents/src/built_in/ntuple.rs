@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use arena2048_champion::Model;
 use arena2048_core::text::printable;
-use arena2048_core::{Bitboard, Game, Move, Position, Result, Turn, refuse};
+use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Turn, refuse};
 use arena2048_ntuple::{
     MAX_FILE_BYTES, Network, NetworkEvaluator, Symmetries, WeightLookup, check_start, decode,
 };
-use arena2048_search::{Depth, Evaluator, Expectimax, MoveValues};
+use arena2048_search::{Depth, Evaluator, Expectimax, MoveValues, Unit};
 use arena2048_storage::hash_bytes;
 
 use crate::definition::AgentDef;
@@ -18,31 +19,33 @@ use crate::options::{FilePath, OptionDef, OptionType, Optional, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
 use crate::searching::{self, CUTOFF, Depths, TIME, depth_option};
 use crate::shared::SharedTables;
-use crate::weights::BuiltInWeights;
+use crate::weights::built_in_model;
 
 pub const AGENT: AgentDef = AgentDef {
     name: "ntuple",
     about: "judges boards by a learned n-tuple network, alone or under expectimax; 4x4 only",
-    revision: 1,
+    revision: 3,
     options: &[&WEIGHTS, &DEPTH, &CUTOFF, &TIME, &DOWNGRADE],
     build,
 };
 
-/// Revision 1 read networks without symmetries as if they had them.
-const REVISION_WITHOUT_SYMMETRIES: u32 = 2;
+/// The last revision that changed the games of a user's network. Runs with that network replay from there on.
+fn revision_with(network: &Network) -> u32 {
+    if network.layout().symmetries == Symmetries::None { 2 } else { 1 }
+}
 
 const DEPTH: OptionDef<Depths> = depth_option(1);
 const WEIGHTS: OptionDef<Optional<FilePath>> = OptionDef {
     key: "weights",
-    about: "a file from `train` or TDL2048+; else the built-in network",
+    about: "a file from `train` or TDL2048+; else the champion's network",
     values: Optional(FilePath),
     default: None,
 };
-const DOWNGRADE: OptionDef<Optional<LargeTiles>> = OptionDef {
+const DOWNGRADE: OptionDef<LargeTiles> = OptionDef {
     key: "downgrade",
-    about: "from this tile on, see the large tiles halved; 16384 if built in, else 65536",
-    values: Optional(LargeTiles),
-    default: None,
+    about: "from this tile on, see the large tiles halved",
+    values: LargeTiles,
+    default: 65536,
 };
 
 struct LargeTiles;
@@ -69,33 +72,88 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
         refuse!("networks play 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
     }
     let limits = searching::limits(options, &DEPTH, size)?;
-    let path = options.get(&WEIGHTS);
-    let downgrade = options.get(&DOWNGRADE).unwrap_or(if path.is_some() { 65536 } else { 16384 });
-    options.default_to(&DOWNGRADE, Some(downgrade));
-
-    let (network, hash) = match &path {
+    let downgrade = options.get(&DOWNGRADE);
+    let (network, weights, model) = match options.get(&WEIGHTS) {
         Some(path) => {
-            let bytes = context.read_asset(path, MAX_FILE_BYTES, check_start)?;
-            shared_network(&bytes).map_err(|error| error.at(printable(path)))?
+            let bytes = context.read_asset(&path, MAX_FILE_BYTES, check_start)?;
+            let (network, hash) = shared_network(&bytes).map_err(|error| error.at(printable(&path)))?;
+            (network, Asset { role: WEIGHTS.key.into(), hash }, None)
         }
-        None => shared_network(BuiltInWeights::Ntuple.read(context)?)?,
+        None => {
+            built_in_model(context).map(|(model, weights)| (model.network.clone(), weights, Some(model)))?
+        }
     };
-    let symmetries = network.layout().symmetries;
+    let revision = if model.is_some() { AGENT.revision } else { revision_with(&network) };
     let evaluator = move |play: &PlayContext| {
         NetworkEvaluator::new(WeightLookup::new(network.clone(), play.backend), downgrade)
     };
+    let scale = model.map(|model| Scale { model, downgrade });
     let mut factory = if limits.depth == Depth::Fixed(1) {
         let one_ply = move |play: &PlayContext| OnePly { evaluator: evaluator(play), best_moves: Vec::new() };
-        AgentFactory::of_advisor(one_ply.clone()).with_player(one_ply)
+        factory_of(one_ply.clone(), scale).with_player(one_ply)
     } else {
-        AgentFactory::of_advisor(move |play| Expectimax::new(evaluator(play), limits, &play.stop))
+        factory_of(move |play| Expectimax::new(evaluator(play), limits, &play.stop), scale)
     };
-    factory.identity.assets.push(Asset { role: WEIGHTS.key.into(), hash });
+    factory.identity.assets.push(weights);
     factory.identity.trained_on = context.unless_usual_chances();
-    if symmetries == Symmetries::None {
-        factory.identity.revision = REVISION_WITHOUT_SYMMETRIES;
-    }
+    factory.identity.revision = revision;
     Ok(factory)
+}
+
+fn factory_of<A: Advisor + 'static>(
+    make: impl Fn(&PlayContext) -> A + Send + Sync + 'static,
+    scale: Option<Scale>,
+) -> AgentFactory {
+    match scale {
+        Some(scale) => {
+            AgentFactory::of_advisor(move |play| InPoints { advisor: make(play), scale: scale.clone() })
+        }
+        None => AgentFactory::of_advisor(make),
+    }
+}
+
+/// Turns the built-in network's survival values into points still to come.
+#[derive(Clone)]
+struct Scale {
+    model: Arc<Model>,
+    downgrade: u64,
+}
+
+impl Scale {
+    /// `None` where the points are not known, or the values are those of a downgraded board.
+    fn points(&self, board: &Position, values: MoveValues) -> Option<MoveValues> {
+        self.model
+            .calibration
+            .points_without_search(board, values)
+            .filter(|_| board.max_tile() < self.downgrade)
+    }
+}
+
+struct InPoints<A> {
+    advisor: A,
+    scale: Scale,
+}
+
+impl<A: Advisor> Advisor for InPoints<A> {
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        let decision = self.advisor.decide(turn)?;
+        let points = self.scale.points(turn.board(), decision.values);
+        Ok(points.map_or(decision, |values| Decision { values, unit: Unit::Points, ..decision }))
+    }
+
+    fn value_all(
+        &mut self,
+        boards: &[Position],
+        game_at: &dyn Fn(&Position) -> Game,
+        values: &mut Vec<MoveValues>,
+    ) -> Result<()> {
+        let first = values.len();
+        self.advisor.value_all(boards, game_at, values)?;
+        for (values, board) in values[first..].iter_mut().zip(boards) {
+            *values = self.scale.points(board, *values).unwrap_or(*values);
+        }
+        Ok(())
+    }
 }
 
 /// The network in a file, and the file's hash. Agents with the same weights share one copy.

@@ -9,7 +9,9 @@ use arena2048_core::text::grouped;
 use arena2048_core::{Error, Result, Turn};
 use arena2048_exact::{Objective, Problem, Progress, SolveContext, ValueTable};
 use arena2048_search::Unit;
-use arena2048_storage::{Lock, available_memory, cache_folder, remove_partial_files, write_atomically};
+use arena2048_storage::{
+    Lock, available_memory, cache_folder, remove_partial_files, unreadable_table, write_atomically,
+};
 
 use crate::definition::AgentDef;
 use crate::factory::AgentFactory;
@@ -93,14 +95,18 @@ pub fn table(objective: Objective, context: &LoadContext) -> Result<Arc<ValueTab
         Problem { rules: context.rules, size: context.size, chances: context.chances }.normalized()?;
     TABLES.get_or_load((problem, objective), || {
         let Some(path) = cache_path(problem, objective) else { return solve(problem, objective, context) };
-        let cached = || ValueTable::read(problem, objective, BufReader::new(File::open(&path).ok()?));
-        if let Some(table) = cached() {
+        let read = || ValueTable::read(problem, objective, BufReader::new(File::open(&path)?));
+        // A file that cannot be read may well be sound, and must not be replaced.
+        let cached = || {
+            read().or_else(|error| if path.exists() { Err(unreadable_table(&path, error)) } else { Ok(None) })
+        };
+        if let Some(table) = cached()? {
             return Ok(table);
         }
         let _lock = wait_for_lock(&path, context);
         context.stop.check()?;
         // Another process may have solved it meanwhile.
-        if let Some(table) = cached() {
+        if let Some(table) = cached()? {
             return Ok(table);
         }
         let table = solve(problem, objective, context)?;

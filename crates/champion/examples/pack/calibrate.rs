@@ -32,17 +32,31 @@ pub fn values(network: Arc<Network>) -> Arc<Model> {
     Arc::new(Model { network, calibration: Calibration { steps } })
 }
 
-/// Adds the points, from the last step back.
-pub fn points(model: Arc<Model>) -> Model {
-    let measured = sweep(&model, EFFORT_FOR_POINTS, GAMES_FOR_POINTS, |_| ());
+/// Adds the points.
+pub fn points(model: &Arc<Model>) -> Model {
     let mut calibration = model.calibration.clone();
+    for (step, points) in
+        calibration.steps.iter_mut().zip(final_points(model, EFFORT_FOR_POINTS, GAMES_FOR_POINTS))
+    {
+        step.final_points = points;
+    }
+    Model { network: model.network.clone(), calibration }
+}
+
+/// The final points of the network alone, one a line.
+pub fn points_without_search(model: &Arc<Model>) -> String {
+    final_points(model, Effort::NONE, GAMES_FOR_VALUES).iter().map(|points| format!("{points}\n")).collect()
+}
+
+/// Each step's final points, from the last step back.
+fn final_points(model: &Arc<Model>, effort: Effort, games: usize) -> Vec<f32> {
+    let measured = sweep(model, effort, games, |_| ());
+    let mut points = vec![0.0; measured.len()];
     let mut to_come = 0.0;
-    for (step, totals) in calibration.steps.iter_mut().zip(measured).rev() {
-        if totals.games > 0.0 {
-            to_come = (totals.points + totals.survivors * to_come) / totals.games;
-            step.final_points = (totals.merged_points / totals.games + to_come).round() as f32;
-        }
+    for (points, totals) in points.iter_mut().zip(measured).rev().filter(|(_, totals)| totals.games > 0.0) {
+        to_come = (totals.points + totals.survivors * to_come) / totals.games;
+        *points = (totals.merged_points / totals.games + to_come).round() as f32;
     }
     eprintln!("a new game has about {to_come:.0} points to come");
-    Model { network: model.network.clone(), calibration }
+    points
 }

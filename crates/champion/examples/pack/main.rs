@@ -4,8 +4,8 @@
 //! cargo run --release -p arena2048-champion --example pack -- WEIGHTS OUT
 //! ```
 //!
-//! It rounds the weights until they fit a crate, and measures their calibration. The same weights always
-//! give the same file.
+//! It rounds the weights until they fit a crate, and measures their calibration. `final-points.txt` goes
+//! beside `OUT`. The same weights always give the same files.
 
 mod calibrate;
 mod round;
@@ -27,7 +27,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let trained = Arc::new(decode(&read_limited(Path::new(input), MAX_FILE_BYTES, check_start)?)?);
 
     let rounded = round::to_fit(&calibrate::values(trained), MAX_BYTES)?;
-    let model = calibrate::points(calibrate::values(Arc::new(rounded)));
+    let model = calibrate::values(Arc::new(rounded));
+    let points = calibrate::points_without_search(&model);
+    write_atomically(&Path::new(output).with_file_name("final-points.txt"), |file| {
+        file.write_all(points.as_bytes())
+    })?;
+    let model = calibrate::points(&model);
     let encoding = round::encoding(&model.network);
     Ok(write_atomically(Path::new(output), |file| {
         encode(&model.network, encoding, &model.calibration, file)

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use crate::bots::bot;
 use crate::support::*;
 
-const FLAGS: &str = "--games 30 --size 3x3 --move-timeout 60000";
+const FLAGS: &str = "--games 30 --size 3x3 --move-timeout 60000 --seed 42";
 
 fn column(summary: &Value, key: &str) -> Value {
     summary["agents"].as_array().unwrap().iter().map(|agent| agent[key].clone()).collect()
@@ -43,6 +43,67 @@ fn broken_bots_are_withdrawn_and_everybody_is_ranked() {
         sandbox.fails("run --resume --out run --threads 5", 1, "withdrawn");
         assert!(sandbox.read("run/games.jsonl") == games, "{kept}");
     }
+}
+
+#[test]
+fn a_roster_draws_its_seed_and_a_late_entry_takes_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("class", "Team #1=greedy\nTeam #2=cycle");
+    sandbox.write("starts", "2 2 0/0 0 0/0 0 4");
+    let run = "run --roster class --games 7 --starts starts --stop-at 32 --metric score";
+    let ran = sandbox.run(&format!("{run} --format csv --out class-run"));
+    let seed = sandbox.json("summary class-run")["seed"].take();
+    assert!(ran.stderr.contains(seed.as_str().unwrap()), "{ran:?}");
+    assert_ne!(sandbox.json(run)["seed"], seed);
+    assert_eq!(sandbox.json(&format!("{run} --resume --out class-run"))["seed"], seed);
+    sandbox.ok("run late=greedy --like class-run --out late");
+    let merged = sandbox.json("merge class-run late --out all");
+    assert_eq!(column(&merged, "agent"), json!(["Team #1", "Team #2", "late"]));
+    assert_eq!(
+        (&merged["agents"][2]["total_score"], &merged["metric"]),
+        (&merged["agents"][0]["total_score"], &json!("score"))
+    );
+}
+
+#[test]
+fn a_bad_roster_is_refused_by_its_line_before_any_bot_starts() {
+    let sandbox = Sandbox::new();
+    let too_many: String = (0..10_000).map(|number| format!("{number}=greedy\n")).collect();
+    for (rest, complaint) in [
+        ("=cycle", "class, line 2: the label `` is empty"),
+        ("first=cycle", "class, line 2: two agents have the label"),
+        (&too_many, "there are 10001 agents"),
+    ] {
+        sandbox.write("class", format!("first=exec:./absent\n{rest}"));
+        sandbox.refuses("run --roster class", complaint);
+        sandbox.refuses("run --roster class --keep-going", complaint);
+    }
+}
+
+#[test]
+fn mirror_images_of_one_agent_tie() {
+    let sandbox = Sandbox::new();
+    let run = "run priority:order={o} --param o=dlru,drlu,ulrd,urld,ldur,ludr,rdul,rudl --games 200";
+    let is_split =
+        |seed: &u32| column(&sandbox.json(&format!("{run} --seed {seed}")), "rank") != json!([1; 8].to_vec());
+    assert!((0..100).filter(is_split).count() <= 5);
+}
+
+#[test]
+fn with_a_tile_to_stop_at_the_metric_is_reaching_it() {
+    let sandbox = Sandbox::new();
+    // From here greedy merges at once, and the other agent scores more on the way, or dies.
+    let games = "--start '64 64 2 4/2 4 8 2/0 0 0 0/0 0 0 0' --stop-at 128";
+    let agents = "late=priority:order=dulr greedy";
+    let ranks = |flags: &str| column(&sandbox.json(&format!("run {agents} {games} {flags}")), "rank");
+    assert_eq!([ranks("--out run"), ranks("--metric score")], [json!([2, 1]), json!([1, 2])]);
+    assert_eq!(sandbox.json(&format!("compare {agents} {games}"))["verdict"], "b_better");
+    for format in ["table", "markdown"] {
+        let table = sandbox.ok(&format!("summary run --format {format}"));
+        assert!(table.find("greedy") < table.find("late"), "{table}");
+    }
+    sandbox.ok("report run --out page.html");
+    assert!(sandbox.read("page.html").contains("By reached, on the same games"));
 }
 
 #[test]

@@ -12,6 +12,15 @@ const BOARDS: [&str; 3] = [
 ];
 
 #[test]
+fn an_error_in_start_boards_advises_no_flag_that_is_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("starts", "1 1 0 0/2 0 1 11/0 0 0 0/0 1 0 2");
+    for line in ["run --starts starts", "train --starts starts", "run --start '1 1/0 0'"] {
+        assert!(!sandbox.fails(line, 2, "from exponents").stderr.contains("--notation"), "{line}");
+    }
+}
+
+#[test]
 fn game_i_starts_from_board_i_mod_n_on_every_back_end() {
     let sandbox = Sandbox::new();
     sandbox.write("starts", BOARDS.join("\r\n"));

@@ -5,6 +5,7 @@ mod games;
 mod post_mortem;
 mod sweeps;
 
+use crate::released::released_part;
 use crate::support::*;
 
 #[test]
@@ -32,10 +33,12 @@ fn the_manuals_three_jobs_run() {
 fn files_of_format_2_open() {
     let sandbox = Sandbox::with_fixtures("format-2");
     assert_eq!(sandbox.json("verify run")["games"], 16);
-    assert_eq!(
-        sandbox.json("summary run"),
-        without_timing(serde_json::from_str(&sandbox.read("run/summary.json")).unwrap())
-    );
+    let mut stored = without_timing(serde_json::from_str(&sandbox.read("run/summary.json")).unwrap());
+    // A rank is worked out anew, by today's rule.
+    for agent in stored["agents"].as_array_mut().unwrap() {
+        agent.as_object_mut().unwrap().remove("rank");
+    }
+    assert_eq!(released_part(&sandbox.json("summary run"), &stored), stored);
     assert_eq!(sandbox.json("replay game.json")["board"], "0 0 8 8/0 0 0 4/0 0 0 0/0 0 0 4");
 
     // A table that is solved again replaces the file.

@@ -95,8 +95,9 @@ fn values_have_their_unit() {
     let sandbox = Sandbox::new();
     for (board, agent, unit) in [
         ("2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0", "ntuple", "points"),
-        ("32768 16384 8192 4096/256 512 1024 2048/128 64 32 16/0 4 4 8", "ntuple", "none"),
-        ("16384 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0", "ntuple:depth=2", "none"),
+        ("32768 16384 8192 4096/8 4 2 0/0 0 0 0/0 0 0 0", "ntuple:depth=2", "points"),
+        ("65536 16384 8192 4096/8 4 2 0/0 0 0 0/0 0 0 0", "ntuple", "none"),
+        ("16384 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0", "ntuple:downgrade=16384", "none"),
         ("2 2/0 0", "expectimax", "none"),
         ("2 2/0 0", "expectimax:eval=score", "points"),
         ("2 2/0 0", "optimal:goal=32", "probability"),

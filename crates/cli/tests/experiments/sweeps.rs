@@ -84,15 +84,34 @@ fn tuning_finds_a_bots_number_on_shared_training_games_at_any_thread_count() {
 fn an_interrupted_tuning_prints_its_best_so_far() {
     let sandbox = Sandbox::new();
     sandbox.write("bot.sh", PICKY_BOT);
-    // Each of its 30 rounds has 10 candidates of 40 games.
+    // Each of its 30 rounds has 10 candidates of 30 games.
     let child =
-        sandbox.spawn("tune 'exec:sh bot.sh {n}' --range n=10..99 --size 2x3 --games 12000 --format json");
-    wait_until(|| sandbox.path("asked").exists() && sandbox.read("asked").lines().count() > 450);
+        sandbox.spawn("tune 'exec:sh bot.sh {n}' --range n=10..79 --size 3x3 --games 9000 --format json");
+    wait_until(|| sandbox.path("asked").exists() && sandbox.read("asked").lines().count() > 950);
     signal("INT", child.id());
     let ran = finish(child);
     let tuned: Value = serde_json::from_str(&ran.stdout).unwrap();
     assert!(ran.status == Some(130) && tuned["best"]["n"].is_u64() && tuned["held_out"].is_null(), "{ran:?}");
-    assert!((400..12000).contains(&tuned["games"].as_u64().unwrap()));
+    assert!((900..9000).contains(&tuned["games"].as_u64().unwrap()));
+}
+
+#[test]
+fn tuning_names_no_best_without_evidence() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.sh", PICKY_BOT);
+    for (agent, flags, failed) in
+        [("sh bot.sh 5 {n}", "", 0), ("sh bot.sh {n}", "--metric wins", 0), ("false {n}", "", 100)]
+    {
+        let ran = sandbox.run(&format!(
+            "tune 'exec:{agent}' --range n=10..99 --size 2x3 --games 100 {flags} --format json"
+        ));
+        let tuned = &json_lines(&ran.stdout)[0];
+        assert_eq!(
+            [&tuned["best"], &tuned["effects"], &tuned["failed"]],
+            [&json!(null), &json!({"n": false}), &json!(failed)]
+        );
+        assert_eq!(ran.status, Some(i32::from(failed > 0)), "{ran:?}");
+    }
 }
 
 #[test]

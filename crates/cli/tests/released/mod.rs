@@ -30,14 +30,7 @@ pub fn released_part(now: &Value, released: &Value) -> Value {
     }
 }
 
-/// The agent that gives hints and reviews on 4x4 is the best quick one of each release.
-fn with_released_default_agent(command: &str) -> String {
-    let command = command.replace("--review --top", "--review ntuple:depth=2 --top");
-    let is_hint = command.starts_with("analyze") && !command.contains("--");
-    if is_hint { format!("{command} --agent ntuple:depth=2") } else { command }
-}
-
-/// The page's calls cannot name that agent, so of its opinions only their JSON types are kept.
+/// The default agent is the best quick one of each release, so of its opinions only their JSON types are kept.
 fn without_opinions(answer: &Value) -> Value {
     let field = |(key, value): (&String, &Value)| match (key.as_str(), value) {
         ("value" | "loss", Value::Number(_)) => (key.clone(), json!("a number")),
@@ -55,15 +48,16 @@ fn without_opinions(answer: &Value) -> Value {
 fn commands_on_released_files_answer_and_write_the_same() {
     for record in recorded("commands.jsonl") {
         let sandbox = released_files();
-        let command = with_released_default_agent(record["command"].as_str().unwrap());
-        assert_eq!(released_part(&sandbox.json(&command), &record["output"]), record["output"], "{command}");
+        let command = record["command"].as_str().unwrap();
+        assert_eq!(released_part(&sandbox.json(command), &record["output"]), record["output"], "{command}");
         for (name, content) in record["files"].as_object().unwrap() {
-            assert_eq!(sandbox.read(name), content.as_str().unwrap(), "{command}: {name}");
+            let released = Value::from(json_lines(content.as_str().unwrap()));
+            assert_eq!(released_part(&sandbox.lines(name).into(), &released), released, "{command}: {name}");
         }
     }
 }
 
-/// A released agent's text keeps its games. Better play needs a new name or a new option.
+/// An agent whose games change gets a new revision, and leaves this file.
 #[test]
 fn every_agent_plays_its_released_games_to_the_end() {
     for record in recorded("signatures.jsonl") {

@@ -62,6 +62,7 @@ impl Analyze {
             );
         }
         let stdin = self.boards.is_empty().then_some(Path::new("-"));
+        let is_stream = self.file.is_some() || self.boards.is_empty() || self.boards == ["-"];
         if let Some(path) = self.file.as_deref().or(stdin) {
             boards = Box::new(boards.chain(from_file(path, self.notation, self.rules)?));
         }
@@ -71,10 +72,11 @@ impl Analyze {
             self.chance.rare_chance.unwrap_or_default(),
             &harness,
         );
-        let render = |analysis: Analysis| match self.format.format {
-            Format::Json => console::json(&analysis),
-            Format::Table => {
-                arena2048_report::analysis(&analysis, analyzer.agent_for(&analysis.board)) + "\n"
+        let render = |analysis: Analysis| match (&analysis.reason, self.format.format) {
+            (Some(reason), _) if !is_stream => Err(reason.clone()),
+            (_, Format::Json) => Ok(console::json(&analysis)),
+            (_, Format::Table) => {
+                Ok(arena2048_report::analysis(&analysis, analyzer.agent_for(&analysis.board)) + "\n")
             }
         };
         analyze_all(&analyzer, &harness, boards, render, |texts| console::print(&texts.concat()))

@@ -3,7 +3,7 @@ use arena2048_agents::tables;
 use arena2048_core::text::{bytes, counted, printable, quoted};
 use arena2048_core::{Result, refuse};
 use arena2048_report::TextTable;
-use arena2048_storage::{remove_partial_files, shown};
+use arena2048_storage::shown;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
@@ -45,12 +45,11 @@ impl Cache {
         let is_cleared = self.action == Action::Clear;
         if is_cleared {
             tables.iter().try_for_each(CachedTable::remove)?;
-            remove_partial_files(&folder);
         }
         let total: u64 = tables.iter().map(|table| table.bytes).sum();
         let result = json!({ "folder": folder.to_string_lossy(), "tables": tables, "bytes": total, "removed": is_cleared });
         self.format.print(&result, || {
-            let amount = format!("{}, {}", counted(tables.len(), "table"), bytes(total));
+            let amount = format!("{}, {}", counted(tables.len(), "file"), bytes(total));
             let place = if is_cleared { "removed from" } else { "in" };
             format!("{}{amount}, {place} {}\n", listing(&tables), shown(&folder))
         })

@@ -1,6 +1,6 @@
 use arena2048_core::text::CommandLine;
 use arena2048_core::{Result, refuse};
-use arena2048_runner::{Entrant, Harness, Metric, Request, Side};
+use arena2048_runner::{Entrant, Harness, Request, Side};
 use clap::Args;
 
 use super::run::{check_failures, resumable};
@@ -21,9 +21,6 @@ pub struct Compare {
     /// The agent to compare it with
     #[arg(required_unless_present = "resume")]
     b: Option<String>,
-    /// What to compare [default: score]
-    #[arg(long, value_name = "score|wins|reached")]
-    metric: Option<Metric>,
     /// A difference that does not matter: percent of the average score, or points of win rate [default: 2]
     #[arg(long, value_name = "PERCENT", allow_negative_numbers = true, value_parser = |text: &str| text.trim_end_matches('%').parse::<f64>())]
     margin: Option<f64>,
@@ -43,8 +40,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self, mut harness: Harness) -> Result<()> {
-        let Compare { metric, margin, alpha, max_games, .. } = self;
-        let request = Request { metric, margin, alpha, max_games, ..self.plan.request() };
+        let Compare { margin, alpha, max_games, .. } = self;
+        let request = Request { margin, alpha, max_games, ..self.plan.request() };
         let [a, b] = self.sides(&request)?;
         let stored_a = Side::stored(&a.0, &a.1)?;
         let stored_b = Side::stored(&b.0, &b.1)?;

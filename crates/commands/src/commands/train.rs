@@ -18,17 +18,18 @@ use crate::signals;
 /// Train an n-tuple network for the `ntuple` agent
 #[derive(Args)]
 #[command(after_help = "Examples:
-  arena2048 train --recipe curriculum --minutes 5 --out mine.weights
+  arena2048 train --minutes 5 --out mine.weights
   arena2048 train --resume --minutes 20 --out mine.weights
   arena2048 train --from mine.weights --starts gate.txt --moves 50000000 --out gate.weights
   arena2048 train --episodes 20000 --out classic.weights
-  arena2048 train --net \"0123 4567 0145\" --method td --lambda 0 --out small.weights")]
+  arena2048 train --net \"0123 4567 0145\" --method td --lambda 0 --episodes 5000 --out small.weights")]
 pub struct Train {
-    /// classic plays whole games; curriculum learns every stage at once, and far faster [default: classic]
+    /// classic plays whole games; curriculum learns every stage at once, and far faster
+    /// [default: curriculum, or classic with --episodes or --restarts]
     #[arg(long, value_name = "classic|curriculum")]
     recipe: Option<Recipe>,
     /// 4x5, 4x6, 8x6, or patterns of the cells 0 to f, such as "0123 4567"; each may end in a view, such as
-    /// @128/4 [default: 4x6, or eight patterns for a curriculum]
+    /// @128/4 [default: eight patterns, or 4x6 for classic]
     #[arg(long, value_name = "NET")]
     net: Option<Patterns>,
     /// Train until there are this many episodes [default: 100000 for classic]
@@ -118,6 +119,7 @@ impl Train {
             init: self.init,
             restarts: self.restarts,
             seed: self.seed,
+            counts_episodes: self.episodes.is_some(),
             starts: self.starts.as_deref().map(TrainingStarts::read).transpose()?,
             from: self.from.as_deref().map(SourceWeights::read).transpose()?,
         };
@@ -149,8 +151,14 @@ impl Train {
         let mean = grouped(trained.mean_score.round());
         let wins = 100.0 * trained.win_rate;
         let out = shown(&self.out);
+        let kept = trained.weights_after_moves.map_or(String::new(), |moves| {
+            let moves = counted(moves, "move");
+            format!(
+                "That did worse, so the weights are those after {moves}. The checkpoint has the latest.\n"
+            )
+        });
         format!(
-            "Trained {amount}, at {speed} moves a second.\n\
+            "Trained {amount}, at {speed} moves a second.\n{kept}\
              {judged} averaged {mean} and reached 2048 in {wins:.1}% of games.\n\
              The weights are in {out}, and the learning curve in {out}.csv and {out}.svg.\n"
         )

@@ -1,11 +1,10 @@
-use arena2048_core::Result;
-use arena2048_core::text::{counted, printable};
-use arena2048_runner::{Event, Harness, Metric, Request, Summary};
-use arena2048_train::{KeyRange, Tuned, Tuning};
+use arena2048_core::text::{counted, grouped, printable};
+use arena2048_core::{Error, Result};
+use arena2048_runner::{Event, Harness, Metric, Request};
+use arena2048_train::{Best, KeyRange, Tuned, Tuning};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use super::run::check_failures;
 use crate::arguments::{ExperimentFlags, count};
 use crate::formats::FormatFlag;
 
@@ -28,65 +27,79 @@ pub struct Tune {
     /// The tournament games that the best agent then plays [default: as many, up to 1000]
     #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     held_out: Option<u64>,
-    /// What to maximize
-    #[arg(long, value_name = "score|wins|reached", default_value = "score")]
-    metric: Metric,
+    /// What to maximize [default: score, or reached with --stop-at]
+    #[arg(long, value_name = "score|wins|reached")]
+    metric: Option<Metric>,
     #[command(flatten)]
     experiment: ExperimentFlags,
     #[command(flatten)]
     format: FormatFlag,
 }
 
-/// What a tuning found, even if Ctrl-C cut it short.
-struct Found {
-    json: Value,
-    text: String,
-    held_out: Result<Summary>,
-}
-
 impl Tune {
     pub fn execute(self, harness: Harness) -> Result<()> {
-        let Found { json, text, held_out } = self.tune(harness)?;
-        self.format.print(&json, || text)?;
-        check_failures(held_out.map_err(|error| error.advise("the best so far is shown"))?.agents.iter())
+        let (tuned, json) = self.tune(harness)?;
+        self.format.print(&json, || sentences(&tuned))?;
+        let held_out = tuned.held_out.map_err(|error| error.advise("the result so far is shown"))?;
+        match tuned.failed + held_out.map_or(0, |summary| summary.agents[0].failed) {
+            0 => Ok(()),
+            failed => Err(Error::failed(format!("{failed} of the games failed"))),
+        }
     }
 
     pub fn json(&self, harness: Harness) -> Result<String> {
-        let Found { json, text, held_out } = self.tune(harness.clone())?;
-        held_out.inspect_err(|_| harness.report(Event::Notice(text.trim_end())))?;
+        let (tuned, json) = self.tune(harness.clone())?;
+        if let Err(error) = &tuned.held_out {
+            harness.report(Event::Notice(sentences(&tuned).trim_end()));
+            return Err(error.clone());
+        }
         Ok(json.to_string())
     }
 
-    fn tune(&self, mut harness: Harness) -> Result<Found> {
-        let (plan, _) =
-            Request { games: self.games, ..self.experiment.request() }.resolve(&mut harness, None)?;
+    /// What the tuning found, even if Ctrl-C cut it short, and that as JSON.
+    fn tune(&self, mut harness: Harness) -> Result<(Tuned, Value)> {
+        let request = Request { games: self.games, metric: self.metric, ..self.experiment.request() };
+        let (plan, _) = request.resolve(&mut harness, None)?;
         let held_out_games = self.held_out.unwrap_or(plan.games.min(MAX_DEFAULT_HELD_OUT));
-        let tuning = Tuning {
-            agent: &self.agent,
-            ranges: &self.range,
-            plan: &plan,
-            metric: self.metric,
-            held_out_games,
-        };
-        let Tuned { best, agent, games, held_out } = tuning.run(&harness)?;
-
-        let summary = held_out.as_ref().ok();
-        let best: Map<String, Value> = best.into_iter().map(|(key, value)| (key, number(value))).collect();
+        let tuned =
+            Tuning { agent: &self.agent, ranges: &self.range, plan: &plan, held_out_games }.run(&harness)?;
         let json = json!({
-            "best": best,
-            "agent": agent,
-            "games": games,
+            "best": tuned.best.as_ref().map(values),
+            "agent": tuned.best.as_ref().map(|best| &best.agent),
+            "effects": tuned.effects,
+            "metric": plan.metric(),
+            "games": tuned.games,
+            "failed": tuned.failed,
             "seed": plan.setup.seed().to_string(),
-            "held_out": summary.map(|summary| &summary.agents[0]),
+            "held_out": tuned.held_out.iter().flatten().next().map(|summary| &summary.agents[0]),
         });
-        let values: Vec<_> = best.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        let mut text =
-            format!("Best after {}: {}\n{}\n", counted(games, "game"), values.join(" "), printable(&agent));
-        if let Some(summary) = summary {
-            text += &format!("\nOn games that it was not tuned on: {}", arena2048_report::table(summary));
-        }
-        Ok(Found { json, text, held_out })
+        Ok((tuned, json))
     }
+}
+
+fn sentences(tuned: &Tuned) -> String {
+    let games = counted(tuned.games, "game");
+    let mut text = match &tuned.best {
+        None => format!("There is no best: no key made a difference that {games} could show.\n"),
+        Some(best) => {
+            let values: Vec<_> = values(best).iter().map(|(key, value)| format!("{key}={value}")).collect();
+            format!("Best after {games}: {}\n{}\n", values.join(" "), printable(&best.agent))
+        }
+    };
+    for (key, _) in tuned.effects.iter().filter(|&(_, &has_effect)| tuned.best.is_some() && !has_effect) {
+        text += &format!("{key} made no difference that these games could show.\n");
+    }
+    if tuned.failed > 0 {
+        text += &format!("The agent failed {} of the search's games.\n", grouped(tuned.failed));
+    }
+    if let Ok(Some(summary)) = &tuned.held_out {
+        text += &format!("\nOn games that it was not tuned on: {}", arena2048_report::table(summary));
+    }
+    text
+}
+
+fn values(best: &Best) -> Map<String, Value> {
+    best.values.iter().map(|(key, &value)| (key.clone(), number(value))).collect()
 }
 
 /// A whole number is written without a fraction, as it is in the agent's text.

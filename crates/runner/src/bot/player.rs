@@ -42,6 +42,7 @@ pub fn identity(command: &str) -> Identity {
     Identity {
         name: BOT_NAME.into(),
         options: [("command".into(), command.into())].into(),
+        programs: command::program_hashes(command),
         ..Identity::default()
     }
 }

@@ -10,9 +10,11 @@ use crate::compare_config::CompareConfig;
 use crate::entrant::Entrant;
 use crate::harness::{Event, Harness};
 use crate::manifest::Manifest;
+use crate::moves::KeptMoves;
 use crate::plan::Plan;
 use crate::record::{Outcome, Record};
 use crate::regret::Oracle;
+use crate::same_players::check_same_players;
 use crate::schedule::{FailureStreak, Played, Schedule, Stage};
 use crate::stopwatch::Stopwatch;
 use crate::store::{RunWriter, StoredRun, resumed_stopwatches};
@@ -26,8 +28,8 @@ pub fn compare(
     harness: &Harness,
 ) -> Result<Comparison> {
     // 1. Settle the games, and who has to play them.
-    let mut plan = Plan { games: config.max_games, ..plan.clone() };
-    config.metric.check(&plan)?;
+    let mut plan = Plan { games: config.max_games, metric: None, keep_going: false, ..plan.clone() };
+    Plan { metric: Some(config.metric), ..plan.clone() }.check()?;
     for stored in sides.iter().filter_map(Side::as_stored) {
         stored.narrow(&mut plan)?;
     }
@@ -40,6 +42,7 @@ pub fn compare(
     let players = [player_of(&sides[0], &plan, harness)?, player_of(&sides[1], &plan, harness)?];
 
     // 2. Take the games that are already stored.
+    check_same_players(&manifest, players.iter().map(Option::as_ref), harness)?;
     let mut resumed = ResumedGames::new(&plan, &sides, fresh)?;
     let writer = RunWriter::open(&manifest, harness, |side, line| resumed.add(side, &line))?;
     let state = resumed.state;
@@ -109,6 +112,7 @@ enum Source<'a> {
     Played {
         entrant: usize,
         label: String,
+        kept: KeptMoves,
     },
     Read {
         side: &'a StoredSide,
@@ -135,7 +139,8 @@ impl Match<'_> {
         let mut sources = Vec::new();
         for (side, player) in sides.iter().zip(players) {
             if let Some(entrant) = player {
-                sources.push(Source::Played { entrant: entrants.len(), label: entrant.label.clone() });
+                let kept = KeptMoves::of(&entrant.factory.identity, &plan);
+                sources.push(Source::Played { entrant: entrants.len(), label: entrant.label.clone(), kept });
                 entrants.push(entrant);
             } else if let Some(side) = side.as_stored() {
                 sources.push(Source::Read { side, lines: side.games_from(games.start)? });
@@ -209,10 +214,10 @@ impl Match<'_> {
         lines: &mut Vec<u8>,
     ) -> Result<Outcome> {
         match source {
-            Source::Played { entrant, label } => {
+            Source::Played { entrant, label, kept } => {
                 let record = &batch[*entrant].result[index];
                 if self.writer.is_some() {
-                    record.line(label).write(lines);
+                    record.line(label, *kept).write(lines);
                 }
                 Ok(record.outcome())
             }
@@ -220,7 +225,7 @@ impl Match<'_> {
                 let Some(line) = stored.next().transpose()? else {
                     refuse!("the stored run has too few games")
                 };
-                let line = side.adapt(line, &self.plan, self.oracle);
+                let line = side.adapt(line, &self.plan, self.oracle)?;
                 if self.writer.is_some() {
                     line.write(lines);
                 }
@@ -236,7 +241,7 @@ impl Match<'_> {
         index: usize,
     ) -> Result<()> {
         for (source, streak) in sources.iter().zip(&mut self.streaks) {
-            if let Source::Played { entrant, label } = source
+            if let Source::Played { entrant, label, .. } = source
                 && let Record { game, failure: Some(failure), .. } = &batch[*entrant].result[index]
             {
                 streak.add(label, *game, failure, self.harness)?;

@@ -7,6 +7,7 @@ use crate::entrant::Entrant;
 use crate::folder::holds_run;
 use crate::harness::Harness;
 use crate::manifest::{AgentRecord, Manifest};
+use crate::moves::KeptMoves;
 use crate::plan::Plan;
 use crate::record::GameLine;
 use crate::regret::Oracle;
@@ -15,6 +16,7 @@ use crate::store::StoredRun;
 pub type Lines = Box<dyn Iterator<Item = Result<GameLine>>>;
 
 /// One side of a comparison.
+#[expect(clippy::large_enum_variant, reason = "a comparison has only two")]
 pub enum Side {
     /// An agent that plays now.
     Live(Entrant),
@@ -44,7 +46,7 @@ impl Side {
     pub fn plan_of<'a>(sides: impl Iterator<Item = &'a Side>) -> Option<Plan> {
         let plans = sides.filter_map(|side| Some(&side.as_stored()?.run.manifest.plan));
         let latest = plans.max_by_key(|plan| plan.first_game)?;
-        Some(Plan { keep_moves: false, regret: false, keep_going: false, ..latest.clone() })
+        Some(Plan { keep_moves: false, regret: false, metric: None, keep_going: false, ..latest.clone() })
     }
 
     pub(crate) fn as_stored(&self) -> Option<&StoredSide> {
@@ -121,27 +123,29 @@ impl StoredSide {
         harness: &Harness,
     ) -> Result<Option<Entrant>> {
         let stored = &self.run.manifest.plan;
-        let has_moves = stored.keep_moves || !self.record().identity.repeatable;
         let needed_for = match plan {
-            _ if has_moves => return Ok(None),
             Plan { keep_moves: true, .. } => switch("keep_moves"),
             Plan { regret: true, .. } if !stored.regret => switch("regret"),
             _ => return Ok(None),
         };
+        // A baseline has no moves, and runs of formats 1 and 2 may lack any agent's.
+        let mut games = self.games_from(plan.first_game)?.take(plan.games.try_into().unwrap_or(usize::MAX));
+        if games.find(|line| !line.as_ref().is_ok_and(GameLine::has_moves)).transpose()?.is_none() {
+            return Ok(None);
+        }
         let place = message!("{} needs moves that {} did not keep", needed_for, shown(&self.run.folder));
         let factory = self.run.recall(self.agent, harness).map_err(|error| error.at(place))?;
         Ok(Some(Entrant::new(&self.label, &self.spec, factory)))
     }
 
     /// A stored game as the comparison's own run would have it.
-    pub(super) fn adapt(&self, mut line: GameLine, plan: &Plan, oracle: Option<&Oracle>) -> GameLine {
-        line.agent = self.label.clone();
+    pub(super) fn adapt(&self, line: GameLine, plan: &Plan, oracle: Option<&Oracle>) -> Result<GameLine> {
+        let moves = line.moves_played()?;
         let stored_regret = line.regret.filter(|_| self.run.manifest.plan.regret);
-        line.regret = oracle
-            .map(|oracle| stored_regret.unwrap_or_else(|| oracle.regret(line.game, line.moves_played())));
-        if !plan.keep_moves && self.record().identity.repeatable {
-            line.actions = None;
-        }
-        line
+        let regret = oracle.map(|oracle| {
+            stored_regret.unwrap_or_else(|| oracle.regret(line.game, moves.iter().flatten().copied()))
+        });
+        let kept = KeptMoves::of(&self.record().identity, plan);
+        Ok(GameLine { agent: self.label.clone(), regret, ..line }.with_moves(moves.as_deref(), kept))
     }
 }

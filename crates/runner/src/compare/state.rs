@@ -2,8 +2,9 @@ use arena2048_core::Result;
 use arena2048_stats::SequentialTest;
 
 use super::result::{Comparison, Verdict};
-use crate::compare_config::{CompareConfig, Metric};
-use crate::record::{End, Outcome};
+use crate::compare_config::CompareConfig;
+use crate::metric::Metric;
+use crate::record::Outcome;
 use crate::store::StoredRun;
 use crate::summary::Summary;
 use crate::tally::Tally;
@@ -23,11 +24,7 @@ impl MatchState {
     }
 
     pub fn add(&mut self, pair: [Outcome; 2]) {
-        let [a, b] = pair.map(|outcome| match self.config.metric {
-            Metric::Score => outcome.score as f64,
-            Metric::Wins => f64::from(outcome.goal_tiles > 0),
-            Metric::Reached => f64::from(outcome.end == End::Reached),
-        });
+        let [a, b] = pair.map(|outcome| outcome.measure(self.config.metric));
         self.test.add(a, b);
         self.differing_games += u64::from(a != b);
         for (tally, outcome) in self.tallies.iter_mut().zip(pair) {

@@ -274,11 +274,7 @@ impl Games {
         if game.is_none() && !self.may_be_unfinished && self.cursor.games < self.promised_games() {
             let cause =
                 format!("the run ends here, after {} of {} games", self.cursor.games, self.promised_games());
-            let advice = message!(
-                "finish it with `{}` and {}, unless a bot has changed",
-                self.manifest.command(),
-                switch("resume")
-            );
+            let advice = message!("finish it with `{}` and {}", self.manifest.command(), switch("resume"));
             let error = self.here(Error::input(cause)).advise(advice);
             return Err(error.advise("if `merge` was writing it, run that again"));
         }

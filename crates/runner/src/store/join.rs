@@ -8,7 +8,7 @@ use arena2048_core::{Result, message, refuse, setting, switch};
 use arena2048_storage::shown;
 
 use super::run::StoredRun;
-use crate::manifest::{AgentRecord, Manifest, format_of};
+use crate::manifest::{AgentRecord, FORMAT, Manifest};
 use crate::plan::Plan;
 
 /// One agent's games in one of the runs.
@@ -66,11 +66,12 @@ pub fn join(parts: &[StoredRun], replace: bool) -> Result<Joined> {
         first_game: ranges[0].start,
         games: ranges[0].end - ranges[0].start,
         keep_going: parts.iter().any(|part| part.manifest.plan.keep_going),
+        metric: parts.iter().find_map(|part| part.manifest.plan.metric),
         ..model.manifest.plan.clone()
     };
     let version = first.manifest.version.clone();
     let manifest = Manifest {
-        format: format_of(&plan),
+        format: FORMAT,
         version,
         plan,
         agents,
@@ -112,7 +113,8 @@ fn by_label(parts: &[StoredRun], replace: bool) -> Vec<Vec<Piece>> {
 
 fn check_same_settings(model: &StoredRun, part: &StoredRun) -> Result<()> {
     let settings = |run: &StoredRun| {
-        let plan = Plan { first_game: 0, games: 1, keep_going: false, ..run.manifest.plan.clone() };
+        let plan =
+            Plan { first_game: 0, games: 1, metric: None, keep_going: false, ..run.manifest.plan.clone() };
         // The same agents on both sides leave only the settings to differ.
         Manifest {
             plan,

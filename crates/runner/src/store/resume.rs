@@ -56,13 +56,27 @@ impl StoredRun {
             stored_config.max_games = wanted_config.max_games;
             stored.plan.games = wanted.plan.games;
         }
-        match wanted.difference(&stored) {
-            None => Ok(()),
-            Some(difference) => {
-                let error = Error::input(format!("cannot resume {folder}: {difference} in its manifest"));
-                Err(error.advise(self.advice_on_resuming(wanted)))
+        if let Some(difference) = wanted.difference(&stored) {
+            let error = Error::input(format!("cannot resume {folder}: {difference} in its manifest"));
+            return Err(error.advise(self.advice_on_resuming(wanted)));
+        }
+        for (then, now) in stored.agents.iter().zip(&wanted.agents) {
+            if let Some(change) = then.changed_program(now) {
+                return Err(self.other_player(&then.label, &change));
             }
         }
+        Ok(())
+    }
+
+    /// The refusal to let a changed agent finish the games of its earlier self.
+    pub(crate) fn other_player(&self, label: &str, change: &str) -> Error {
+        Error::input(message!(
+            "cannot resume {}: {} is not the player of its stored games, since {}; undo the change, or use a new {}",
+            shown(&self.folder),
+            quoted(label),
+            change,
+            setting("out")
+        ))
     }
 
     fn advice_on_resuming(&self, wanted: &Manifest) -> Message {
@@ -70,7 +84,15 @@ impl StoredRun {
             self.manifest.agents.iter().zip(&wanted.agents).filter(|(then, now)| then.spec == now.spec);
         let mut assets =
             same_agents.flat_map(|(then, now)| then.identity.assets.iter().zip(&now.identity.assets));
-        if let Some((changed, _)) = assets.find(|(then, now)| then != now) {
+        let mut agents = self.manifest.agents.iter().zip(&wanted.agents);
+        if agents.any(|(then, now)| then.spec == now.spec && then.identity.revision != now.identity.revision)
+        {
+            message!(
+                "finish it with arena2048 {}, or use a new {}",
+                quoted(&self.manifest.version),
+                setting("out")
+            )
+        } else if let Some((changed, _)) = assets.find(|(then, now)| then != now) {
             message!("copy the {} that it played with into its folder", &changed.role)
         } else if wanted.comparison.is_some() {
             message!("use its settings, of which only {} may change", setting("max_games"))

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Result, refuse};
+use arena2048_core::{Error, Move, Result, refuse};
 use arena2048_formats::play_actions;
 
 use super::assets::AssetCopies;
@@ -11,6 +11,7 @@ use super::games::{Block, Games};
 use super::run::StoredRun;
 use crate::difference::difference;
 use crate::harness::{Event, Harness};
+use crate::moves::KeptMoves;
 use crate::plan::Plan;
 use crate::play::Referee;
 use crate::pool;
@@ -27,16 +28,25 @@ pub fn verify(run: &StoredRun, harness: &Harness) -> Result<u64> {
     let copies = AssetCopies::find(&run.folder, &run.manifest)?;
     let mut checked = 0;
     for agent in &run.manifest.agents {
-        let has_moves = plan.keep_moves || !agent.identity.repeatable;
-        let factory = if has_moves { None } else { Some(run.recall_with(agent, &copies, harness)?) };
-        let is_baseline = factory.as_ref().is_some_and(|factory| factory.lane_policy.is_some());
-        let per_block = if has_moves || is_baseline { u64::MAX } else { 1 };
+        let kept = KeptMoves::of(&agent.identity, plan);
+        let has_letters = kept == KeptMoves::Letters;
+        let factory = if has_letters { None } else { Some(run.recall_with(agent, &copies, harness)?) };
+        let plan = &Plan { keep_moves: kept != KeptMoves::No, ..plan.clone() };
+        // An agent that thinks gets one game at a time, so that the threads share its games evenly.
+        let per_block = if kept == KeptMoves::Packed { 1 } else { u64::MAX };
         let blocks = Games::blocks(&mut games, plan.games, per_block);
         let context = &harness.child_context();
         let make_worker = || {
             let referee = factory.as_ref().map(|factory| Referee::new(factory, context, oracle));
-            let mut checker =
-                Checker { agent: &agent.label, plan, oracle, referee, played: Vec::new(), text: Vec::new() };
+            let mut checker = Checker {
+                agent: &agent.label,
+                kept,
+                plan,
+                oracle,
+                referee,
+                played: Vec::new(),
+                text: Vec::new(),
+            };
             move |block: Result<Block>| (block.and_then(|block| checker.check(block)), 0)
         };
         let mut done = 0;
@@ -55,9 +65,10 @@ pub fn verify(run: &StoredRun, harness: &Harness) -> Result<u64> {
 /// Checks one agent's games on one thread.
 struct Checker<'a> {
     agent: &'a str,
+    kept: KeptMoves,
     plan: &'a Plan,
     oracle: Option<&'a Oracle>,
-    /// For games that have no moves.
+    /// For games that have no `actions`.
     referee: Option<Referee<'a>>,
     /// The games of the last block as they were played again, and their lines. Only the memory is used again.
     played: Vec<Record>,
@@ -71,7 +82,7 @@ impl Checker<'_> {
         if let Some(referee) = &mut self.referee {
             referee.play(self.plan, block.games_due(), &mut self.played)?;
             self.text.clear();
-            Record::write_all(&self.played, self.agent, &mut self.text);
+            Record::write_all(&self.played, self.agent, self.kept, &mut self.text);
             // Mostly the bytes are the same, and then nothing needs parsing.
             if !block.is_last && self.text == block.text {
                 return Ok(self.played.len() as u64);
@@ -95,7 +106,8 @@ fn check_lines(lines: &[GameLine], played: &[Record], plan: &Plan, oracle: Optio
             (_, Some(actions)) => {
                 replayed(line, actions, plan, oracle).map_err(|error| differs(error.to_string()))?
             }
-            (Some(record), None) => record.line(&line.agent),
+            (Some(record), None) if line.has_moves() => record.line(&line.agent, KeptMoves::Packed),
+            (Some(record), None) => record.line(&line.agent, KeptMoves::No),
             (None, None) => return Err(differs("its `actions` are missing".into())),
         };
         if oracle.is_none() {
@@ -128,7 +140,8 @@ fn replayed(line: &GameLine, actions: &str, plan: &Plan, oracle: Option<&Oracle>
         End::Withdrawn if plan.keep_going => Record::withdrawn(plan, line.game),
         _ => Record::ending_at(plan, game.turn(), reached_after.is_some(), None, None),
     };
-    record.regret = oracle.map(|oracle| oracle.regret(line.game, line.moves_played()));
+    record.regret =
+        oracle.map(|oracle| oracle.regret(line.game, actions.chars().filter_map(Move::from_letter)));
     let limit = reached_after.into_iter().chain(plan.max_moves).min().unwrap_or(u64::MAX);
     if record.moves > limit {
         refuse!("it has {} moves, and the limit was {limit}", record.moves);
@@ -139,7 +152,7 @@ fn replayed(line: &GameLine, actions: &str, plan: &Plan, oracle: Option<&Oracle>
         }
         record.end = line.end;
     }
-    Ok(GameLine { actions: line.actions.clone(), ..record.line(&line.agent) })
+    Ok(GameLine { actions: line.actions.clone(), ..record.line(&line.agent, KeptMoves::No) })
 }
 
 impl StoredRun {
@@ -167,18 +180,17 @@ impl StoredRun {
             refuse!("the run has games {} to {}, and not {index}", plan.first_game, plan.indexes().end - 1);
         }
         let is_earlier = |line: &Result<GameLine>| line.as_ref().is_ok_and(|line| line.game < index);
-        let Some(mut line) = self.games_of(agent, None)?.find(|line| !is_earlier(line)).transpose()? else {
+        let Some(line) = self.games_of(agent, None)?.find(|line| !is_earlier(line)).transpose()? else {
             refuse!("game {index} is missing")
         };
-        if line.actions.is_none() {
+        let mut moves = line.moves_played()?;
+        if moves.is_none() {
             let mut records = Vec::new();
-            Referee::new(&self.recall(agent, harness)?, &harness.context, None).play(
-                &plan,
-                index..index + 1,
-                &mut records,
-            )?;
-            line.actions = records.pop().ok_or_else(Error::interrupted)?.line(&line.agent).actions;
+            let factory = self.recall(agent, harness)?;
+            Referee::new(&factory, &harness.context, None).play(&plan, index..index + 1, &mut records)?;
+            moves = records.pop().ok_or_else(Error::interrupted)?.actions;
         }
+        let line = line.with_moves(moves.as_deref(), KeptMoves::Letters);
         check_lines(std::slice::from_ref(&line), &[], &plan, None)?;
         Ok(line)
     }

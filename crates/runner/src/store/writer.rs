@@ -20,7 +20,7 @@ use super::games::{Cursor, Games, Order, is_as_written};
 use super::run::StoredRun;
 use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, STARTS, SUMMARY, holds_run};
 use crate::harness::Harness;
-use crate::manifest::Manifest;
+use crate::manifest::{FORMAT, Manifest};
 use crate::record::GameLine;
 use crate::summary::Summary;
 
@@ -99,8 +99,15 @@ impl RunWriter {
         if run.is_finished_comparison() {
             write_pairs(run)?;
         }
+        let path = path_of_lines(&run.folder, manifest);
+        open_for_writing(&path).map_err(|error| unwritable(&run.folder, error))?;
+        let (length, lacks_line_end) = read_whole_games(&path, run.manifest.clone(), keep)?;
+        if !is_as_written(&path).map_err(|error| unreadable(&path, error))? {
+            // An editor has saved it in another encoding, to which we cannot append. Windows may refuse
+            // to replace a file that is open, so this comes before the writer opens it.
+            write_atomically(&path, |output| io::copy(&mut decode(File::open(&path)?), output).map(drop))?;
+        }
         let mut writer = Self::new(&run.folder, &run.manifest, lock)?;
-        let (length, lacks_line_end) = read_whole_games(&writer.path, run.manifest.clone(), keep)?;
         writer.truncate(length)?;
         if lacks_line_end {
             writer.append(b"\n")?;
@@ -109,13 +116,16 @@ impl RunWriter {
             // Its limit on games may have changed.
             writer.manifest.comparison = manifest.comparison;
             writer.manifest.plan.games = manifest.plan.games;
+        }
+        writer.manifest.format = FORMAT;
+        if writer.manifest != *run.manifest {
             writer.write_manifest()?;
         }
         Ok(writer)
     }
 
     fn new(folder: &Path, manifest: &Manifest, lock: Lock) -> Result<Self> {
-        let path = folder.join(if manifest.comparison.is_some() { PAIRS } else { GAMES });
+        let path = path_of_lines(folder, manifest);
         Ok(Self {
             folder: folder.into(),
             manifest: manifest.clone(),
@@ -129,12 +139,6 @@ impl RunWriter {
 
     /// Cuts the text off after this many bytes, and moves there.
     fn truncate(&mut self, length: u64) -> Result<()> {
-        let path = &self.path;
-        if !is_as_written(path).map_err(|error| unreadable(path, error))? {
-            // An editor has saved it in another encoding, to which we cannot append.
-            write_atomically(path, |output| io::copy(&mut decode(File::open(path)?), output).map(drop))?;
-            self.file = open_for_writing(path).map_err(|error| self.failure(error))?;
-        }
         self.file.set_len(length).map_err(|error| self.failure(error))?;
         self.file.seek(SeekFrom::Start(length)).map(drop).map_err(|error| self.failure(error))
     }
@@ -194,6 +198,10 @@ impl RunWriter {
     fn failure(&self, error: io::Error) -> Error {
         unwritten(&self.path, error).advise(self.advice.clone())
     }
+}
+
+fn path_of_lines(folder: &Path, manifest: &Manifest) -> PathBuf {
+    folder.join(if manifest.comparison.is_some() { PAIRS } else { GAMES })
 }
 
 /// Shows `keep` the games of a file up to any torn line; of a comparison, only whole pairs. Returns the

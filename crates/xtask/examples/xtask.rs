@@ -16,8 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const WEB_FOLDERS: [&str; 2] = ["crates/page/web", "crates/wasm/web"];
-const WEIGHTS: [&str; 2] =
-    ["crates/champion/src/champion.weights", "crates/agents/src/built_in/ntuple.weights"];
+const WEIGHTS: &str = "crates/champion/src/champion.weights";
 /// What a player may have to fetch before the first move, from a host that compresses nothing.
 const MAX_BYTES_BEFORE_PLAY: u64 = 1_000_000;
 
@@ -58,8 +57,7 @@ fn site(root: &Path) -> Result<()> {
             format!("the page takes {bytes} bytes without weights, over {MAX_BYTES_BEFORE_PLAY}").into()
         );
     }
-    let weights: Map<_, _> =
-        WEIGHTS.iter().map(|path| add_weights(&root.join(path), &site)).collect::<Result<_>>()?;
+    let weights = Map::from_iter([add_weights(&root.join(WEIGHTS), &site)?]);
     fs::write(site.join("site.json"), json!({ "files": files, "weights": weights }).to_string())?;
     println!("target/site is ready; it takes {bytes} bytes before the first move");
     Ok(())
