@@ -4,12 +4,12 @@
 
 use std::hint::black_box;
 
-use arena2048_agents::{Decision, compute_pool};
+use arena2048_agents::Decision;
 use arena2048_core::{Bitboard, Board, Move, Position, Rules, Setup, Size, Stop, WideBoard};
-use arena2048_heuristic::Heuristic;
-use arena2048_kernels::Backend;
+use arena2048_kernels::{Backend, Work};
 use arena2048_ntuple::WeightLookup;
 use arena2048_runner::{Entrant, Harness, Plan};
+use arena2048_search::heuristic::Heuristic;
 use arena2048_search::{Depth, Expectimax, Limits, Unit};
 use arena2048_train::{Budget, Method, SettingsRequest, Trainer};
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
@@ -154,7 +154,7 @@ fn untrained(net: &str, method: Method) -> Trainer {
 
 /// Trains 100 episodes on one thread, and returns their moves.
 fn train(trainer: &mut Trainer, backend: Backend) -> u64 {
-    let pool = compute_pool(1).expect("one thread");
+    let pool = Work::default().pool().expect("one thread");
     pool.install(|| trainer.train_round(Budget::Episodes(100), backend)).expect("no divergence").moves
 }
 

@@ -146,10 +146,6 @@ def footprint() -> str:
     return table(["measure", "result"], figures)
 
 
-def tournament() -> str:
-    return execute("arena2048 run --format markdown").output
-
-
 def rivals() -> str:
     def row(peer: dict[str, str]) -> list[str]:
         output = execute(peer["command"]).output
@@ -272,7 +268,6 @@ def rewrite(name: str, text: str) -> None:
 
 
 SECTIONS = [
-    tournament,
     leaderboard,
     champion_stretches,
     rivals,

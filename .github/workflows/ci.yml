@@ -10,6 +10,10 @@ permissions:
 
 jobs:
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [lints, rust, page, python kernels]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
@@ -21,7 +25,10 @@ jobs:
         with:
           node-version: 24
       - run: rustup default 1.95.0 && rustup component add clippy rustfmt
-      - run: .ci/run
+      - uses: Swatinem/rust-cache@v2
+        with:
+          key: ${{ matrix.part }}
+      - run: .ci/run ${{ matrix.part }}
 
   oldest-rust-and-other-systems:
     strategy:
@@ -31,6 +38,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-      - run: rustup default 1.90.0
+      - run: rustup default 1.95.0
+      - uses: Swatinem/rust-cache@v2
       - run: cargo check --locked
       - run: cargo test --locked --package arena2048-kernels

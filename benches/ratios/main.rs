@@ -8,12 +8,12 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena2048_agents::{AssetSource, compute_pool};
+use arena2048_agents::AssetSource;
 use arena2048_core::text::grouped;
 use arena2048_core::{Bitboard, Key, Position, Purpose, Setup, Stop};
-use arena2048_heuristic::Heuristic;
-use arena2048_kernels::{Backend, random_words_checksum};
+use arena2048_kernels::{Backend, Work, random_words_checksum};
 use arena2048_runner::{Entrant, Harness, Plan};
+use arena2048_search::heuristic::Heuristic;
 use arena2048_search::{Depth, Expectimax, Limits};
 use arena2048_train::{Budget, Method, SettingsRequest, Trainer};
 
@@ -150,7 +150,10 @@ fn networks(sizes: &Sizes) {
     let mut engine = Textbook::new();
     engine.network_games(sizes.episodes, true);
     let mut weights = Vec::new();
-    trained(sizes.episodes, Backend::fastest()).0.write_weights(&mut weights).expect("room for the weights");
+    trained(sizes.episodes, Backend::fastest())
+        .0
+        .write_weights(None, &mut weights)
+        .expect("room for the weights");
     let weights = weights.into();
     let textbook = || rate(|| engine.network_games(sizes.network_games, false).0);
     let ours = |backend| tournament("ntuple:weights=trained", &weights, sizes.network_games, backend);
@@ -174,7 +177,7 @@ fn trained(episodes: u64, backend: Backend) -> (Trainer, f64) {
         }
         trainer.progress().total().moves
     };
-    let pool = compute_pool(1).expect("one thread");
+    let pool = Work::default().pool().expect("one thread");
     let moves_per_second = rate(|| pool.install(train));
     (trainer, moves_per_second)
 }

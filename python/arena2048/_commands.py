@@ -1,4 +1,4 @@
-"""`train`, `tune` and `solve`, which the command line's own code carries out."""
+"""`train`, `tune` and `solve`."""
 
 import json
 import numbers
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from typing_extensions import Unpack
 
 from . import _checks, _native, _settings
-from ._board import Board, start_text
+from ._board import Board, rules_text, start_text
 from ._settings import Experiment, FilePath, Starts
 
 
@@ -47,21 +47,25 @@ def train(**settings: Unpack[Training]) -> dict[str, Any]:
 
     Ctrl-C saves a checkpoint, from which `resume=True` goes on.
     """
-    flags = _checks.known(settings, Training.__annotations__, train)
-    for name, value in flags.items():
+    given = _checks.known(settings, Training.__annotations__, train)
+    for name, value in given.items():
         if Training.__annotations__[name] is int:
-            flags[name] = _checks.whole(name, value)
+            given[name] = _checks.whole(name, value)
         elif Training.__annotations__[name] is float:
-            flags[name] = _checks.number_or_none(name, value)
-        elif name in ("recipe", "net", "reward", "method", "from_", "out") and not isinstance(
-            value, str | os.PathLike
-        ):
-            raise TypeError(f"{name} must be a string, not {type(value).__name__}")
-    if not isinstance(flags.get("stages", ""), str | int):
-        flags["stages"] = ",".join(map(str, flags["stages"])) or None
-    flags["resume"] = bool(flags.get("resume"))
-    with _settings.starts_file(flags.get("starts"), None) as (starts, _):
-        return _call("train", {**flags, "starts": starts})
+            given[name] = _checks.number_or_none(name, value)
+        elif name in ("recipe", "net", "reward", "method", "from_", "out"):
+            if not isinstance(value, str | os.PathLike):
+                raise TypeError(f"{name} must be a string, not {type(value).__name__}")
+            given[name] = os.fspath(value)
+    if "stages" in given:
+        stages = given["stages"]
+        given["stages"] = str(stages) if isinstance(stages, str | int) else ",".join(map(str, stages)) or None
+    if "seed" in given:
+        # A training that is resumed keeps the seed that it drew before.
+        given["drawn_seed" if given["seed"] == "random" else "seed"] = _checks.seed(given["seed"])
+    given["resume"] = bool(given.get("resume"))
+    with _settings.starts_file(given.get("starts"), None) as (starts, _):
+        return _result(_native.train(json.dumps({**given, "starts": starts})))
 
 
 def tune(
@@ -81,14 +85,17 @@ def tune(
         raise TypeError(f"agent must be text such as 'montecarlo:rollouts={{r}}', not {type(agent).__name__}")
     if not isinstance(range, Mapping) or not all(map(_is_pair_of_numbers, range.values())):
         raise TypeError('range must give each key its lowest and its highest value, as in {"r": (1, 50)}')
-    with _settings.experiment(_checks.known(settings, Experiment.__annotations__, tune)) as flags:
-        flags |= {
-            "range": [f"{key}={low}..{high}" for key, (low, high) in range.items()],
+    ranges = [
+        (str(key), float(low), float(high), all(isinstance(end, numbers.Integral) for end in (low, high)))
+        for key, (low, high) in range.items()
+    ]
+    with _settings.experiment(_checks.known(settings, Experiment.__annotations__, tune)) as given:
+        given |= {
             "games": _checks.whole_or_none("games", games),
             "held_out": _checks.whole_or_none("held_out", held_out),
-            "metric": metric,
+            "metric": _checks.one_of("metric", metric, (None, "score", "wins", "reached")),
         }
-        return _call("tune", flags, "--", agent)
+        return _result(_native.tune(agent, ranges, json.dumps(given)))
 
 
 def solve(
@@ -103,17 +110,17 @@ def solve(
     threads: int | None = None,
 ) -> dict[str, Any]:
     """What perfect play achieves on up to 9 cells, or in a 4x4 endgame: the JSON of `arena2048 solve`."""
-    flags = {
+    given = {
         "size": _checks.size(size),
-        "rules": rules,
+        "rules": rules_text(None, rules),
         "rare_chance": _checks.chance(rare_chance),
         "goal": [_checks.whole("goal", tile) for tile in (goal if isinstance(goal, Iterable) else [goal])],
         "formation": formation,
         "start": start_text(start, rules),
         "memory_limit": _checks.whole_or_none("memory_limit", memory_limit),
-        "threads": threads,
+        "threads": _checks.whole_or_none("threads", threads),
     }
-    return _call("solve", flags)
+    return _result(_native.solve(json.dumps(given)))
 
 
 def _is_pair_of_numbers(ends: Any) -> bool:
@@ -122,16 +129,6 @@ def _is_pair_of_numbers(ends: Any) -> bool:
     )
 
 
-def _call(command: str, flags: dict[str, Any], *positional: str) -> dict[str, Any]:
-    """A list repeats its flag, and None or False leaves it out."""
-    threads = _checks.whole_or_none("threads", flags.pop("threads", None))
-    arguments = [command]
-    for name, given in flags.items():
-        flag = "--" + name.rstrip("_").replace("_", "-")
-        for value in given if isinstance(given, list) else [given]:
-            if value is True:
-                arguments.append(flag)
-            elif value is not None and value is not False:
-                arguments.append(f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}")
-    result: dict[str, Any] = json.loads(_native.call([*arguments, *positional], threads))
+def _result(text: str) -> dict[str, Any]:
+    result: dict[str, Any] = json.loads(text)
     return result

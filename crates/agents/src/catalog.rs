@@ -39,6 +39,11 @@ pub fn load_recorded(identity: &Identity, context: &LoadContext) -> Result<Agent
     find(&identity.name)?.load_with(options, context)
 }
 
+/// Whether this is one of the four agents whose games never change.
+pub fn is_baseline(agent: &Identity) -> bool {
+    baselines::ALL.iter().any(|baseline| baseline.name == agent.name)
+}
+
 fn find(name: &str) -> Result<&'static AgentDef> {
     let Some(agent) = AGENTS.iter().find(|agent| agent.name == name) else {
         let hint = suggestion(name, AGENTS.iter().map(|agent| agent.name).chain([BOT_NAME]));

@@ -12,7 +12,7 @@ pub struct AgentDef {
     pub name: &'static str,
     /// One line on how it plays.
     pub about: &'static str,
-    /// Starts at 1. A released agent keeps its games, so this goes up only when a wrong result is corrected.
+    /// Starts at 1, and goes up whenever its games change.
     pub revision: u32,
     /// Its options.
     pub options: &'static [&'static dyn AnyOption],

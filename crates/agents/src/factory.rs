@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
-use arena2048_core::text::message_of;
-use arena2048_core::{Error, Move, Position, Result, Stop, Turn};
+use arena2048_core::{Error, Move, Position, Result, Stop, Turn, message_of};
 use arena2048_kernels::{Backend, Policy};
 
 use crate::identity::Identity;

@@ -2,8 +2,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::built_in::baselines;
-
 /// All that decides an agent's games, as a stored run records it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
@@ -39,11 +37,6 @@ impl Identity {
     /// The assets that the user gave, each with its path as typed. The others are built in.
     pub fn users_assets(&self) -> impl Iterator<Item = (&Asset, &str)> {
         self.assets.iter().filter_map(|asset| Some((asset, self.options.get(&asset.role)?.as_str())))
-    }
-
-    /// Whether it is one of the four agents whose games never change.
-    pub fn is_baseline(&self) -> bool {
-        baselines::ALL.iter().any(|baseline| baseline.name == self.name)
     }
 
     /// Whether it plays against the clock.

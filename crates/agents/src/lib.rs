@@ -3,25 +3,29 @@
 //! An [`AgentDef`] has a name and options. Loading it gives an [`AgentFactory`], which makes a
 //! [`Player`] or an [`Advisor`] for each thread. `docs/architecture.md` shows how to add an agent.
 
+mod analysis;
 mod built_in;
-pub mod cache;
 pub mod catalog;
 mod definition;
 mod factory;
 mod identity;
 mod load;
+mod loaded;
 pub mod options;
+pub mod recommended;
 mod roles;
 pub mod searching;
 mod shared;
 pub mod tables;
 mod weights;
 
+pub use analysis::{Advisors, Analysis, Analyzer, Candidate};
 pub use built_in::optimal;
 pub use definition::AgentDef;
 pub use factory::{AgentFactory, Coverage, PlayContext};
 pub use identity::{Asset, Identity};
-pub use load::{AssetSource, IN_BROWSER, LoadContext, compute_pool};
+pub use load::{AssetSource, IN_BROWSER, LoadContext};
+pub use loaded::LoadedAgents;
 pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
 pub use shared::SharedTables;
 pub use weights::{BUILT_IN_WEIGHTS, uses_built_in_weights};

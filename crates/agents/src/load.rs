@@ -3,10 +3,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arena2048_core::{Error, Result, Rules, SPAWN_CHANCES, Size, SpawnChances, Stop, message, setting};
-use arena2048_kernels::Backend;
+use arena2048_core::{Result, Rules, SPAWN_CHANCES, Setup, Size, SpawnChances};
+use arena2048_kernels::Work;
 use arena2048_storage::{expand_home, read_limited};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Whether this is the WebAssembly build, which has no files and no threads.
 pub const IN_BROWSER: bool = cfg!(target_family = "wasm");
@@ -20,16 +19,8 @@ pub struct LoadContext {
     pub size: Size,
     /// The chance of the rare tile that it will meet.
     pub chances: SpawnChances,
-    /// The threads that long work, such as solving a table, may use.
-    pub threads: usize,
-    /// Ends long work.
-    pub stop: Stop,
-    /// Hears how long work is going.
-    pub status: Arc<dyn Fn(&str) + Send + Sync>,
-    /// Hears what a user should know even without a terminal, such as that a table is being built.
-    pub notice: Arc<dyn Fn(&str) + Send + Sync>,
-    /// The instructions that long work uses.
-    pub backend: Backend,
+    /// For long work, such as solving a table.
+    pub work: Work,
     /// Whether a table is built only when a board needs it. Before games it is built at once, so that
     /// its time does not count as thinking.
     pub defers_tables: bool,
@@ -53,14 +44,15 @@ impl LoadContext {
             rules,
             size,
             chances: SPAWN_CHANCES,
-            threads: 1,
-            stop: Stop::default(),
-            status: Arc::new(|_| ()),
-            notice: Arc::new(|_| ()),
-            backend: Backend::fastest(),
+            work: Work::default(),
             defers_tables: false,
             assets: BTreeMap::new(),
         }
+    }
+
+    /// The same for games like this one.
+    pub fn of(setup: &Setup) -> Self {
+        Self { chances: setup.chances(), ..Self::new(setup.rules(), setup.size()) }
     }
 
     /// For [`Identity::trained_on`](crate::Identity::trained_on) of an agent that learned at the usual chances.
@@ -82,14 +74,4 @@ impl LoadContext {
         };
         read_limited(&file, limit, check_start).map(Cow::Owned)
     }
-}
-
-/// A rayon pool for work that only computes. It has no more threads than there are cores: any
-/// others would wait for each other at every step, and a thousand would stall the work.
-pub fn compute_pool(threads: usize) -> Result<ThreadPool> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = threads.min(cores);
-    ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-        Error::failed(message!("cannot start {} threads: {}; lower {}", threads, error, setting("threads")))
-    })
 }

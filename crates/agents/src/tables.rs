@@ -5,14 +5,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arena2048_core::{Error, Result, SpawnChances, Stop};
-use arena2048_endgame::{BuildContext, Endgame, FORMAT, Formation, Goal, Table, cache};
-use arena2048_storage::cache_folder;
+use arena2048_core::{Result, SpawnChances, Stop};
+use arena2048_kernels::Work;
+use arena2048_tables::endgame::{Endgame, FORMAT, Formation, Goal, Table};
+use arena2048_tables::{BuildContext, Cache};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-
-use crate::built_in::optimal::memory_limit;
-use crate::load::{LoadContext, compute_pool};
 
 /// Names a table. With a run's chance of the rare tile, it is all that `solve` needs to build the same one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -34,7 +32,7 @@ impl TableId {
     pub fn is_built(&self, chances: SpawnChances) -> bool {
         let path = || -> Result<PathBuf> {
             let endgame = Endgame::new(&self.formation.parse()?, Goal::new(self.goal)?, chances)?;
-            Ok(cache::path(&endgame, &folder()?))
+            Ok(Cache::of_user()?.path(&endgame))
         };
         path().is_ok_and(|path| path.exists())
     }
@@ -62,38 +60,16 @@ impl UsedTables {
     }
 }
 
-/// The folder of the cache.
-pub fn folder() -> Result<PathBuf> {
-    cache_folder()
-        .ok_or_else(|| Error::input("there is no cache folder for tables; set ARENA2048_CACHE to one"))
-}
-
-/// Does some solving on the threads of a context, within this many MiB and the free memory.
-pub fn solve<T: Send>(
-    context: &LoadContext,
-    mebibytes: Option<u64>,
-    work: impl FnOnce(&BuildContext) -> Result<T> + Send,
-) -> Result<T> {
-    let building = BuildContext {
-        memory_limit: memory_limit(mebibytes.unwrap_or(u64::MAX)),
-        backend: context.backend,
-        stop: &context.stop,
-        notice: &*context.notice,
-        status: &*context.status,
-    };
-    compute_pool(context.threads)?.install(|| work(&building))
-}
-
 /// One agent's tables, which its players share.
 pub(crate) struct Tables {
-    context: LoadContext,
+    work: Work,
     open: Mutex<Vec<Arc<Table>>>,
     pub used: UsedTables,
 }
 
 impl Tables {
-    pub fn new(context: &LoadContext) -> Self {
-        Self { context: context.clone(), open: Mutex::default(), used: UsedTables::default() }
+    pub fn new(work: &Work) -> Self {
+        Self { work: work.clone(), open: Mutex::default(), used: UsedTables::default() }
     }
 
     /// A table in which no damage has been found. It is built if need be, while other players wait.
@@ -103,13 +79,14 @@ impl Tables {
         if let Some(table) = known.map(|index| &open[index]).filter(|table| !table.is_damaged()) {
             return Ok(table.clone());
         }
-        let folder = folder()?;
-        let cached = if known.is_none() { cache::open(endgame, &folder)? } else { None };
+        let cache = Cache::of_user()?;
+        let cached = if known.is_none() { cache.open(endgame)? } else { None };
         let table = Arc::new(match cached {
             Some(table) => table,
-            None => solve(&self.context, None, |building| {
-                cache::check_or_build(endgame, &folder, &BuildContext { stop, ..*building })
-            })?,
+            None => {
+                let work = Work { stop: stop.clone(), ..self.work.clone() };
+                cache.check_or_build(endgame, &BuildContext::within(u64::MAX, &work))?
+            }
         });
         open.retain(|other| other.endgame() != endgame);
         open.push(table.clone());

@@ -2,7 +2,7 @@
 
 use arena2048_agents::{Decision, LoadContext, PlayContext, catalog};
 use arena2048_core::*;
-use arena2048_heuristic::Heuristic;
+use arena2048_search::heuristic::Heuristic;
 use arena2048_search::{
     Depth, Evaluator, Expectimax, Limits, MoveValues, ScoreEvaluator, SearchBoard, Unit, plain_look_ahead,
 };
@@ -194,23 +194,18 @@ fn with_time_to_spare_deepening_ends_at_the_depth_given() {
     assert_eq!(deepened, search(Heuristic::tuned(), 3, 0.0001).values(&board));
 }
 
-/// Scores points, and knows the value of some afterstates outright.
-struct PartlySolved {
+/// Scores points, and notes the batches that it is given.
+struct Batched {
     batch_size: usize,
     largest_batch: usize,
 }
 
-fn solved_value(after: &impl Board) -> Option<i64> {
-    (after.code(5) + after.code(10)).is_multiple_of(3).then(|| 1000 * i64::from(after.code(0)))
-}
-
-impl Evaluator for PartlySolved {
+impl Evaluator for Batched {
     fn unit(&self) -> Unit {
         Unit::Points
     }
 
-    fn value(&mut self, after: &impl SearchBoard) -> i64 {
-        assert_eq!(solved_value(after), None, "a solved board needs no estimate");
+    fn value(&mut self, _: &impl SearchBoard) -> i64 {
         0
     }
 
@@ -218,43 +213,24 @@ impl Evaluator for PartlySolved {
         1000 * points as i64
     }
 
-    fn exact_value(&mut self, after: &impl SearchBoard) -> Option<i64> {
-        solved_value(after)
-    }
-
     fn batch_size(&self) -> usize {
         self.batch_size
     }
 
     fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
-        assert!(boards.iter().all(|after| solved_value(after).is_none()), "a solved board needs no search");
         self.largest_batch = self.largest_batch.max(boards.len());
         plain_look_ahead(self, boards, chances, values);
     }
 }
 
 #[test]
-fn an_exact_value_ends_the_search_at_any_depth_and_batches_have_the_size_asked_for() {
-    fn plain(board: &Position, depth: u32) -> MoveValues {
-        Move::ALL.map(|direction| {
-            let Push { after, points } = board.push(direction)?;
-            let best = |board: Position| plain(&board, depth - 1).into_iter().flatten().fold(0.0, f64::max);
-            let spawns = after
-                .empty_cells()
-                .map(|cell| 0.9 * best(after.with_code(cell, 1)) + 0.1 * best(after.with_code(cell, 2)));
-            let rest = match solved_value(&after) {
-                Some(value) => value as f64,
-                None if depth == 1 => 0.0,
-                None => spawns.sum::<f64>() / after.empty_cells().len() as f64,
-            };
-            Some(1000.0 * points as f64 + rest)
-        })
-    }
+fn batches_have_the_size_asked_for_and_change_no_value() {
     for (depth, batch_size) in [(1, 1), (2, 3), (3, 5), (4, 7)] {
-        let mut search = search(PartlySolved { batch_size, largest_batch: 0 }, depth, 0.0);
+        let [mut single, mut batched] =
+            [1, batch_size].map(|batch_size| search(Batched { batch_size, largest_batch: 0 }, depth, 0.0));
         for board in crowded(20, 2) {
-            assert_close(search.values(&board), plain(&board, depth), depth.into(), &board);
+            assert_eq!(batched.values(&board), single.values(&board), "{board}");
         }
-        assert_eq!(search.evaluator().largest_batch, if depth == 1 { 0 } else { batch_size });
+        assert_eq!(batched.evaluator().largest_batch, if depth == 1 { 0 } else { batch_size });
     }
 }

@@ -1,15 +1,17 @@
 //! An evaluator and two agents made from the public interface alone, as `docs/architecture.md` describes.
 
+use std::sync::Arc;
+
 use arena2048_agents::options::{Number, OneOf, OptionDef, Options};
 use arena2048_agents::searching::{self, CUTOFF, Depths, TIME, depth_option};
 use arena2048_agents::{Agent, AgentDef, AgentFactory, LoadContext, PlayContext, catalog};
 use arena2048_core::{Game, Move, Position, Result, Rules, Setup, Size, Stop, Turn};
-use arena2048_search::{Depth, Evaluator, Expectimax, Limits, MoveValues, SearchBoard, Unit};
+use arena2048_search::heuristic::Heuristic;
+use arena2048_search::selective::{Effort, Selective, calibrate};
+use arena2048_search::{Depth, Evaluator, Expectimax, Limits, MoveValues, ScoreEvaluator, SearchBoard, Unit};
 
-/// Counts the empty cells. A board that has reached the goal is worth 100 of them.
-struct Room {
-    goal: u64,
-}
+/// Counts the empty cells.
+struct Room;
 
 const CELL: i64 = 1000;
 
@@ -20,10 +22,6 @@ impl Evaluator for Room {
 
     fn value(&mut self, after: &impl SearchBoard) -> i64 {
         CELL * after.empty_cells().len() as i64
-    }
-
-    fn exact_value(&mut self, after: &impl SearchBoard) -> Option<i64> {
-        (after.max_tile() >= self.goal).then_some(100 * CELL)
     }
 
     fn to_unit(&self, value: i64) -> f64 {
@@ -43,8 +41,7 @@ const DEPTH: OptionDef<Depths> = depth_option(2);
 
 fn build_roomy(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     let limits = searching::limits(options, &DEPTH, context.size)?;
-    let goal = context.rules.goal();
-    Ok(AgentFactory::of_advisor(move |play| Expectimax::new(Room { goal }, limits, &play.stop)))
+    Ok(AgentFactory::of_advisor(move |play| Expectimax::new(Room, limits, &play.stop)))
 }
 
 const LEAN: AgentDef = AgentDef {
@@ -99,9 +96,9 @@ fn load(agent: &AgentDef, options: &str) -> AgentFactory {
 }
 
 /// The values of up, right, down and left.
-fn values(board: &str, goal: u64, depth: u32) -> MoveValues {
+fn values(board: &str, depth: u32) -> MoveValues {
     let limits = Limits { depth: Depth::Fixed(depth), cutoff: 0.0, time: None };
-    Expectimax::new(Room { goal }, limits, &Stop::default()).values(&board.parse().unwrap())
+    Expectimax::new(Room, limits, &Stop::default()).values(&board.parse().unwrap())
 }
 
 /// Plays a game to its end, and returns its score and its moves, each with the turn that it answered.
@@ -124,29 +121,13 @@ fn recorded(factory: &AgentFactory) -> String {
 
 #[test]
 fn depth_one_counts_the_empty_cells_after_each_push() {
-    assert_eq!(
-        values("2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0", 2048, 1),
-        [None, Some(15.0), Some(14.0), Some(15.0)]
-    );
+    assert_eq!(values("2 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0", 1), [None, Some(15.0), Some(14.0), Some(15.0)]);
 }
 
 #[test]
 fn depth_two_takes_the_mean_over_the_spawns() {
     // After right, a 2 can merge and a 4 ends the game. After down, either can merge.
-    assert_eq!(values("2 4/8 0", 2048, 2), [None, Some(0.9), Some(1.0), None]);
-}
-
-#[test]
-fn an_exact_value_ends_the_search() {
-    // Either push makes 128, and then every spawn ends the game.
-    assert_eq!(values("64 64/8 16", 2048, 2), [None, Some(0.0), None, Some(0.0)]);
-    assert_eq!(values("64 64/8 16", 128, 2), [None, Some(100.0), None, Some(100.0)]);
-}
-
-#[test]
-fn an_exact_value_counts_below_the_root() {
-    // After down, a 2 ends the game and a 4 lets the next push make 8.
-    assert_eq!(values("4 4/2 0", 8, 2), [None, Some(100.0), Some(10.0), Some(100.0)]);
+    assert_eq!(values("2 4/8 0", 2), [None, Some(0.9), Some(1.0), None]);
 }
 
 #[test]
@@ -224,4 +205,27 @@ fn a_wrong_option_is_told_what_to_write() {
         let error = agent.load(options, &context()).expect_err(options);
         assert_eq!(error.to_string(), expected);
     }
+}
+
+#[test]
+fn the_selective_search_takes_any_evaluator_and_improves_on_it() {
+    fn assert_improves<E: Evaluator>(evaluator: impl Fn() -> E) {
+        let stop = &Stop::default();
+        let calibration = Arc::new(calibrate(&evaluator, 20, stop).unwrap());
+        let [alone, searched] = [Effort::NONE, Effort::LEVELS[1]].map(|effort| {
+            let mut search = Selective::new(evaluator(), calibration.clone(), effort, stop);
+            let moves_survived = |index| {
+                let mut game = Game::new(&Setup::default(), index);
+                while !game.is_over() && game.turn().number() < 3000 {
+                    game.play(search.choose(game.turn().board(), game.turn().chances())).unwrap();
+                }
+                game.turn().number()
+            };
+            (0..10).map(moves_survived).sum::<u64>()
+        });
+        assert!(2 * searched > 3 * alone, "{searched} moves against {alone}");
+    }
+    assert_improves(|| Room);
+    assert_improves(ScoreEvaluator::default);
+    assert_improves(Heuristic::tuned);
 }

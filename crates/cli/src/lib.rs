@@ -1,35 +1,71 @@
-//! Seeded 2048 tournaments, with the same numbers on any machine.
-//!
-//! Implement [`Agent`], and enter it in a [`Tournament`] beside the built-in agents:
-//!
-//! ```
-//! use arena2048::{Agent, Board, Move, Tournament, Turn};
-//!
-//! /// Leaves as many cells empty as it can.
-//! struct Roomy;
-//!
-//! impl Agent for Roomy {
-//!     fn choose(&mut self, turn: &mut Turn) -> Move {
-//!         let room = |&direction: &Move| turn.board().pushed(direction).after.empty_cells().len();
-//!         turn.legal().iter().max_by_key(room).expect("an agent is only asked when a move is legal")
-//!     }
-//! }
-//!
-//! let summary = Tournament::new().custom("roomy", || Roomy).agent("random").run()?;
-//! assert_eq!(summary.agents[1].total_score, 1_082_936);
-//! assert!(summary.agents[0].mean_score > summary.agents[1].mean_score);
-//! # Ok::<(), arena2048::Error>(())
-//! ```
-//!
-//! This crate is the stable interface; the `arena2048-*` crates behind it are not. Turn off its
-//! default `cli` feature to leave out what only the program needs.
+//! The command line: argument parsing, wiring and the terminal game. The program runs it, and so does the Python package.
 
-mod tournament;
+mod arguments;
+mod commands;
+mod console;
+mod output;
+mod review;
+mod signals;
+mod terminal;
 
-pub use arena2048_agents::Agent;
-pub use arena2048_core::{
-    Board, Cells, Error, ErrorKind, Game, Move, MoveSet, Position, Push, Result, Rules, Setup, Size, Spawn,
-    SpawnChances, Stream, Turn,
-};
-pub use arena2048_runner::{AgentSummary, Reach, Regret, Stretch, Summary, Timing};
-pub use tournament::Tournament;
+use std::error::Error as _;
+use std::ffi::OsString;
+
+use arena2048_core::text::printable;
+use arena2048_core::{Error, ErrorKind, Result};
+use clap::error::{ContextKind, ErrorKind as Misuse};
+use clap::{CommandFactory, Parser};
+
+/// A 2048 solver and benchmarking workbench: seeded tournaments, honest statistics, and the same
+/// numbers on any machine.
+#[derive(Parser)]
+#[command(name = "arena2048", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  arena2048 run
+  arena2048 compare \"exec:python3 bot.py\" greedy
+  arena2048 analyze \"2 2 0 0/4 0 2 2/2 2 0 0/0 2 0 4\"")]
+struct Program {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Worker threads, which change no result [default: all cores]
+    #[arg(long, global = true, value_name = "N", display_order = 100)]
+    threads: Option<usize>,
+}
+
+/// A board may start with `-` for an empty cell. A space before it keeps it from reading as a flag.
+fn as_value(argument: OsString) -> OsString {
+    let is_board =
+        |text: &&str| text.strip_prefix('-').is_some_and(|rest| rest.starts_with([' ', ',', ';', '\t']));
+    argument.to_str().filter(is_board).map(|board| format!(" {board}").into()).unwrap_or(argument)
+}
+
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Program, clap::Error> {
+    Program::try_parse_from(["arena2048".into()].into_iter().chain(arguments.into_iter().map(as_value)))
+}
+
+/// The flag whose value is wrong, and why. That says it all, without clap's pointer to the help.
+fn wrong_value(misuse: &clap::Error) -> Option<(String, Error)> {
+    let cause = misuse.source().filter(|_| misuse.kind() == Misuse::ValueValidation)?;
+    let flag = misuse.get(ContextKind::InvalidArg)?.to_string().split(' ').next()?.into();
+    Some((flag, cause.downcast_ref().cloned().unwrap_or_else(|| Error::input(printable(&cause.to_string())))))
+}
+
+/// Runs a command line, given without the program's name, and returns the exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match parse(arguments) {
+        Ok(program) => program.command.execute(program.threads, Program::command),
+        Err(misuse) => {
+            Err(wrong_value(&misuse).map_or_else(|| misuse.exit(), |(flag, cause)| cause.at(flag)))
+        }
+    };
+    let Err(error) = outcome else { return 0 };
+    if console::reader_has_left() {
+        return 0;
+    }
+    console::tell(format_args!("error: {error}"));
+    match error.kind() {
+        ErrorKind::Input => 2,
+        ErrorKind::Interrupted => signals::EXIT_STATUS,
+        _ => 1,
+    }
+}

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use rand::Rng;
 
 use crate::rules::slide_line;
-use crate::{Cells, Move, MoveSet, Rules, SPAWN_CHANCES, Size};
+use crate::{Cells, Move, MoveSet, Rules, SPAWN_CHANCES, Size, SpawnChances};
 
 /// Keeps other crates from implementing [`Board`], so that it can gain methods without breaking them.
 pub trait Sealed {}
@@ -255,4 +255,24 @@ fn map_rows<B: Board>(board: &B, mut change: impl FnMut(&mut [u8])) -> B {
         changed = changed.with_code(cell, code);
     }
     changed
+}
+
+impl SpawnChances {
+    /// The spawn that a random word stands for under the seed contract. `None` on a full board.
+    #[inline]
+    pub fn spawn_for(self, board: &impl Board, word: u32) -> Option<Spawn> {
+        let mut empty = board.empty_cells();
+        let (code, place) = self.draw(word, empty.len());
+        Some(Spawn { cell: empty.nth(place)?, code })
+    }
+
+    /// A board with the spawn that a random word stands for. A full board stays as it is.
+    #[inline]
+    pub fn spawned<B: Board>(self, board: &B, word: u32) -> B {
+        if self.is_usual() {
+            // The bitboard has a faster way.
+            return board.spawned(word);
+        }
+        self.spawn_for(board, word).map_or(*board, |spawn| board.with_code(spawn.cell, spawn.code))
+    }
 }

@@ -1,4 +1,4 @@
-//! Boards, rules, the seed contract and the exact notations. No I/O and no threads.
+//! Boards, rules, the seed contract, the exact notations and errors. No I/O and no threads.
 //!
 //! [`Rules::push_line`] is the one statement of how tiles merge. [`WideBoard`] calls it, and
 //! [`Bitboard`]'s tables are derived from it. [`Position`] is whichever of the two suits a board.
@@ -6,6 +6,7 @@
 mod bitboard;
 mod board;
 mod cells;
+mod error;
 mod game;
 mod moves;
 pub mod notation;
@@ -18,21 +19,22 @@ mod spawn;
 mod spawn_pushes;
 mod stop;
 mod stream;
+pub mod text;
 mod wide;
 
-pub use arena2048_text as text;
-pub use arena2048_text::{Error, ErrorKind, Result, message, refuse, setting, switch};
 pub use bitboard::{Bitboard, RowPush, swap_bits};
 pub use board::{Board, Push, Spawn};
 pub use cells::Cells;
+pub use error::{Error, ErrorKind, Result, message_of, reword};
 pub use game::{Game, Turn, first_board, has_merged_into, training_game};
 pub use moves::{Move, MoveSet};
 pub use position::Position;
 pub use rules::Rules;
-pub use setup::{Seed, Setup, SetupRequest};
+pub use setup::{Setup, checked_setup};
 pub use size::Size;
 pub use spawn::{SPAWN_CHANCES, SpawnChances};
 pub use spawn_pushes::SpawnPushes;
 pub use stop::Stop;
 pub use stream::{Key, Purpose, Stream, words_drawn};
+pub use text::{setting, switch};
 pub use wide::WideBoard;

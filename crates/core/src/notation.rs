@@ -1,29 +1,17 @@
-//! The ways to write a board. Reading them is the job of the `paste` crate.
+//! The ways to write a board. Reading what people paste is the job of the `formats` crate.
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use arena2048_paste::MAX_LINE_BYTES;
-use arena2048_paste::Spelling;
 use serde_json::{Value, json};
 
 use crate::text::quoted;
-use crate::{Bitboard, Board, Error, Position, Result, Rules, Size, WideBoard, refuse};
-
-/// Reads boards line by line.
-pub type Reader = arena2048_paste::Reader<Dialect>;
-
-/// What a [`Reader`] makes its boards by.
-#[derive(Clone, Copy, Debug)]
-pub struct Dialect {
-    rules: Rules,
-    notation: Notation,
-}
+use crate::{Bitboard, Board, Error, Position, Result, Size, refuse};
 
 /// The code of `f`. In players' hex codes, that digit stands for any large tile.
-const LARGE: u8 = 15;
+pub const LARGE: u8 = 15;
 /// No real game comes to this many tiles of 32768.
-const FEWEST_LARGE_TILES: usize = 3;
+pub const FEWEST_LARGE_TILES: usize = 3;
 
 /// A way to write a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,20 +41,6 @@ impl Notation {
         ["values", "exponents", "hex", "bitboard", "grid", "game-state"][self as usize]
     }
 
-    /// A reader of this notation, at the start of its input.
-    pub fn reader(self, rules: Rules) -> Reader {
-        Reader::new(self.spelling(), Dialect { rules, notation: self })
-    }
-
-    fn spelling(self) -> Spelling {
-        match self {
-            Self::Values | Self::Grid | Self::GameState => Spelling::Values,
-            Self::Exponents => Spelling::Exponents,
-            Self::Hex => Spelling::Hex,
-            Self::Bitboard => Spelling::Bitboard,
-        }
-    }
-
     /// Writes a board, if this notation can hold it.
     pub fn write(self, board: &Position) -> Result<String> {
         match self {
@@ -94,66 +68,6 @@ impl FromStr for Notation {
             let names = Self::ALL.map(Self::name).join(", ");
             Error::input(format!("there is no notation {}; use one of {names}", quoted(text)))
         })
-    }
-}
-
-impl arena2048_paste::Rules for Dialect {
-    type Board = Position;
-
-    fn code(self, tile: u64) -> Result<u8> {
-        self.rules.code(tile)
-    }
-
-    fn tile(self, code: u8) -> u64 {
-        self.rules.tile(code)
-    }
-
-    fn alternative_with(self, tile: u64) -> Option<String> {
-        let is_tripled = self.rules == Rules::Doubling && Rules::Tripling.code(tile).is_ok();
-        is_tripled.then(|| Rules::Tripling.to_string())
-    }
-
-    fn board(self, rows: usize, columns: usize, mut codes: Vec<u8>) -> Result<Position> {
-        let size = Size::new(rows, columns)?;
-        if self.notation == Notation::Hex {
-            tell_large_tiles_apart(&mut codes, size);
-            codes.iter().try_for_each(|&code| self.code(self.tile(code)).map(drop))?;
-        }
-        Ok(WideBoard::new(self.rules, size, codes).into())
-    }
-}
-
-/// Gives three or more `f`s different tiles, so that they do not merge. As in a real game, the tiles grow
-/// towards the corner that they are nearest to.
-fn tell_large_tiles_apart(codes: &mut [u8], size: Size) {
-    let mut large: Vec<usize> = (0..codes.len()).filter(|&cell| codes[cell] == LARGE).collect();
-    if large.len() < FEWEST_LARGE_TILES {
-        return;
-    }
-    let columns = size.columns();
-    let steps =
-        |a: usize, b: usize| (a / columns).abs_diff(b / columns) + (a % columns).abs_diff(b % columns);
-    let corners = [0, columns - 1, size.cells() - columns, size.cells() - 1];
-    let corner = corners
-        .into_iter()
-        .min_by_key(|&corner| large.iter().map(|&cell| steps(cell, corner)).sum::<usize>());
-    large.sort_by_key(|&cell| steps(cell, corner.unwrap_or(0)));
-    let unused: Vec<u8> = (LARGE..=u8::MAX).filter(|code| *code == LARGE || !codes.contains(code)).collect();
-    for (cell, code) in large.into_iter().rev().zip(unused) {
-        codes[cell] = code;
-    }
-}
-
-/// Reads every board in a text.
-pub fn read_all(text: &str, notation: Notation, rules: Rules) -> Result<Vec<Position>> {
-    arena2048_paste::read_all(text, notation.spelling(), Dialect { rules, notation })
-}
-
-/// Reads a text that holds exactly one board.
-pub fn read_one(text: &str, notation: Notation, rules: Rules) -> Result<Position> {
-    match read_all(text, notation, rules)?[..] {
-        [board] => Ok(board),
-        ref boards => refuse!("there are {} boards here; give one", boards.len()),
     }
 }
 

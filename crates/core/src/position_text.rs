@@ -1,20 +1,39 @@
-//! How a [`Position`] is read and printed. [`notation`] does the work.
+//! How a [`Position`] is read and printed.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::notation::{self, Notation};
-use crate::text::reword;
-use crate::{Board, Error, Position, Result, Rules};
+use crate::text::{counted, quoted};
+use crate::{Board, Error, Position, Result, Rules, Size, notation, refuse};
 
 impl Position {
-    /// Reads one board of tile values, in any of the ways that people write one.
+    /// Reads a board as it prints: tile values with spaces between them, and `/` between the rows. Commas
+    /// and line ends do as well, and sixteen values alone are a 4x4 board.
     pub fn parse(text: &str, rules: Rules) -> Result<Self> {
-        // Where a board can only be tile values, there is no notation to advise.
-        let reworded = |error| reword(error, "notation", |name| format!("converting it from {name}"));
-        notation::read_one(text, Notation::Values, rules).map_err(reworded)
+        let tile = |cell: &str| {
+            let error = || Error::input(format!("{} is not a tile", quoted(cell)));
+            cell.parse().map_err(|_| error().advise("write a board as in \"2 2 0/4 0 2/0 0 8\""))
+        };
+        let row = |row: &str| {
+            row.split(|c: char| c.is_whitespace() || c == ',')
+                .filter(|cell| !cell.is_empty())
+                .map(tile)
+                .collect()
+        };
+        let rows: Vec<Vec<u64>> = text.trim().split(['/', '\n']).map(row).collect::<Result<_>>()?;
+        let columns = rows[0].len();
+        if let Some(odd) = rows.iter().position(|row| row.len() != columns) {
+            let cells = counted(rows[odd].len(), "cell");
+            refuse!("row {} has {cells} and row 1 has {columns}; write 0 for an empty cell", odd + 1);
+        }
+        let size = if (rows.len(), columns) == (1, 16) {
+            Size::FOUR_BY_FOUR
+        } else {
+            Size::new(rows.len(), columns)?
+        };
+        Self::from_tiles(rules, size, &rows.concat())
     }
 
     /// The `o----o` picture. Cells widen for tiles over four digits.

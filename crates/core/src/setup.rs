@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::text::as_text;
+use crate::text::AsText;
 use crate::{Board, Error, Position, Result, Rules, SPAWN_CHANCES, Size, SpawnChances, refuse};
 
 /// What fixes a game, besides its index and the moves.
@@ -63,75 +63,29 @@ impl Default for Setup {
     }
 }
 
-/// A seed that a user gave.
-#[derive(Clone, Copy, Debug)]
-pub enum Seed {
-    /// One that was typed.
-    Fixed(u64),
-    /// One that was drawn at random. Work that is resumed keeps the one that it drew before.
-    Drawn(u64),
-}
-
-impl Seed {
-    /// The seed to use, given any that was recorded before.
-    pub fn resolve(seed: Option<Seed>, recorded: Option<u64>) -> u64 {
-        match seed {
-            Some(Seed::Fixed(seed)) => seed,
-            Some(Seed::Drawn(seed)) => recorded.unwrap_or(seed),
-            None => recorded.unwrap_or(Setup::default().seed),
-        }
+/// The setup of these parts, unless they contradict each other. A start board sets the size, and else the rules do.
+pub fn checked_setup(rules: Rules, size: Option<Size>, start: Option<Position>, seed: u64) -> Result<Setup> {
+    let Some(start) = start else { return Ok(Setup::new(rules, size.unwrap_or(rules.default_size()), seed)) };
+    if let Some(size) = size.filter(|&size| size != start.size()) {
+        refuse!("the start board is {} and the size is {size}; leave the size out", start.size());
     }
-}
-
-/// A setup as a user gives it, with any part left out.
-#[derive(Clone, Debug, Default)]
-pub struct SetupRequest {
-    /// The rules.
-    pub rules: Option<Rules>,
-    /// The size. A start board sets it, and else the rules do.
-    pub size: Option<Size>,
-    /// The text of a start board.
-    pub start: Option<String>,
-    /// The seed.
-    pub seed: Option<Seed>,
-    /// The chance of the rare tile.
-    pub chances: Option<SpawnChances>,
-}
-
-impl SetupRequest {
-    /// The setup, with `recorded` in place of the defaults.
-    pub fn resolve(&self, recorded: Option<Setup>) -> Result<Setup> {
-        let rules = self.rules.unwrap_or(recorded.unwrap_or_default().rules);
-        let size = self.size.or(recorded.filter(|_| self.start.is_none()).map(|setup| setup.size));
-        let seed = Seed::resolve(self.seed, recorded.map(|setup| setup.seed));
-        let chances = self.chances.unwrap_or(recorded.unwrap_or_default().chances);
-        let Some(text) = self.start.clone().or_else(|| Some(recorded?.start?.to_string())) else {
-            return Ok(Setup::new(rules, size.unwrap_or(rules.default_size()), seed).with_chances(chances));
-        };
-        let start = Position::parse(&text, rules).map_err(|error| error.at("the start board"))?;
-        if let Some(size) = size.filter(|&size| size != start.size()) {
-            refuse!("the start board is {} and the size is {size}; leave the size out", start.size());
-        }
-        if start.max_tile() == 0 {
-            refuse!(
-                "the start board has no tile, so no move is legal; leave it out to start with two spawns"
-            );
-        }
-        Ok(Setup::starting_from(start, seed).with_chances(chances))
+    if start.max_tile() == 0 {
+        refuse!("the start board has no tile, so no move is legal; leave it out to start with two spawns");
     }
+    Ok(Setup::starting_from(start, seed))
 }
 
 #[derive(Serialize, Deserialize)]
 struct WrittenSetup {
-    #[serde(with = "as_text")]
+    #[serde(with = "AsText")]
     rules: Rules,
-    #[serde(with = "as_text")]
+    #[serde(with = "AsText")]
     size: Size,
-    #[serde(with = "as_text")]
+    #[serde(with = "AsText")]
     seed: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<String>,
-    #[serde(default, with = "as_text", skip_serializing_if = "SpawnChances::is_usual")]
+    #[serde(default, with = "AsText", skip_serializing_if = "SpawnChances::is_usual")]
     rare_chance: SpawnChances,
 }
 
@@ -145,13 +99,8 @@ impl TryFrom<WrittenSetup> for Setup {
     type Error = Error;
 
     fn try_from(WrittenSetup { rules, size, seed, start, rare_chance }: WrittenSetup) -> Result<Self> {
-        SetupRequest {
-            rules: Some(rules),
-            size: Some(size),
-            start,
-            seed: Some(Seed::Fixed(seed)),
-            chances: Some(rare_chance),
-        }
-        .resolve(None)
+        let start = start.map(|text| Position::parse(&text, rules)).transpose();
+        let start = start.map_err(|error| error.at("the start board"))?;
+        Ok(checked_setup(rules, Some(size), start, seed)?.with_chances(rare_chance))
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::stream::scale;
 use crate::text::quoted;
-use crate::{Board, Error, Result, Spawn, refuse};
+use crate::{Error, Result, refuse};
 
 /// One spawn in ten is the rare tile, unless a game says otherwise.
 pub const SPAWN_CHANCES: SpawnChances = SpawnChances { rare: 1, total: 10 };
@@ -48,24 +48,6 @@ impl SpawnChances {
     #[inline(always)]
     pub fn is_usual(&self) -> bool {
         *self == SPAWN_CHANCES
-    }
-
-    /// The spawn that a random word stands for under the seed contract. `None` on a full board.
-    #[inline]
-    pub fn spawn_for(self, board: &impl Board, word: u32) -> Option<Spawn> {
-        let mut empty = board.empty_cells();
-        let (code, place) = self.draw(word, empty.len());
-        Some(Spawn { cell: empty.nth(place)?, code })
-    }
-
-    /// A board with the spawn that a random word stands for. A full board stays as it is.
-    #[inline]
-    pub fn spawned<B: Board>(self, board: &B, word: u32) -> B {
-        if self.is_usual() {
-            // The bitboard has a faster way.
-            return board.spawned(word);
-        }
-        self.spawn_for(board, word).map_or(*board, |spawn| board.with_code(spawn.cell, spawn.code))
     }
 
     /// The spawn that a random word stands for under the seed contract: its code, and its place

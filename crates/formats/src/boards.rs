@@ -1,9 +1,14 @@
 use std::io::{BufRead, BufReader, Read};
 
-use arena2048_core::notation::{MAX_LINE_BYTES, Notation, Reader};
-use arena2048_core::text::lines::{Ending, UnixLineEnds, read_line};
-use arena2048_core::text::{decode, reword};
-use arena2048_core::{Error, Position, Result, Rules, refuse};
+use arena2048_core::notation::Notation;
+use arena2048_core::{Error, Position, Result, Rules, refuse, reword};
+
+use crate::decode::decode;
+use crate::lines::{Ending, read_line};
+use crate::paste::Reader;
+
+/// A file whose lines end in `\r` alone comes in one piece, of at most this size.
+const MAX_BYTES_WITHOUT_LINE_FEED: usize = 16 << 20;
 
 /// The boards of a text, each as soon as its last line has come. An error is the last item.
 pub fn read_boards(
@@ -11,8 +16,8 @@ pub fn read_boards(
     notation: Notation,
     rules: Rules,
 ) -> impl Iterator<Item = Result<Position>> + Send {
-    let mut input = BufReader::with_capacity(1 << 16, UnixLineEnds::new(decode(input)));
-    let mut reader = notation.reader(rules);
+    let mut input = BufReader::with_capacity(1 << 16, decode(input));
+    let mut reader = Reader::new(notation, rules);
     let mut line = Vec::new();
     let mut has_more = true;
     let boards_of_next_line = move || {
@@ -37,12 +42,18 @@ pub fn read_start_boards(
 }
 
 fn feed_line(input: &mut impl BufRead, line: &mut Vec<u8>, reader: &mut Reader) -> Result<Ending> {
-    let ending = read_line(input, line, MAX_LINE_BYTES)
+    let ending = read_line(input, line, MAX_BYTES_WITHOUT_LINE_FEED)
         .map_err(|error| Error::input(format!("cannot read: {error}")))?;
     if line.contains(&0) {
         refuse!("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8");
     }
-    reader.read_line(&String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(line)))?;
+    if ending == Ending::TooLong {
+        refuse!(
+            "a line is over the limit of {} MiB; write one board a line",
+            MAX_BYTES_WITHOUT_LINE_FEED >> 20
+        );
+    }
+    reader.read_lines(&String::from_utf8_lossy(line))?;
     if ending != Ending::LineEnd {
         reader.finish()?;
     }

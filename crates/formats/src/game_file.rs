@@ -1,11 +1,11 @@
 //! Tells which kind of game a file holds.
 
-use std::io::Read;
+use std::cmp::Reverse;
+use std::io;
 
-use arena2048_core::text::decode_assuming;
 use arena2048_core::{Error, Result, message, refuse, setting};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use crate::decode::decode;
 use crate::replay::{ReadReplay, Replay};
 use crate::saved_game::SavedGame;
 use crate::{next, verse};
@@ -16,48 +16,39 @@ pub const MAX_GAME_FILE_BYTES: u64 = 64 << 20;
 const FORMATS: &str = "the formats that are read are a saved game (JSON), a 2048verse replay (which starts like \
                        `4x4-1_` or `replay_`) and a 2048next replay (`REPLAY_v1RPL_B64_`)";
 
-/// 2048verse writes Latin-1, and its replays are passed on in the others, with nothing to say which.
-/// A wrong encoding soon makes an illegal move, so the moves decide.
-const ENCODINGS: [&Encoding; 4] = [UTF_8, WINDOWS_1252, UTF_16LE, UTF_16BE];
-
 /// Reads a saved game, or a replay of 2048verse or 2048next, as far as its moves are sound.
 pub fn read_replay(file: &[u8]) -> Result<ReadReplay> {
-    let mut furthest: Option<Result<ReadReplay>> = None;
-    for text in texts(file).chain([verse::from_code_page_850(file)]) {
-        if is_json(&text) {
-            let saved = parse_saved_game(&text)?;
-            return Ok(Replay::of_actions(&saved.setup, saved.game, &saved.actions));
-        }
-        for read in next::read(&text).into_iter().chain(verse::readings(&text)) {
-            let moves = |read: &Result<ReadReplay>| Some(read.as_ref().ok()?.replay.moves());
-            if read.as_ref().is_ok_and(|read| read.fault.is_none()) {
-                return read;
-            }
-            if furthest.as_ref().is_none_or(|furthest| moves(&read) > moves(furthest)) {
-                furthest = Some(read);
-            }
-        }
+    let text = text_of(file)?;
+    if is_json(&text) {
+        let saved = parse_saved_game(&text)?;
+        return Ok(Replay::of_actions(&saved.setup, saved.game, &saved.actions));
     }
-    furthest.unwrap_or_else(|| refuse!("this is no game; {FORMATS}"))
+    // The start of 2048verse's older form can be read in several ways, and the moves decide.
+    let readings = next::read(&text).into_iter().chain(verse::readings(&text));
+    let extent = |read: &Result<ReadReplay>| {
+        read.as_ref().ok().map(|read| if read.fault.is_none() { usize::MAX } else { read.replay.moves() })
+    };
+    readings.min_by_key(|read| Reverse(extent(read))).unwrap_or_else(|| refuse!("this is no game; {FORMATS}"))
 }
 
 /// Reads a game that can be played on.
 pub fn read_saved_game(file: &[u8]) -> Result<SavedGame> {
-    match texts(file).find(|text| is_json(text)) {
-        Some(text) => parse_saved_game(&text),
-        None => refuse!(
+    let text = text_of(file)?;
+    if !is_json(&text) {
+        refuse!(
             "this is no saved game; another program's replay has no seed to go on from, so it can only be replayed"
-        ),
+        );
     }
+    parse_saved_game(&text)
 }
 
-fn texts(file: &[u8]) -> impl Iterator<Item = String> {
-    ENCODINGS.into_iter().filter_map(move |encoding| {
-        let mut text = String::new();
-        decode_assuming(file, Some(encoding)).read_to_string(&mut text).ok()?;
-        // UTF-16 that is taken for single bytes is full of NULs.
-        (!text.chars().take(2).any(|character| character == '\0')).then_some(text)
-    })
+/// A game file is Unicode text, or a replay in the bytes that 2048verse itself writes.
+fn text_of(file: &[u8]) -> Result<String> {
+    let text = io::read_to_string(decode(file)).unwrap_or_else(|_| verse::text_of(file));
+    if text.chars().take(2).any(|character| character == '\0') {
+        refuse!("this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8");
+    }
+    Ok(text)
 }
 
 fn is_json(text: &str) -> bool {

@@ -5,7 +5,7 @@ use arena2048_core::{Board, Error, Move, Position, Result, Rules, Size, Spawn, S
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use crate::replay::{ReadReplay, Replay, Step};
+use crate::replay::{ReadReplay, RecordedMove, Replay};
 
 const PREFIX: &str = "REPLAY_v1RPL_B64_";
 const MAGIC: &[u8] = b"RPL1";
@@ -74,7 +74,7 @@ struct Records {
     /// The first whole board.
     board: Option<Position>,
     chances: SpawnChances,
-    steps: Vec<Step>,
+    steps: Vec<RecordedMove>,
 }
 
 struct Input<'a>(&'a [u8]);
@@ -114,7 +114,8 @@ impl<'a> Input<'a> {
             match self.byte()? {
                 step @ ..UNDO_ONE => {
                     let direction = Move::ALL[usize::from(step & 3)];
-                    steps.push(Step::new(direction, spawn(u64::from(step >> 2 & 15), step & 64 != 0)));
+                    steps
+                        .push(RecordedMove::new(direction, spawn(u64::from(step >> 2 & 15), step & 64 != 0)));
                     self.skip_time()?;
                 }
                 WIDE_MOVE => steps.push(self.wide_move()?),
@@ -144,14 +145,14 @@ impl<'a> Input<'a> {
         Ok((0..size.cells()).fold(empty, |board, cell| board.with_code(cell, code(cell))))
     }
 
-    fn wide_move(&mut self) -> Result<Step> {
+    fn wide_move(&mut self) -> Result<RecordedMove> {
         let Some(&direction) = Move::ALL.get(usize::from(self.byte()?)) else {
             refuse!("the game has diagonal moves, which cannot be replayed")
         };
         let cell = self.number()?;
         let is_four = self.byte()? == 1;
         self.skip_time()?;
-        Ok(Step::new(direction, spawn(cell, is_four)))
+        Ok(RecordedMove::new(direction, spawn(cell, is_four)))
     }
 
     /// Returns the chance of a 4, if the extension tells it.

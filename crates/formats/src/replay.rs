@@ -9,14 +9,14 @@ use crate::actions::play_actions;
 #[derive(Clone, Debug)]
 pub struct Replay {
     start: Position,
-    steps: Vec<Step>,
+    steps: Vec<RecordedMove>,
     end: Position,
     chances: SpawnChances,
 }
 
 /// A push and its spawn. It is kept small, since a replay may have millions.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Step {
+pub(crate) struct RecordedMove {
     direction: Move,
     cell: u8,
     code: u8,
@@ -42,7 +42,7 @@ pub struct ReadReplay {
     pub fault: Option<Error>,
 }
 
-impl Step {
+impl RecordedMove {
     pub fn new(direction: Move, spawn: Spawn) -> Self {
         Self { direction, cell: spawn.cell.try_into().unwrap_or(u8::MAX), code: spawn.code }
     }
@@ -61,7 +61,7 @@ impl Replay {
             let board = *game.turn().board();
             let mut empty_before_spawn = replay.end.pushed(direction).after.empty_cells();
             if let Some(cell) = empty_before_spawn.find(|&cell| board.code(cell) != 0) {
-                replay.steps.push(Step::new(direction, Spawn { cell, code: board.code(cell) }));
+                replay.steps.push(RecordedMove::new(direction, Spawn { cell, code: board.code(cell) }));
             }
             replay.end = board;
         });
@@ -74,7 +74,7 @@ impl Replay {
         mut start: Position,
         chances: SpawnChances,
         start_tiles: impl IntoIterator<Item = Result<Spawn>>,
-        steps: impl IntoIterator<Item = Result<Step>>,
+        steps: impl IntoIterator<Item = Result<RecordedMove>>,
     ) -> Result<ReadReplay> {
         for (spawn, number) in start_tiles.into_iter().zip(1..) {
             let placed = spawn.and_then(|spawn| with_spawn(&start, spawn));
@@ -87,7 +87,7 @@ impl Replay {
     }
 
     /// Adds a move, if it is legal and its spawn has room.
-    fn add(&mut self, step: Step) -> Result<()> {
+    fn add(&mut self, step: RecordedMove) -> Result<()> {
         let Some(push) = self.end.push(step.direction) else {
             refuse!("{} is illegal on {}", step.direction, self.end)
         };

@@ -3,7 +3,7 @@ use arena2048_core::{Error, Result, Setup, refuse};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// Format 2 adds `rare_chance`. A game without one is saved in format 1, which older releases read too.
+/// Format 2 adds `rare_chance`.
 const FORMAT: u64 = 2;
 
 /// A saved game. The seed and the moves fix everything, the spawns to come too.
@@ -22,7 +22,7 @@ pub struct SavedGame {
 impl SavedGame {
     /// The game with this index after these moves.
     pub fn new(setup: Setup, game: u64, actions: String) -> Self {
-        Self { format: if setup.chances().is_usual() { 1 } else { FORMAT }, setup, game, actions }
+        Self { format: FORMAT, setup, game, actions }
     }
 
     /// `None` for JSON of another kind.

@@ -3,14 +3,14 @@
 
 use arena2048_core::text::quoted;
 use arena2048_core::{Error, Move, Position, Result, Rules, Size, Spawn, SpawnChances, refuse};
+use encoding_rs::WINDOWS_1252;
+use oem_cp::code_table::DECODING_TABLE_CP850;
+use oem_cp::decode_string_complete_table;
 
-use crate::replay::{ReadReplay, Replay, Step};
+use crate::replay::{ReadReplay, RecordedMove, Replay};
 
-/// Bytes 0x80 to 0xA0 of code page 850: the older form's values 95 to 127.
-const CODE_PAGE_850: [char; 33] = [
-    'Ç', 'ü', 'é', 'â', 'ä', 'à', 'å', 'ç', 'ê', 'ë', 'è', 'ï', 'î', 'ì', 'Ä', 'Å', 'É', 'æ', 'Æ', 'ô', 'ö',
-    'ò', 'û', 'ù', 'ÿ', 'Ö', 'Ü', 'ø', '£', 'Ø', '×', 'ƒ', 'á',
-];
+/// The older form's values from 95 up are the bytes from 0x80 to this one, in code page 850.
+const LAST_OLDER_BYTE: u8 = 0xA0;
 /// Any text that starts with "replay" would be a damaged replay. After this many legal moves it is one.
 const MOVES_THAT_PROVE_A_REPLAY: usize = 8;
 
@@ -22,13 +22,13 @@ struct Record {
     tile: usize,
 }
 
-/// The older form as its own bytes have it.
-pub fn from_code_page_850(bytes: &[u8]) -> String {
-    let character = |&byte: &u8| match byte.checked_sub(0x80) {
-        None => char::from(byte),
-        Some(index) => CODE_PAGE_850.get(usize::from(index)).copied().unwrap_or(char::REPLACEMENT_CHARACTER),
-    };
-    bytes.iter().map(character).collect()
+/// The characters of a replay with one byte each: code page 850 for the older form, and else Latin-1.
+pub fn text_of(bytes: &[u8]) -> String {
+    if bytes.starts_with(b"replay") && bytes.iter().all(|&byte| byte <= LAST_OLDER_BYTE) {
+        decode_string_complete_table(bytes, &DECODING_TABLE_CP850)
+    } else {
+        WINDOWS_1252.decode(bytes).0.into()
+    }
 }
 
 /// Each way to read a text as a replay, the likeliest first. There is none if it is no replay.
@@ -91,7 +91,10 @@ fn current_record(characters: [Option<char>; 3]) -> Result<Record> {
 }
 
 fn older_record(character: char) -> Result<Record> {
-    let number = match CODE_PAGE_850.iter().position(|&known| known == character) {
+    let number = match DECODING_TABLE_CP850[..=usize::from(LAST_OLDER_BYTE - 0x80)]
+        .iter()
+        .position(|&known| known == character)
+    {
         Some(index) => 95 + index,
         None if matches!(character, ' '..='~') => character as usize - ' ' as usize,
         None => return Err(foreign(character)),
@@ -128,7 +131,7 @@ fn play(size: Size, mut records: impl Iterator<Item = Result<Record>>) -> Result
     });
     let step = |record: Result<Record>| {
         let record = record?;
-        Ok(Step::new(record.direction, record.spawn(size)?))
+        Ok(RecordedMove::new(record.direction, record.spawn(size)?))
     };
     Replay::of_records(
         Position::empty(Rules::Doubling, size),

@@ -54,7 +54,6 @@ fn saved_again(text: &str) -> Vec<Vec<u8>> {
         encoding_rs::WINDOWS_1252.encode(text).0.into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ]
 }
 
@@ -63,6 +62,12 @@ fn ending(file: &[u8]) -> (usize, u64, String) {
     assert_eq!(reading.fault, None);
     let last = reading.replay.frames().last().unwrap();
     (reading.replay.moves(), last.score, last.board.to_string())
+}
+
+#[test]
+fn utf_16_without_a_byte_order_mark_is_named() {
+    let file: Vec<u8> = current("4x4", &game("4x4").0).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(read_replay(&file).err().unwrap().to_string().contains("UTF-16 without a byte-order mark"));
 }
 
 #[test]
@@ -161,7 +166,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), cases: 4000, failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_damage_gives_a_sound_game_or_one_line(kind in 0..9usize, changes in prop::collection::vec(any::<(usize, u8)>(), 0..3), cut: usize) {
+    fn any_damage_gives_a_sound_game_or_one_line(kind in 0..8usize, changes in prop::collection::vec(any::<(usize, u8)>(), 0..3), cut: usize) {
         let (records, _) = game("3x3");
         let others = [older("replay_3x3", &records), include_bytes!("../../../fixtures/format-1.game.json").to_vec()];
         let mut file = saved_again(&current("3x3", &records)).into_iter().chain(others).nth(kind).unwrap();

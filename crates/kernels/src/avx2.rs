@@ -4,7 +4,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::vector::{Kernel, Vector, intrinsics};
+use crate::kernel::Kernel;
+use crate::vector::{Vector, intrinsics};
 
 pub fn is_supported() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")

@@ -3,7 +3,8 @@ use std::fmt;
 use arena2048_core::text::quoted;
 use arena2048_core::{Result, refuse};
 
-use crate::vector::{Kernel, Vector};
+use crate::kernel::Kernel;
+use crate::vector::Vector;
 
 /// An instruction set that this CPU has. Every back end gives the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

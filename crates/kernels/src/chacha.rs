@@ -3,7 +3,8 @@
 use arena2048_core::Key;
 
 use crate::backend::Backend;
-use crate::vector::{Kernel, MAX_LANES, Vector, Words};
+use crate::kernel::Kernel;
+use crate::vector::{MAX_LANES, Vector, Words};
 
 /// The words in one block of a stream.
 pub const BLOCK_WORDS: usize = 16;

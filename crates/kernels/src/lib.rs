@@ -1,4 +1,4 @@
-//! Vector kernels and their run-time dispatch. The only crate with `unsafe`.
+//! How work meets the machine: vector kernels and their dispatch, mapped memory, and threads. The only crate with `unsafe`.
 //!
 //! Each kernel is written once, over a small vector trait. A thin file implements that trait for
 //! each instruction set, and `portable` implements it in safe Rust for any CPU.
@@ -12,6 +12,7 @@ mod avx512;
 mod backend;
 mod boards;
 mod chacha;
+mod kernel;
 #[cfg_attr(target_family = "wasm", path = "mapped_wasm.rs")]
 mod mapped;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
@@ -31,6 +32,7 @@ mod steps;
 mod tuples;
 mod vector;
 mod view_tuples;
+mod work;
 
 pub use backend::Backend;
 pub use chacha::random_words_checksum;
@@ -41,3 +43,4 @@ pub use prefetch::{prefetch, prefetch_far};
 pub use steps::Steps;
 pub use tuples::{Tuples, slot_of};
 pub use view_tuples::{View, ViewTuples};
+pub use work::{News, Work, no_thread, read_ahead};

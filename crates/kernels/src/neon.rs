@@ -4,7 +4,8 @@ use std::arch::aarch64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use crate::vector::{Kernel, Vector, intrinsics};
+use crate::kernel::Kernel;
+use crate::vector::{Vector, intrinsics};
 
 pub fn is_supported() -> bool {
     std::arch::is_aarch64_feature_detected!("neon")

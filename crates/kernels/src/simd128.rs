@@ -5,7 +5,8 @@ use std::arch::wasm32::*;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::vector::{Kernel, Vector, intrinsics};
+use crate::kernel::Kernel;
+use crate::vector::{Vector, intrinsics};
 
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Simd128>()

@@ -3,7 +3,10 @@
 //! A slot is a sum with one term for each cell. Adding rows of terms is far quicker than imitating a
 //! byte shuffle, and compilers do several of those additions at once.
 
-use crate::tuples::TUPLES_PER_GROUP;
+use crate::vector::MAX_LANES;
+
+/// A tuple's slot is a word, which takes four byte lanes.
+pub const TUPLES_PER_GROUP: usize = MAX_LANES / 4;
 
 type Row = [u32; TUPLES_PER_GROUP];
 

@@ -4,8 +4,9 @@ use arena2048_core::SPAWN_CHANCES;
 
 use crate::backend::Backend;
 use crate::boards::{Boards, NO_MOVE};
+use crate::kernel::Kernel;
 use crate::points::{DIGIT_BITS, MAX_COUNTED_CODE, quarter_points};
-use crate::vector::{Kernel, Vector, Words};
+use crate::vector::{Vector, Words};
 
 /// Slices with one entry for each board.
 pub struct Steps<'a> {

@@ -3,11 +3,9 @@
 use arena2048_core::Bitboard;
 
 use crate::backend::Backend;
-use crate::slot_terms::SlotTerms;
-use crate::vector::{Kernel, MAX_LANES, Vector};
-
-/// A tuple's slot is a word, which takes four byte lanes.
-pub(crate) const TUPLES_PER_GROUP: usize = MAX_LANES / 4;
+use crate::kernel::Kernel;
+use crate::slot_terms::{SlotTerms, TUPLES_PER_GROUP};
+use crate::vector::{MAX_LANES, Vector};
 
 /// The slot, within its table, of the weight whose cells' codes are the hexadecimal digits of `index`.
 ///

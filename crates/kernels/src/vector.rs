@@ -3,24 +3,8 @@
 //! Code over this trait is `#[inline(always)]` and has no closures, because only code that is
 //! inlined into a back end's entry point is compiled with that back end's instructions.
 
-use crate::portable::Portable;
-
 /// The most byte lanes that a vector has.
 pub const MAX_LANES: usize = 64;
-
-/// Work that is written once for every vector type.
-pub trait Kernel: Sized {
-    type Output;
-
-    /// Implementations are `#[inline(always)]`, for the reason at the top of this file.
-    fn run<V: Vector>(self) -> Self::Output;
-
-    /// The same work on a CPU without vectors. A kernel may have a faster way than to imitate them.
-    #[inline(always)]
-    fn run_scalar(self) -> Self::Output {
-        self.run::<Portable>()
-    }
-}
 
 /// A register, seen as bytes or as little-endian 32-bit words.
 pub trait Vector: bytemuck::Pod {

@@ -6,9 +6,10 @@
 use arena2048_core::Bitboard;
 
 use crate::backend::Backend;
-use crate::slot_terms::SlotTerms;
-use crate::tuples::{TUPLES_PER_GROUP, load};
-use crate::vector::{Kernel, MAX_LANES, Vector};
+use crate::kernel::Kernel;
+use crate::slot_terms::{SlotTerms, TUPLES_PER_GROUP};
+use crate::tuples::load;
+use crate::vector::{MAX_LANES, Vector};
 
 /// How a network sees the tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, WideBoard};
-use arena2048_search::{Evaluator, MoveValues, SearchBoard, Unit, plain_look_ahead};
+use arena2048_search::{
+    Evaluator, MAX_CODE, MoveValues, SearchBoard, Unit, clamped, downgraded, plain_look_ahead,
+};
 
 use crate::afterstates::Afterstates;
-use crate::large_tiles::{MAX_CODE, clamped, downgraded};
 use crate::layout::Reward;
 use crate::leaves::Leaves;
 use crate::lookup::WeightLookup;
@@ -100,6 +101,8 @@ impl NetworkEvaluator {
 }
 
 impl Evaluator for NetworkEvaluator {
+    const DEPENDS_ON_ROOT: bool = false;
+
     fn unit(&self) -> Unit {
         // A root that is too large is halved, or where it has no gap to halve into, is one that the network hardly knows.
         let has_points = !self.is_root_too_large && self.lookup.network().layout().reward == Reward::Points;
@@ -108,6 +111,11 @@ impl Evaluator for NetworkEvaluator {
 
     fn value(&mut self, after: &impl SearchBoard) -> i64 {
         self.lookup.values(&[after.as_bitboard().unwrap_or_else(|| clamped(after))])[0]
+    }
+
+    #[inline]
+    fn values(&mut self, boards: &[Bitboard], values: &mut [i64]) {
+        values.copy_from_slice(self.lookup.values(boards));
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use arena2048_core::text::{as_text, printable};
+use arena2048_core::text::{AsText, printable};
 use arena2048_core::{Error, Result, Rules, refuse};
 use arena2048_kernels::Mapped;
 use flate2::Compression;
@@ -33,7 +33,7 @@ const MAX_EXPANSION: usize = 1032;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
-    #[serde(with = "as_text")]
+    #[serde(with = "AsText")]
     rules: Rules,
     #[serde(flatten)]
     layout: Layout,

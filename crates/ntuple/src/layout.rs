@@ -1,6 +1,6 @@
 //! All about a network but its weights.
 
-use arena2048_core::text::as_text;
+use arena2048_core::text::AsText;
 use arena2048_core::{Bitboard, Error, Result, refuse};
 use arena2048_kernels::{Backend, Tuples, ViewTuples};
 use arena2048_storage::available_memory;
@@ -35,13 +35,13 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     /// Each has a table in each stage.
-    #[serde(with = "as_text")]
+    #[serde(with = "AsText")]
     pub patterns: Patterns,
     /// Where the tables are read.
     #[serde(default, skip_serializing_if = "is_default")]
     pub symmetries: Symmetries,
     /// The stages follow each other.
-    #[serde(default, with = "as_text", skip_serializing_if = "is_default")]
+    #[serde(default, with = "AsText", skip_serializing_if = "is_default")]
     pub stages: Stages,
     /// What the values mean.
     #[serde(default, skip_serializing_if = "is_default")]

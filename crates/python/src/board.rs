@@ -1,8 +1,8 @@
 //! A board, and an agent's view of boards.
 
+use arena2048_agents::Advisors;
 use arena2048_core::{Board, Move, Size, notation};
 use arena2048_runner::analysis;
-use arena2048_session::Advisors;
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -17,7 +17,7 @@ pub struct Position(arena2048_core::Position);
 impl Position {
     #[new]
     fn new(text: &str, notation: &str, rules: &str) -> PyResult<Self> {
-        let read = || notation::read_one(text, notation.parse()?, rules.parse()?);
+        let read = || arena2048_formats::paste::read_one(text, notation.parse()?, rules.parse()?);
         read().map(Self).map_err(raise)
     }
 
@@ -48,7 +48,7 @@ impl Position {
 }
 
 #[pyclass(frozen)]
-pub struct Analyzer(arena2048_session::Analyzer);
+pub struct Analyzer(arena2048_agents::Analyzer);
 
 #[pymethods]
 impl Analyzer {

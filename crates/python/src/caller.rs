@@ -10,7 +10,7 @@ use std::time::Duration;
 use arena2048_agents::{AgentFactory, NoMove, Player};
 use arena2048_core::text::{Wording, counted, quoted};
 use arena2048_core::{Board, Error, Move, Result, Size, Stop, Turn};
-use arena2048_runner::pool::no_thread;
+use arena2048_kernels::no_thread;
 use arena2048_runner::{Event, Harness};
 use numpy::{PyArray1, PyArrayMethods};
 use parking_lot::Mutex;

@@ -1,19 +1,109 @@
-//! The command line, and those of its commands that the package offers as functions.
+//! The command line, and `train`, `tune` and `solve`. Those take their settings as JSON, and return JSON.
 
 use std::ffi::OsString;
 
+use arena2048_core::{Result, setting};
+use arena2048_formats::paste::read_board;
+use arena2048_runner::tune::{KeyRange, Tuning};
+use arena2048_runner::{Event, Harness};
+use arena2048_tables::SolveRequest;
+use arena2048_train::{SettingsRequest, Training, TrainingRequest};
 use pyo3::prelude::*;
+use serde::Serialize;
 
 use crate::caller::with_harness;
+use crate::results::{json, raise};
+use crate::settings::Settings;
 
 /// Runs the program, and returns its exit status.
 #[pyfunction]
 pub fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| arena2048_commands::main(arguments))
+    py.detach(|| arena2048_cli::main(arguments))
 }
 
-/// The JSON of `train`, `tune` or `solve`.
 #[pyfunction]
-pub fn call(py: Python<'_>, arguments: Vec<OsString>, threads: Option<usize>) -> PyResult<String> {
-    with_harness(py, threads, |harness| arena2048_commands::call(arguments, harness.clone()))
+pub fn train(py: Python<'_>, settings: &str) -> PyResult<String> {
+    carry_out(py, settings, |given, harness| {
+        let settings = SettingsRequest {
+            recipe: given.parsed("recipe")?,
+            net: given.parsed("net")?,
+            stages: given.parsed("stages")?,
+            reward: given.parsed("reward")?,
+            horizon: given.get("horizon")?,
+            hazard_bonus: given.get("hazard_bonus")?,
+            corner_moves: given.get("corner_moves")?,
+            method: given.parsed("method")?,
+            lambda: given.get("lambda_")?,
+            rate: given.get("rate")?,
+            anneal: given.get("anneal")?,
+            init: given.get("init")?,
+            restarts: given.get("restarts")?,
+            seed: given.seed(),
+            ..SettingsRequest::default()
+        };
+        let request = TrainingRequest {
+            settings,
+            episodes: given.get("episodes")?,
+            moves: given.get("moves")?,
+            minutes: given.get("minutes")?,
+            from: given.get("from_")?,
+            starts: given.get("starts")?,
+            out: given.get("out")?,
+            resume: given.get("resume")?,
+            checkpoint_every: given.get("checkpoint_every")?,
+        };
+        Training::new(request, arena2048_report::learning_curve)?.run(&harness.work())
+    })
+}
+
+/// Each range is a key with its lowest and its highest value, and whether its values are whole numbers.
+#[pyfunction]
+pub fn tune(
+    py: Python<'_>,
+    agent: &str,
+    ranges: Vec<(String, f64, f64, bool)>,
+    settings: &str,
+) -> PyResult<String> {
+    carry_out(py, settings, |given, harness| {
+        let ranges =
+            ranges.iter().map(|&(ref key, low, high, is_whole)| KeyRange::new(key, low, high, is_whole));
+        let ranges = &ranges.collect::<Result<Vec<_>>>().map_err(|error| error.at(setting("range")))?;
+        let mut harness = harness.clone();
+        let (plan, _) = given.request()?.resolve(&mut harness, None)?;
+        let tuned =
+            Tuning { agent, ranges, plan: &plan, held_out_games: given.get("held_out")? }.run(&harness)?;
+        if let Err(error) = &tuned.held_out {
+            // An exception has no room for what was found so far.
+            harness.report(Event::Notice(arena2048_report::tuning(&tuned).trim_end()));
+            return Err(error.clone());
+        }
+        Ok(tuned)
+    })
+}
+
+#[pyfunction]
+pub fn solve(py: Python<'_>, settings: &str) -> PyResult<String> {
+    carry_out(py, settings, |given, harness| {
+        let rules = given.parsed("rules")?.unwrap_or_default();
+        let start = given.get::<Option<String>>("start")?.map(|text| read_board(&text, rules)).transpose();
+        let request = SolveRequest {
+            size: given.parsed("size")?,
+            rules,
+            rare_chance: given.parsed("rare_chance")?.unwrap_or_default(),
+            goals: given.get("goal")?,
+            formation: given.parsed("formation")?,
+            start: start.map_err(|error| error.at(setting("start")))?,
+            memory_limit: given.get("memory_limit")?,
+        };
+        request.solve(&harness.work())
+    })
+}
+
+fn carry_out<T: Serialize>(
+    py: Python<'_>,
+    settings: &str,
+    work: impl FnOnce(&Settings, &Harness) -> Result<T> + Send,
+) -> PyResult<String> {
+    let settings = Settings::parse(settings).map_err(raise)?;
+    with_harness(py, settings.get("threads").map_err(raise)?, |harness| Ok(json(&work(&settings, harness)?)))
 }

@@ -25,7 +25,7 @@ mod _native {
         afterstates::afterstates,
         board::{Analyzer, Position},
         cluster::ClusterRun,
-        commands::{call, main},
+        commands::{main, solve, train, tune},
         environments::Environments,
         one_hot::one_hot,
         stored::{games, load},

@@ -1,7 +1,7 @@
 //! Results and errors as Python gets them.
 
-use arena2048_core::text::{Setting, Wording, message_of};
-use arena2048_core::{Error, ErrorKind};
+use arena2048_core::text::{Setting, Wording};
+use arena2048_core::{Error, ErrorKind, message_of};
 use arena2048_runner::{Comparison, Summary};
 use pyo3::PyErr;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};

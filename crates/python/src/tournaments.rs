@@ -5,19 +5,16 @@ use std::path::PathBuf;
 
 use arena2048_agents::{AgentFactory, AssetSource};
 use arena2048_core::{Error, Result, Stop, refuse};
-use arena2048_runner::{
-    CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, Request, Side, read_roster, sweep,
-};
+use arena2048_runner::{CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, Side, read_roster, sweep};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::caller::{Caller, harness};
 use crate::cluster::ClusterRun;
 use crate::results::{Rendered, raise, rendered, rendered_comparison};
-use crate::settings::{self, setup_request};
+use crate::settings::Settings;
 
 /// The settings that are no part of the request.
 #[derive(Default, Deserialize)]
@@ -37,7 +34,7 @@ pub struct Tournament {
     agents: Vec<(Option<String>, Option<String>)>,
     /// By label.
     policies: BTreeMap<String, Py<PyAny>>,
-    settings: Value,
+    settings: Settings,
     /// Assets that came from another machine, by the paths that they have there.
     assets: BTreeMap<String, PyBackedBytes>,
     /// Those of the last run. While they live, their tables are not loaded again.
@@ -63,11 +60,6 @@ impl Prepared {
 }
 
 impl Tournament {
-    fn request(&self) -> Result<Request> {
-        let request = Request::deserialize(&self.settings).map_err(Error::input)?;
-        Ok(Request { setup: setup_request(&self.settings)?, ..request })
-    }
-
     /// The agents with those of a roster, after any sweep. A policy has an empty text.
     fn entries(&self, extras: &Extras) -> Result<Vec<Entry>> {
         let entry = |(label, text): &(Option<String>, Option<String>)| {
@@ -96,7 +88,8 @@ impl Tournament {
         let entries = self.entries(extras)?;
         let texts = entries.iter().map(Entry::label_and_spec);
         let stored: Vec<_> = texts.map(|(label, spec)| Side::stored(label, spec)).collect::<Result<_>>()?;
-        let (plan, config) = self.request()?.resolve(&mut harness, Side::plan_of(stored.iter().flatten()))?;
+        let (plan, config) =
+            self.settings.request()?.resolve(&mut harness, Side::plan_of(stored.iter().flatten()))?;
 
         let mut sides = Vec::new();
         for (entry, stored) in entries.iter().zip(stored) {
@@ -121,7 +114,7 @@ impl Tournament {
     ) -> PyResult<T> {
         let caller = Caller::new();
         let stop = Stop::default();
-        let extras = Extras::deserialize(&self.settings).map_err(|error| raise(Error::input(error)))?;
+        let extras = self.settings.fields::<Extras>().map_err(raise)?;
         let policies = self.policies.iter();
         let policies = policies
             .map(|(label, policy)| (&**label, caller.factory(policy.clone_ref(py), extras.batch_size)))
@@ -139,12 +132,12 @@ impl Tournament {
         settings: &str,
         assets: BTreeMap<String, PyBackedBytes>,
     ) -> PyResult<Self> {
-        let settings = settings::parse(settings).map_err(raise)?;
+        let settings = Settings::parse(settings).map_err(raise)?;
         Ok(Self { agents, policies, settings, assets, entrants: Mutex::default() })
     }
 
     fn default_agents(&self) -> PyResult<Vec<(String, String)>> {
-        self.request().and_then(|request| request.default_agents()).map_err(raise)
+        self.settings.request().and_then(|request| request.default_agents()).map_err(raise)
     }
 
     fn run(&self, py: Python<'_>) -> PyResult<Rendered> {

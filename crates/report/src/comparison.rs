@@ -1,7 +1,7 @@
 use arena2048_core::text::{Wording, counted, grouped, printable};
 use arena2048_core::{message, setting, switch};
-use arena2048_runner::{Comparison, Metric, Verdict};
-use arena2048_stats::MIN_PAIRS;
+use arena2048_runner::{Comparison, Metric};
+use arena2048_stats::{MIN_PAIRS, Verdict};
 
 use crate::figures::points;
 use crate::standings::{heading, leaderboard, notes, regrets};

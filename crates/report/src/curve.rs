@@ -1,15 +1,10 @@
-use arena2048_train::{CurvePoint, Progress, REACH_TILES, TestGames};
+use arena2048_formats::curve::{CurvePoint, REACH_TILES};
 use maud::html;
 
 use crate::chart::{Axis, Chart, Scale, Series, compact};
 
 /// The room of each chart in a picture of several.
 const PANEL: [usize; 2] = [520, 400];
-
-/// How a training has gone, as an SVG file.
-pub fn learning_curve(progress: &Progress) -> String {
-    by_test_games(&progress.tests)
-}
 
 /// The mean scores of several trainings, by their names, against their moves and their time, and
 /// against their episodes if some curve has only those.
@@ -40,30 +35,30 @@ fn logarithmic(title: &str) -> Axis {
     Axis::new(title, Scale::Log10, compact)
 }
 
-fn by_test_games(tests: &[TestGames]) -> String {
-    let mean_against = |x: Axis, at: fn(&TestGames) -> f64| {
-        let mut series =
-            Series::new("test games", tests.iter().map(|test| [at(test), test.mean_score]).collect());
-        series.intervals =
-            tests.iter().map(|test| [at(test), test.mean_score_ci95[0], test.mean_score_ci95[1]]).collect();
+/// How a training has gone, as an SVG file. Each of the hazards is a tile sum, the test games that came there,
+/// and those that died within the next 1024.
+pub fn learning_curve(points: &[CurvePoint], hazards: &[[u64; 3]]) -> String {
+    let mean_against = |x: Axis, at: fn(&CurvePoint) -> Option<f64>| {
+        let mean = |point| Some([at(point)?, point.mean_score]);
+        let interval =
+            |point: &CurvePoint| point.mean_score_ci95.and_then(|[low, high]| Some([at(point)?, low, high]));
+        let mut series = Series::new("test games", points.iter().filter_map(mean).collect());
+        series.intervals = points.iter().filter_map(interval).collect();
         Chart { x, y: linear("mean score"), series: vec![series] }
     };
-    let reach = |tile: u64| {
-        Series::new(
-            &tile.to_string(),
-            tests.iter().map(|test| [test.moves as f64, 100.0 * test.reach(tile)]).collect(),
-        )
+    let reach = |(index, tile): (usize, &u64)| {
+        let share = |point: &CurvePoint| Some([point.moves?, 100.0 * point.reach[index]?]);
+        Series::new(&tile.to_string(), points.iter().filter_map(share).collect())
     };
-    let hazards = tests.last().map(TestGames::hazards).unwrap_or_default();
     let hazard = |[sum, arrived, died]: [u64; 3]| [sum as f64, 100.0 * died as f64 / arrived.max(1) as f64];
-    let hazards = Series::new("the last test games", hazards.into_iter().map(hazard).collect());
+    let hazards = Series::new("the last test games", hazards.iter().copied().map(hazard).collect());
     let charts = [
-        mean_against(logarithmic("moves"), |test| test.moves as f64),
-        mean_against(linear("seconds"), |test| test.seconds),
+        mean_against(logarithmic("moves"), |point| point.moves),
+        mean_against(linear("seconds"), |point| point.seconds),
         Chart {
             x: logarithmic("moves"),
             y: linear("% of games that reach"),
-            series: REACH_TILES.map(reach).into(),
+            series: REACH_TILES.iter().enumerate().map(reach).collect(),
         },
         Chart {
             x: linear("sum of the tiles"),

@@ -1,10 +1,10 @@
 //! The tables of `analyze`, `replay --review` and `agents`.
 
-use arena2048_agents::AgentDef;
+use arena2048_agents::{AgentDef, Analysis};
 use arena2048_core::text::{counted, grouped, printable};
 use arena2048_core::{Board, Move};
 use arena2048_search::Unit;
-use arena2048_session::{Accuracy, Analysis, Review};
+use arena2048_session::{Accuracy, Review};
 
 use crate::text_table::TextTable;
 

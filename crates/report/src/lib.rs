@@ -1,4 +1,4 @@
-//! Results for people: terminal tables, CSV, Markdown and HTML. All render the same `Summary`.
+//! Results for people: terminal tables, CSV, Markdown, HTML and plots.
 
 mod chart;
 mod comparison;
@@ -9,15 +9,19 @@ mod html;
 mod paired;
 mod plots;
 mod reproduce;
+mod solved;
 mod spreadsheet;
 mod standings;
 mod text_table;
+mod tuning;
 
 pub use comparison::comparison;
 pub use curve::{learning_curve, learning_curves};
 pub use hints::{agents, analysis, review};
 pub use html::{html_page, html_tables, is_report};
 pub use plots::speed_plot;
+pub use solved::solved;
 pub use spreadsheet::csv;
 pub use standings::{markdown, table};
 pub use text_table::TextTable;
+pub use tuning::tuning;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use arena2048_core::{Key, Purpose, Result, Rules, Setup, Size};
 use arena2048_runner::store::StoredRun;
-use arena2048_runner::{CompareConfig, Entrant, Harness, Plan, Side, Verdict, compare};
-use arena2048_stats::{Moments, SequentialTest};
+use arena2048_runner::{CompareConfig, Entrant, Harness, Plan, Side, compare};
+use arena2048_stats::{Moments, SequentialTest, Verdict};
 use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -33,7 +33,7 @@ fn resampled(scores: &[f64], gain: f64, trial: u64) -> Trial {
     while test.verdict().is_none() {
         test.add(gain * draw(), draw());
     }
-    (test.verdict().into(), test.pairs())
+    (test.verdict().unwrap_or(Verdict::Undecided), test.pairs())
 }
 
 fn share(trials: &[Trial], verdicts: &[Verdict]) -> f64 {

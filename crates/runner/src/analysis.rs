@@ -1,18 +1,20 @@
 //! Analyzes many boards on all threads, with any agent, an outside bot too.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use arena2048_agents::catalog::BOT_NAME;
+use arena2048_agents::{Advisors, Analysis, Analyzer, LoadedAgents};
 use arena2048_core::{Position, Result, SpawnChances, Stop};
-use arena2048_formats::Replay;
-use arena2048_session::{Advisors, Analysis, Analyzer, Review, Verdict};
+use arena2048_kernels::read_ahead;
 
-use crate::entrant::Entrant;
-use crate::harness::{Event, Harness};
-use crate::{bot, pool};
+use crate::bot;
+use crate::entrants::entrant::Entrant;
+use crate::harness::Harness;
+use crate::play::pool;
 
 const BATCH_TIME: Duration = Duration::from_millis(5);
 const MAX_BATCH: usize = 256;
@@ -24,7 +26,8 @@ const BYTES_PER_BOARD: usize = 1024;
 /// An analyzer with this agent, or else with the default for each board.
 pub fn analyzer(agent: Option<&str>, seed: u64, chances: SpawnChances, harness: &Harness) -> Analyzer {
     let harness = Harness { defers_tables: true, ..harness.clone() };
-    Analyzer::new(agent, seed, chances, move |text, setup| Ok(Entrant::parse(text, setup, &harness)?.factory))
+    let agents = LoadedAgents::new(move |text, setup| Ok(Entrant::parse(text, setup, &harness)?.factory));
+    Analyzer::new(agent, seed, chances, agents)
 }
 
 /// Analyzes boards as they come. Each thread renders its own analyses, and `consume` gets those in
@@ -83,7 +86,7 @@ fn boards_in_batch_time(start: Instant, count: usize) -> usize {
 }
 
 /// Does some work on each board with the advisors of its thread, and hands the results to `consume` in order.
-fn map_in_order<B: Send + 'static, T: Send>(
+pub fn map_in_order<B: Send + 'static, T: Send>(
     analyzer: &Analyzer,
     harness: &Harness,
     boards: impl Iterator<Item = Result<B>> + Send + 'static,
@@ -92,7 +95,7 @@ fn map_in_order<B: Send + 'static, T: Send>(
 ) -> Result<()> {
     let context = &harness.child_context();
     let batch_size = &AtomicUsize::new(1);
-    let boards = pool::read_ahead(boards)?;
+    let boards = read_ahead(boards)?;
     let batches = std::iter::from_fn(move || next_batch(&boards, batch_size, &context.stop));
 
     let work = &work;
@@ -129,39 +132,4 @@ fn next_batch<T>(boards: &Receiver<T>, size: &AtomicUsize, stop: &Stop) -> Optio
             Err(_) => return None,
         }
     }
-}
-
-/// Reviews the moves of a replay with these indexes, and lists this many mistakes at most.
-pub fn review(
-    replay: &Replay,
-    moves: Range<usize>,
-    analyzer: &Analyzer,
-    harness: &Harness,
-    max_mistakes: usize,
-) -> Result<Review> {
-    let mut review = Review::new(max_mistakes);
-    let coverage = replay.frames().next().map(|first| analyzer.coverage(&first.board)).transpose()?.flatten();
-    // An agent with tables passes over the boards that none of them covers.
-    let frames = || {
-        let coverage = coverage.clone();
-        let numbered = replay.frames().zip(1..).skip(moves.start).take(moves.len());
-        numbered.filter(move |(frame, _)| {
-            coverage.as_ref().is_none_or(|table_for| table_for(&frame.board).is_ok())
-        })
-    };
-    let total = Some(frames().count() as u64);
-    let moves = frames().filter_map(|(frame, number)| Some(Ok((number, frame.board, frame.played?))));
-    let judge = |(number, board, played), advisors: &mut Advisors| {
-        Ok((number, played, Verdict::first(analyzer, &board, played, advisors)?))
-    };
-    map_in_order(analyzer, harness, moves, judge, |verdicts| {
-        for (number, played, verdict) in verdicts {
-            review.add(number, played, &verdict)?;
-        }
-        harness.report(Event::Progress { task: "review", done: review.accuracy().moves, total, detail: "" });
-        Ok(())
-    })?;
-    let mut advisors = Advisors::new(&harness.context);
-    while review.check_next(analyzer, &mut advisors)? {}
-    Ok(review)
 }

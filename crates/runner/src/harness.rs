@@ -6,7 +6,7 @@ use std::time::Duration;
 use arena2048_agents::{AssetSource, Failure, LoadContext, PlayContext};
 use arena2048_core::text::Message;
 use arena2048_core::{Result, Setup, refuse};
-use arena2048_kernels::Backend;
+use arena2048_kernels::{Backend, News, Work};
 
 const MAX_THREADS: usize = 1024;
 
@@ -93,18 +93,27 @@ impl Harness {
         (self.observer)(event);
     }
 
+    /// The part of it that solving and training need.
+    pub fn work(&self) -> Work {
+        let observer = self.observer.clone();
+        let pass_on = move |news: News<'_>| {
+            observer(match news {
+                News::Status(status) => Event::Status(status),
+                News::Notice(notice) => Event::Notice(notice),
+                News::Progress { task, done, total, detail } => Event::Progress { task, done, total, detail },
+            });
+        };
+        let PlayContext { backend, stop } = self.context.clone();
+        Work { threads: self.threads, backend, stop, observer: Arc::new(pass_on) }
+    }
+
     /// What built-in agents for this game are loaded with.
     pub fn load_context(&self, setup: &Setup) -> LoadContext {
-        let [for_status, for_notices] = [(); 2].map(|()| self.observer.clone());
         LoadContext {
             rules: setup.rules(),
             size: setup.size(),
             chances: setup.chances(),
-            threads: self.threads,
-            stop: self.context.stop.clone(),
-            status: Arc::new(move |status: &str| for_status(Event::Status(status))),
-            notice: Arc::new(move |notice: &str| for_notices(Event::Notice(notice))),
-            backend: self.context.backend,
+            work: self.work(),
             defers_tables: self.defers_tables,
             assets: self.assets.clone(),
         }

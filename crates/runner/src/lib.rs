@@ -1,55 +1,41 @@
-//! Tournaments, comparisons, outside bots and stored runs.
+//! Plays many games: a folder each for tournaments, comparisons, the tuner, outside bots and stored runs.
+//!
+//! They share `plan`, which says what to play, `entrants`, who play it, and `play`, which does the playing.
 
 pub mod analysis;
 pub mod bot;
 mod compare;
-mod compare_config;
-mod difference;
-mod entrant;
-mod entries;
+mod end;
+mod entrants;
 mod folder;
 mod harness;
 mod manifest;
-mod metric;
-mod moves;
-mod open_run;
-mod plain_line;
 mod plan;
 mod play;
-pub mod pool;
 mod positions;
-mod record;
-mod regret;
 mod request;
-mod roster;
-mod same_players;
-mod schedule;
-mod starts;
-mod stopwatch;
 pub mod store;
 mod summary;
 mod tally;
-pub mod template;
 mod tournament;
+pub mod tune;
 
-pub use compare::{Comparison, Side, Verdict, compare};
-pub use compare_config::CompareConfig;
-pub use difference::difference;
-pub use entrant::Entrant;
-pub use entries::{Entry, Param, sweep};
+pub use compare::{Comparison, Side, compare};
+pub use end::End;
+pub use entrants::entrant::Entrant;
+pub use entrants::entries::{Entry, Param, sweep};
+pub use entrants::roster::read_roster;
 pub use folder::STARTS;
 pub use harness::{BotTimeouts, Event, Harness};
 pub use manifest::{AgentRecord, Manifest};
-pub use metric::Metric;
-pub use open_run::OpenRun;
 pub use plan::Plan;
+pub use plan::compare_config::CompareConfig;
+pub use plan::metric::Metric;
+pub use plan::starts::Starts;
+pub use play::record::GameLine;
+pub use play::regret::Regret;
 pub use positions::{Pick, positions};
-pub use record::{End, GameLine};
-pub use regret::Regret;
 pub use request::{Request, TimeoutRequest};
-pub use roster::read_roster;
-pub use starts::Starts;
-pub use stopwatch::Stopwatch;
-pub use summary::{AgentSummary, Reach, Stretch, Summary, Timing};
+pub use summary::{AgentSummary, Reach, Stretch, Summary};
 pub use tally::Tally;
-pub use tournament::{manifest, run};
+pub use tournament::{OpenRun, manifest, run};

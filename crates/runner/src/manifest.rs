@@ -3,23 +3,22 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use arena2048_agents::Identity;
 use arena2048_agents::catalog::BOT_NAME;
 use arena2048_agents::tables::TableId;
-use arena2048_core::text::quoted;
+use arena2048_core::text::{difference, quoted};
 use arena2048_core::{Result, refuse};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::compare_config::CompareConfig;
-use crate::difference::difference;
-use crate::entrant::{Entrant, MAX_TEXT_BYTES};
+use crate::entrants::entrant::Entrant;
+use crate::entrants::limits::{check_agent_count, check_label};
 use crate::folder::damaged;
 use crate::harness::Harness;
-use crate::metric::Metric;
 use crate::plan::Plan;
-use crate::regret::Oracle;
+use crate::plan::compare_config::CompareConfig;
+use crate::plan::metric::Metric;
+use crate::play::regret::Oracle;
 
 /// Format 2 adds the settings of experiments. Format 3 adds packed moves, the metric and bots' programs.
 pub const FORMAT: u64 = 3;
-pub const MAX_AGENTS: usize = 1000;
 
 /// Every setting of a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -196,25 +195,4 @@ impl Manifest {
         }
         manifest
     }
-}
-
-pub fn check_agent_count(count: usize) -> Result<()> {
-    if !(1..=MAX_AGENTS).contains(&count) {
-        refuse!("there are {count} agents; give 1 to {MAX_AGENTS}");
-    }
-    Ok(())
-}
-
-/// Refuses a label that is empty, too long or already `taken`, and else takes it.
-pub fn check_label<'a>(label: &'a str, taken: &mut HashSet<&'a str>) -> Result<()> {
-    if label.trim().is_empty() || label.len() > MAX_TEXT_BYTES {
-        refuse!(
-            "the label {} is empty or over {MAX_TEXT_BYTES} bytes; write NAME or LABEL=NAME",
-            quoted(label)
-        );
-    }
-    if !taken.insert(label) {
-        refuse!("two agents have the label {}; tell them apart with LABEL=AGENT", quoted(label));
-    }
-    Ok(())
 }

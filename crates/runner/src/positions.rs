@@ -7,11 +7,12 @@ use arena2048_core::{Board, Move, Result, message, refuse, setting};
 use arena2048_formats::{letters, play_actions};
 
 use crate::compare::{Side, StoredSide};
-use crate::entrant::Entrant;
+use crate::end::End;
+use crate::entrants::entrant::Entrant;
 use crate::harness::{Event, Harness};
 use crate::plan::Plan;
-use crate::record::{End, Record};
-use crate::schedule::{FailureStreak, Schedule, Stage};
+use crate::play::record::Record;
+use crate::play::schedule::{FailureStreak, Schedule, Stage};
 
 /// Which boards of a game to take.
 #[derive(Clone, Copy, Debug)]

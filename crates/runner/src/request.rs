@@ -6,20 +6,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena2048_agents::AssetSource;
+use arena2048_agents::recommended::DEFAULT_TOURNAMENT;
 use arena2048_core::text::counted;
-use arena2048_core::{Result, Rules, Seed, SetupRequest, message, refuse, setting};
+use arena2048_core::{Result, Rules, message, refuse, setting};
+use arena2048_formats::{Seed, SetupRequest};
 use arena2048_storage::{shown, unreadable};
 use serde::Deserialize;
 
-use crate::compare_config::CompareConfig;
 use crate::harness::{Event, Harness};
 use crate::manifest::Manifest;
-use crate::metric::Metric;
 use crate::plan::Plan;
-use crate::starts::{StartBoards, Starts};
+use crate::plan::compare_config::CompareConfig;
+use crate::plan::metric::Metric;
+use crate::plan::starts::{StartBoards, Starts};
 use crate::store::StoredRun;
-
-const DEFAULT_AGENTS: [&str; 3] = ["random", "greedy", "expectimax"];
 
 /// The settings of a tournament or a comparison, named as the flags are. Any may be left out.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -57,7 +57,7 @@ impl Request {
 
     /// The label and the text of each agent of a tournament that names none.
     pub fn default_agents(&self) -> Result<Vec<(String, String)>> {
-        let defaults = || DEFAULT_AGENTS.map(|name| (name.into(), name.into())).into();
+        let defaults = || DEFAULT_TOURNAMENT.map(|name| (name.into(), name.into())).into();
         Ok(self.resumed_agents()?.unwrap_or_else(defaults))
     }
 

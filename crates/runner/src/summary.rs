@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use arena2048_core::Setup;
-use arena2048_stats::proportion_interval;
-use serde::{Deserialize, Serialize};
+use arena2048_stats::{Timing, proportion_interval};
+use serde::Serialize;
 
-use crate::metric::Metric;
-use crate::regret::Regret;
+use crate::plan::metric::Metric;
+use crate::play::regret::Regret;
 
 /// The results of a tournament. It serializes as the JSON of `arena2048 run`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -132,21 +132,6 @@ pub struct Stretch {
     pub died: u64,
     /// Those that the agent failed in it.
     pub failed: u64,
-}
-
-/// How fast an agent played. All are 0 if no game was timed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Timing {
-    /// The time during which some thread was playing it.
-    pub seconds: f64,
-    /// The timed moves over `seconds`.
-    pub moves_per_second: f64,
-    /// One thread's time for one move.
-    pub seconds_per_move: f64,
-    /// For an outside bot: its slowest move, apart from the first answer of a process.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub slowest_move_seconds: Option<f64>,
 }
 
 impl Summary {

@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 
-use arena2048_stats::{Histogram, Sample, mean_interval, proportion_interval, ranks};
+use arena2048_stats::{Histogram, Sample, Timing, mean_interval, proportion_interval, ranks};
 use strum::EnumCount;
 
+use crate::end::End;
 use crate::manifest::{AgentRecord, Manifest};
-use crate::metric::Metric;
-use crate::record::{End, Outcome};
-use crate::regret::RegretSums;
-use crate::summary::{AgentSummary, Summary, Timing};
+use crate::plan::metric::Metric;
+use crate::play::record::Outcome;
+use crate::play::regret::RegretSums;
+use crate::summary::{AgentSummary, Summary};
 
 /// Exact counts over some games. Tallies merge in any order to the same result.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,9 @@
-//! What the search asks of whatever judges its boards.
+//! What a search asks of whatever judges its boards.
 
 use arena2048_core::{Bitboard, Board, Position, Push, SPAWN_CHANCES, SpawnChances, SpawnPushes, WideBoard};
+
+/// What each move is worth, by its number. `None` for an illegal move, or where there is no value.
+pub type MoveValues = [Option<f64>; 4];
 
 /// What an evaluator's values mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -18,6 +21,9 @@ pub enum Unit {
 ///
 /// Only [`unit`](Self::unit) and [`value`](Self::value) have no default.
 pub trait Evaluator: Send {
+    /// Whether [`set_root`](Self::set_root) may change a value. If not, values are kept from search to search.
+    const DEPENDS_ON_ROOT: bool = true;
+
     /// The unit of [`to_unit`](Self::to_unit), under the current root.
     fn unit(&self) -> Unit;
 
@@ -45,11 +51,11 @@ pub trait Evaluator: Send {
         *root
     }
 
-    /// The value of an afterstate that needs no search, such as one in a solved table. The search
-    /// asks this first, and goes no deeper where it gets an answer.
-    #[inline(always)]
-    fn exact_value(&mut self, _after: &impl SearchBoard) -> Option<i64> {
-        None
+    /// The [`value`](Self::value) of each of these afterstates. An evaluator that mostly waits for memory
+    /// can wait for all of them at once.
+    #[inline]
+    fn values(&mut self, boards: &[Bitboard], values: &mut [i64]) {
+        boards.iter().zip(values).for_each(|(after, value)| *value = self.value(after));
     }
 
     /// How many bitboards it likes to get in one call of [`look_ahead`](Self::look_ahead).
@@ -117,8 +123,7 @@ pub fn plain_look_ahead<B: SearchBoard>(
             let mut best = evaluator.dead_value();
             for push in board.pushes() {
                 if push.after != board {
-                    let rest =
-                        evaluator.exact_value(&push.after).unwrap_or_else(|| evaluator.value(&push.after));
+                    let rest = evaluator.value(&push.after);
                     best = best.max(evaluator.reward(push.points) + rest);
                 }
             }

@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use arena2048_core::Board;
 
 use crate::array::boxed_array;
-use crate::transpositions::hash;
+use crate::hash::hash;
 
 /// Indexes are taken modulo this power of two only so that the compiler drops its bounds checks.
 const CAPACITY: usize = 1 << 14;
@@ -18,9 +18,7 @@ pub struct ValueIndex(u16);
 impl ValueIndex {
     /// For every illegal push. The value there loses to any other.
     const ILLEGAL: Self = Self(0);
-    /// The value there is 0.
-    pub const ZERO: Self = Self(1);
-    const FIRST_FREE: usize = 2;
+    const FIRST_FREE: usize = 1;
 }
 
 /// Lists the distinct boards as they come, so that the new ones can be evaluated together.

@@ -1,22 +1,23 @@
-//! One expectimax for every [`Evaluator`] and both boards.
+//! Two searches for every [`Evaluator`], and the hand-made evaluators.
 //!
-//! All values are integers. So a sum does not depend on its order, mirrored boards get exactly
-//! mirrored values, and every CPU picks the same move.
+//! [`Expectimax`] looks a fixed number of moves ahead on any board. The [`selective`] search goes deep only
+//! where that may change its choice, on 4x4. Both pick the same move on every CPU.
 
 mod array;
-mod clock;
-mod cutoff;
 mod evaluator;
 mod expectimax;
 mod frontier;
-mod limits;
+mod hash;
+pub mod heuristic;
+mod large_tiles;
 mod score;
-mod transpositions;
-mod tree;
+pub mod selective;
 
 pub use array::boxed_array;
-pub use evaluator::{Evaluator, SearchBoard, Unit, mean_of_sums, mean_over_spawns, plain_look_ahead};
-pub use expectimax::{Expectimax, MoveValues};
+pub use evaluator::{
+    Evaluator, MoveValues, SearchBoard, Unit, mean_of_sums, mean_over_spawns, plain_look_ahead,
+};
+pub use expectimax::{Depth, Expectimax, Limits};
 pub use frontier::{Frontier, ValueIndex};
-pub use limits::{Depth, Limits};
+pub use large_tiles::{MAX_CODE, clamped, downgraded};
 pub use score::ScoreEvaluator;

@@ -2,13 +2,14 @@
 
 use std::cmp::Ordering;
 
+use arena2048_agents::recommended::hint_agent;
 use arena2048_agents::tables::TableId;
+use arena2048_agents::{Advisors, Analyzer};
 use arena2048_core::{Move, Position, Result, refuse};
 use arena2048_search::Unit;
 use serde::Serialize;
 
-use crate::analysis::{Advisors, Analyzer};
-use crate::verdict::Verdict;
+use crate::judgement::Judgement;
 
 /// A review gives up after it has checked this many more mistakes than it is to list.
 const MAX_EXTRA_CHECKS: usize = 500;
@@ -40,13 +41,14 @@ pub struct Mistake {
 
 impl Mistake {
     /// Judges the move with this number. `None` if no move was better.
-    pub fn of(number: u64, played: Move, verdict: &Verdict) -> Result<Option<Self>> {
-        let analysis = &verdict.analysis;
+    pub fn of(number: u64, played: Move, judgement: &Judgement) -> Result<Option<Self>> {
+        let analysis = &judgement.analysis;
         let (Some(value), Some(best), Some(best_value)) =
             (analysis.value(played), analysis.best, analysis.best_value())
         else {
             refuse!(
-                "this agent gives its moves no values, so it cannot review; use champion, expectimax or ntuple"
+                "this agent gives its moves no values, so it cannot review; use one that does, such as {}",
+                hint_agent(&analysis.board)
             )
         };
         Ok((value < best_value).then(|| Self {
@@ -57,8 +59,8 @@ impl Mistake {
             best_value,
             loss: best_value - value,
             unit: analysis.unit,
-            judge: verdict.judge.clone(),
-            is_final: verdict.is_final,
+            judge: judgement.judge.clone(),
+            is_final: judgement.is_final,
         }))
     }
 }
@@ -128,14 +130,14 @@ impl Review {
         Self { max_kept: usize::MAX, ..self }
     }
 
-    /// Takes the move with this number, and the verdict on the board that it was played on.
-    pub fn add(&mut self, number: u64, played: Move, verdict: &Verdict) -> Result<()> {
-        let analysis = &verdict.analysis;
-        let mistake = Mistake::of(number, played, verdict)?;
+    /// Takes the move with this number, and the judgement on the board that it was played on.
+    pub fn add(&mut self, number: u64, played: Move, judgement: &Judgement) -> Result<()> {
+        let analysis = &judgement.analysis;
+        let mistake = Mistake::of(number, played, judgement)?;
         self.moves += 1;
         self.unit =
             Some(if self.unit.is_none_or(|unit| unit == analysis.unit) { analysis.unit } else { Unit::None });
-        self.add_judge(verdict);
+        self.add_judge(judgement);
         if let (Some(table), Some(best_chance)) = (&analysis.table, analysis.best_value()) {
             let share_kept = mistake.as_ref().map_or(1.0, |mistake| 1.0 - mistake.loss / mistake.best_value);
             self.add_to_stretch(number, table, best_chance, share_kept);
@@ -149,7 +151,7 @@ impl Review {
         Ok(())
     }
 
-    /// Checks the costliest mistake that would be listed on a quick verdict alone. Returns whether there was one.
+    /// Checks the costliest mistake that would be listed on a quick judgement alone. Returns whether there was one.
     ///
     /// The smaller of the two losses counts. So no mistake rises, and those further down need no check.
     pub fn check_next(&mut self, analyzer: &Analyzer, advisors: &mut Advisors) -> Result<bool> {
@@ -157,11 +159,11 @@ impl Review {
         let due = self.mistakes.iter().take(self.max_listed).position(|mistake| !mistake.is_final);
         let Some(place) = due.filter(|_| self.checks_left > 0) else { return Ok(false) };
         let Mistake { number, board, played, loss, .. } = self.mistakes[place];
-        let verdict = Verdict::deeper(analyzer, &board, advisors)?;
-        let checked = Mistake::of(number, played, &verdict)?;
+        let judgement = Judgement::deeper(analyzer, &board, advisors)?;
+        let checked = Mistake::of(number, played, &judgement)?;
 
         self.checks_left -= 1;
-        self.add_judge(&verdict);
+        self.add_judge(&judgement);
         self.mistakes.remove(place);
         self.total_loss = (self.total_loss - loss).max(0.0);
         self.count(checked.map(|checked| Mistake { loss: checked.loss.min(loss), ..checked }));
@@ -178,9 +180,9 @@ impl Review {
         }
     }
 
-    fn add_judge(&mut self, verdict: &Verdict) {
-        if !self.judges.contains(&verdict.judge) {
-            self.judges.push(verdict.judge.clone());
+    fn add_judge(&mut self, judgement: &Judgement) {
+        if !self.judges.contains(&judgement.judge) {
+            self.judges.push(judgement.judge.clone());
         }
     }
 

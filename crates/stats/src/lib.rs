@@ -1,4 +1,4 @@
-//! Intervals, histograms, ranks, effects and the sequential test. It knows nothing of 2048.
+//! Intervals, histograms, ranks, effects, the sequential test and timings. It knows nothing of 2048.
 
 mod effects;
 mod histogram;
@@ -6,6 +6,7 @@ mod interval;
 mod moments;
 mod ranks;
 mod sequential;
+mod stopwatch;
 
 pub use effects::{Trial, effects};
 pub use histogram::Histogram;
@@ -13,3 +14,4 @@ pub use interval::{mean_interval, mean_interval_among, proportion_interval, thre
 pub use moments::Moments;
 pub use ranks::{Sample, ranks};
 pub use sequential::{MIN_PAIRS, SequentialTest, Verdict};
+pub use stopwatch::{Stopwatch, Timing};

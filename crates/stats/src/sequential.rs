@@ -14,15 +14,18 @@ const TIGHTEST_AT: f64 = 500.0;
 /// that differ only rarely would show no variance, and be called equivalent at the first look.
 const PSEUDO_DIFFERENCES: f64 = 2.0;
 
-/// What a comparison has shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a comparison of A, the first of each pair, with B has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// The interval lies within the margin.
     Equivalent,
     /// The interval lies above zero.
-    FirstBetter,
+    ABetter,
     /// The interval lies below zero.
-    SecondBetter,
+    BBetter,
+    /// The pairs ran out first.
+    Undecided,
 }
 
 /// A comparison of two means from pairs of values.
@@ -121,8 +124,8 @@ impl SequentialTest {
         }
         match self.interval_at(pairs) {
             [low, high] if -self.margin() <= low && high <= self.margin() => Some(Verdict::Equivalent),
-            [low, _] if low > 0.0 => Some(Verdict::FirstBetter),
-            [_, high] if high < 0.0 => Some(Verdict::SecondBetter),
+            [low, _] if low > 0.0 => Some(Verdict::ABetter),
+            [_, high] if high < 0.0 => Some(Verdict::BBetter),
             _ => None,
         }
     }
@@ -160,7 +163,7 @@ mod tests {
         let mut generator = ChaCha8Rng::seed_from_u64(2);
         let mut pair = || (f64::from(generator.random_bool(0.03)), 0.0);
         let verdicts = (0..400).map(|_| decide(SequentialTest::of_rates(0.05, 0.02), &mut pair).0);
-        let wrong = verdicts.filter(|&verdict| verdict != Verdict::FirstBetter).count();
+        let wrong = verdicts.filter(|&verdict| verdict != Verdict::ABetter).count();
         assert!(wrong <= 20, "{wrong} of 400");
     }
 

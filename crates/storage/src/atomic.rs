@@ -8,7 +8,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use arena2048_text::{Result, refuse};
+use arena2048_core::{Result, refuse};
 use tempfile::NamedTempFile;
 
 use crate::files::{shown, unwritten};
@@ -16,8 +16,6 @@ use crate::lock::is_still_at;
 
 /// Long enough that no file of a user starts with it.
 const PREFIX: &str = ".partial-arena2048-";
-/// What release 0.1.0 used. Such files are removed only from folders that are all ours.
-const SHORT_PREFIX: &str = ".partial-";
 const RANDOM_CHARACTERS: usize = 6;
 
 /// Replaces a file in one step, so that a failure or a kill leaves the old one whole.
@@ -72,44 +70,33 @@ pub fn check_writable(path: &Path) -> Result<()> {
     if let Err(error) = create_partial(folder) {
         refuse!("cannot write {}: {error}", shown(path));
     }
-    remove_abandoned(folder, |name| is_named(name, PREFIX));
+    remove_partial_files(folder);
     Ok(())
 }
 
-/// Whether this is the name of a partial file, in a folder that is all ours.
+/// Whether this is the name of a partial file.
 pub fn is_partial(name: &OsStr) -> bool {
-    is_named(name, PREFIX) || is_named(name, SHORT_PREFIX)
-}
-
-fn is_named(name: &OsStr, prefix: &str) -> bool {
-    let rest = name.as_encoded_bytes().strip_prefix(prefix.as_bytes());
+    let rest = name.as_encoded_bytes().strip_prefix(PREFIX.as_bytes());
     rest.is_some_and(|rest| rest.len() == RANDOM_CHARACTERS && rest.iter().all(u8::is_ascii_alphanumeric))
 }
 
-/// Removes what killed writers have left in a folder that is all ours: a run's, or the cache.
+/// Removes what killed writers have left in a folder. One that cannot be removed does no harm.
 pub fn remove_partial_files(folder: &Path) {
-    remove_abandoned(folder, is_partial);
-}
-
-/// What killed writers have left in a folder that is all ours.
-pub fn partial_files(folder: &Path) -> Vec<PathBuf> {
-    abandoned(folder, is_partial).map(|(path, _)| path).collect()
-}
-
-/// A leftover that cannot be removed does no harm, so errors are dropped.
-fn remove_abandoned(folder: &Path, is_ours: impl Fn(&OsStr) -> bool) {
-    for (path, _locked) in abandoned(folder, is_ours) {
+    for (path, _locked) in abandoned(folder) {
         let _ = fs::remove_file(path);
     }
 }
 
+/// What killed writers have left in a folder.
+pub fn partial_files(folder: &Path) -> Vec<PathBuf> {
+    abandoned(folder).map(|(path, _)| path).collect()
+}
+
 /// Each partial file that no writer holds, with the handle that now locks it.
-fn abandoned(folder: &Path, is_ours: impl Fn(&OsStr) -> bool) -> impl Iterator<Item = (PathBuf, File)> {
+fn abandoned(folder: &Path) -> impl Iterator<Item = (PathBuf, File)> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries
-        .filter(move |entry| {
-            is_ours(&entry.file_name()) && entry.file_type().is_ok_and(|kind| kind.is_file())
-        })
+        .filter(|entry| is_partial(&entry.file_name()) && entry.file_type().is_ok_and(|kind| kind.is_file()))
         .filter_map(|entry| Some((entry.path(), File::options().write(true).open(entry.path()).ok()?)))
         .filter(|(_, file)| file.try_lock().is_ok())
 }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use arena2048_text::{Error, Result, printable, refuse};
+use arena2048_core::text::printable;
+use arena2048_core::{Error, Result, refuse};
 
 /// A path as messages show it.
 pub fn shown(path: &Path) -> String {
@@ -30,15 +31,6 @@ pub fn cache_folder() -> Option<PathBuf> {
 /// The error for a file that cannot be opened or read.
 pub fn unreadable(path: &Path, error: io::Error) -> Error {
     Error::input(format!("cannot read {}: {error}", shown(path)))
-}
-
-/// The error for a table in the cache that is there, but cannot be read or mapped.
-pub fn unreadable_table(path: &Path, error: io::Error) -> Error {
-    let advice = match error.kind() {
-        io::ErrorKind::OutOfMemory => "free some memory, or raise `ulimit -v`",
-        _ => "make it readable, or set ARENA2048_CACHE to a folder of your own",
-    };
-    Error::failed(format!("cannot open the table {}: {error}", shown(path))).advise(advice)
 }
 
 /// The error for a write that failed once the work was under way.

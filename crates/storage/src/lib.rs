@@ -1,8 +1,6 @@
 //! Files and memory, handled so that a kill, a second process or a limit loses nothing.
 
 mod atomic;
-#[cfg(target_os = "linux")]
-mod cgroups;
 mod files;
 mod forks;
 mod lock;
@@ -10,8 +8,7 @@ mod room;
 
 pub use atomic::{check_writable, is_partial, partial_files, remove_partial_files, write_atomically};
 pub use files::{
-    cache_folder, expand_home, hash_bytes, hash_file, read_limited, read_start, shown, unreadable,
-    unreadable_table, unwritten,
+    cache_folder, expand_home, hash_bytes, hash_file, read_limited, read_start, shown, unreadable, unwritten,
 };
 pub use forks::{ClosedInForks, ProcessMutex, close_inherited_files};
 pub use lock::Lock;

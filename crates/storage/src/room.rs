@@ -20,14 +20,30 @@ pub fn available_memory() -> Option<u64> {
 fn left_under_limits() -> Vec<u64> {
     use rustix::process::{Resource, getrlimit};
 
-    let read = |path: &Path| std::fs::read_to_string(path).ok();
-    let status = read("/proc/self/status".as_ref()).unwrap_or_default();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     // `VmSize` would also count the room that the allocator has reserved, and can still hand out.
-    let used = 1024 * crate::cgroups::number_after(&status, "VmData:").unwrap_or(0);
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmData:")?.split_whitespace().next());
+    let used = 1024 * kibibytes.and_then(|number| number.parse().ok()).unwrap_or(0u64);
     let left = |resource: Resource| Some(getrlimit(resource).current?.saturating_sub(used));
     // `ulimit -v` and `ulimit -d`.
-    let own = [left(Resource::As), left(Resource::Data)];
-    own.into_iter().chain([crate::cgroups::available_memory(&read)]).flatten().collect()
+    [left(Resource::As), left(Resource::Data), left_in_control_group()].into_iter().flatten().collect()
+}
+
+/// Containers and Slurm limit memory by control groups.
+#[cfg(target_os = "linux")]
+fn left_in_control_group() -> Option<u64> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, get_current_pid};
+
+    let (mut system, process) = (System::new(), get_current_pid().ok()?);
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[process]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
+    // A container may have its own group as the root of all that it sees.
+    let limits = system.process(process)?.cgroup_limits().or_else(|| system.cgroup_limits())?;
+    // Its `free_memory` counts cached files as used, though they are freed on demand.
+    Some(limits.total_memory.saturating_sub(limits.rss))
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -1,28 +1,15 @@
 //! The classic recipe: whole games, with the restarts of Matsuzaki (2017).
 
-use arena2048_core::{Bitboard, Board, Key, Position, Purpose, Stream};
+use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
 use arena2048_ntuple::{Afterstates, BestPush};
 
+use crate::episode::{could_make_65536, first_board};
 use crate::progress::Round;
 use crate::settings::Settings;
 use crate::trace::{GAMES_AT_ONCE, Learner, Trace};
 
 /// A shorter attempt is not worth a restart.
 const MIN_MOVES_TO_RESTART: usize = 10;
-
-/// The first board of the game with this index: one of the user's, or else two spawns.
-pub fn first_board(starts: &[u64], index: u64, spawns: &mut Stream) -> Bitboard {
-    match index.checked_rem(starts.len() as u64) {
-        Some(place) => Bitboard::from_bits(starts[place as usize]),
-        None => Bitboard::default().spawned(spawns.word()).spawned(spawns.word()),
-    }
-}
-
-/// A network has no weights for 65536, so play stops on a board that could make one.
-#[inline]
-pub fn could_make_65536(board: Bitboard) -> bool {
-    Bitboard::of(&Position::from(board)).is_none()
-}
 
 struct Episode {
     board: Bitboard,

@@ -3,7 +3,7 @@
 use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
 use arena2048_ntuple::{Afterstates, BestPush};
 
-use crate::classic::{could_make_65536, first_board};
+use crate::episode::{could_make_65536, first_board};
 use crate::pools::{Pools, Sampler, pool_of, step_of};
 use crate::progress::Round;
 use crate::settings::Settings;

@@ -1,12 +1,18 @@
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use arena2048_core::{Result, message, refuse, setting, switch};
+use arena2048_formats::curve::{CurvePoint, write_curve};
 use arena2048_ntuple::MAX_FILE_BYTES;
-use arena2048_storage::{Lock, check_writable, read_limited, read_start, shown, unwritten, write_atomically};
+use arena2048_search::selective::Calibration;
+use arena2048_storage::{Lock, check_writable, read_limited, shown, unwritten, write_atomically};
 
-use crate::curve::{write_curve, write_hazards};
 use crate::progress::Progress;
+use crate::test_games::TestGames;
 use crate::trainer::{Trainer, check_checkpoint_start, trained_on};
+
+/// Draws a learning curve as SVG, with the [hazards](TestGames::hazards) of the last test games.
+pub type Plot = fn(&[CurvePoint], &[[u64; 3]]) -> String;
 
 /// The files of one training. No other training may write them while this lives.
 pub struct TrainingFiles {
@@ -54,7 +60,7 @@ impl TrainingFiles {
         let trainer = Trainer::resume(&bytes).map_err(|error| error.at(&checkpoint))?;
         if self.weights.exists() {
             // A kill between the two files leaves the weights of an earlier save, which are ours too.
-            let totals = trained_on(&read_start(&self.weights)?);
+            let totals = trained_on(&read_limited(&self.weights, MAX_FILE_BYTES, |_| Ok(()))?);
             if !totals.is_some_and(|totals| trainer.progress().has_passed_through(totals)) {
                 let weights = shown(&self.weights);
                 refuse!(
@@ -83,15 +89,34 @@ impl TrainingFiles {
         }
     }
 
-    pub(crate) fn save(&self, trainer: &Trainer, plot: fn(&Progress) -> String) -> Result<()> {
+    pub(crate) fn save(
+        &self,
+        trainer: &Trainer,
+        calibration: Option<&Calibration>,
+        plot: Plot,
+    ) -> Result<()> {
+        let progress = trainer.progress();
         write_atomically(&self.checkpoint, |output| trainer.write_checkpoint(output))?;
-        if trainer.progress().are_latest_weights_best() || !self.weights.exists() {
-            write_atomically(&self.weights, |output| trainer.write_weights(output))?;
+        if progress.are_latest_weights_best() || !self.weights.exists() {
+            write_atomically(&self.weights, |output| trainer.write_weights(calibration, output))?;
         }
-        write_atomically(&self.curve, |output| write_curve(trainer.progress(), output))?;
-        write_atomically(&self.hazards, |output| write_hazards(trainer.progress(), output))?;
-        write_atomically(&self.plot, |output| output.write_all(plot(trainer.progress()).as_bytes()))
+        let curve = progress.curve();
+        write_atomically(&self.curve, |output| write_curve(&curve, output))?;
+        write_atomically(&self.hazards, |output| write_hazards(progress, output))?;
+        let hazards = progress.tests.last().map(TestGames::hazards).unwrap_or_default();
+        write_atomically(&self.plot, |output| output.write_all(plot(&curve, &hazards).as_bytes()))
     }
+}
+
+fn write_hazards(progress: &Progress, output: &mut dyn Write) -> io::Result<()> {
+    writeln!(output, "moves,tile_sum,arrived,died,hazard")?;
+    for test in &progress.tests {
+        for [sum, arrived, died] in test.hazards() {
+            let hazard = died as f64 / arrived.max(1) as f64;
+            writeln!(output, "{},{sum},{arrived},{died},{hazard:.4}", test.moves)?;
+        }
+    }
+    Ok(())
 }
 
 fn lock(path: &Path, weights: &Path) -> Result<Lock> {

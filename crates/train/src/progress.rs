@@ -1,5 +1,6 @@
 //! How a training has gone.
 
+use arena2048_formats::curve::{CurvePoint, REACH_TILES};
 use arena2048_ntuple::is_default;
 use serde::{Deserialize, Serialize};
 
@@ -161,9 +162,35 @@ impl Progress {
         total
     }
 
+    /// Its learning curve.
+    pub(crate) fn curve(&self) -> Vec<CurvePoint> {
+        let of_own_games = |[so_far, own]: [Round; 2]| CurvePoint {
+            moves: Some(so_far.moves as f64),
+            episodes: Some(so_far.episodes as f64),
+            games: Some(own.episodes as f64),
+            mean_score: own.mean_score(),
+            reach: REACH_TILES.map(|tile| (tile == 2048).then(|| own.win_rate())),
+            ..CurvePoint::default()
+        };
+        let of_test = |test: &TestGames| CurvePoint {
+            moves: Some(test.moves as f64),
+            seconds: Some(test.seconds),
+            episodes: Some(test.episodes as f64),
+            games: Some(test.games as f64),
+            mean_score: test.mean_score,
+            mean_score_ci95: Some(test.mean_score_ci95),
+            reach: REACH_TILES.map(|tile| Some(test.reach(tile))),
+        };
+        self.untested_stretches()
+            .into_iter()
+            .map(of_own_games)
+            .chain(self.tests.iter().map(of_test))
+            .collect()
+    }
+
     /// What its own games tell of the time before its first test games, which in a checkpoint of format 1
     /// is all of it: for each stretch of rounds, the totals up to its end, and its own.
-    pub(crate) fn untested_stretches(&self) -> Vec<[Round; 2]> {
+    fn untested_stretches(&self) -> Vec<[Round; 2]> {
         let first_test = self.tests.first().map_or(u64::MAX, |test| test.moves);
         let mut so_far = Round::default();
         let point = |rounds: &[Round]| {

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
-use arena2048_core::{Bitboard, Board, Result, Rules, Seed, message, refuse, setting};
-use arena2048_formats::read_start_boards;
+use arena2048_core::{Bitboard, Board, Result, Rules, message, refuse, setting};
+use arena2048_formats::{Seed, read_start_boards};
 use arena2048_kernels::View;
 use arena2048_ntuple::{MAX_FILE_BYTES, Network, Patterns, Reward, Stages, check_start, decode, notes_of};
 use arena2048_storage::{hash_bytes, read_limited, shown, unreadable};

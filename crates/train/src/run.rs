@@ -1,24 +1,27 @@
 //! Carries out a training, with a checkpoint now and then.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use arena2048_agents::compute_pool;
-use arena2048_core::text::grouped;
+use arena2048_core::text::{difference, grouped};
 use arena2048_core::{Error, Result, message, refuse, setting, switch};
-use arena2048_runner::{Event, Harness, Stopwatch, Timing, difference};
+use arena2048_formats::curve::REACH_TILES;
+use arena2048_kernels::{News, Work};
+use arena2048_ntuple::Model;
+use arena2048_stats::{Stopwatch, Timing};
 use serde::Serialize;
 
 use crate::budget::Budget;
-use crate::curve::REACH_TILES;
-use crate::files::TrainingFiles;
-use crate::progress::{Progress, last_tenth};
-use crate::request::SettingsRequest;
+use crate::files::{Plot, TrainingFiles};
+use crate::progress::last_tenth;
+use crate::request::{SettingsRequest, SourceWeights, TrainingStarts};
 use crate::settings::{Recipe, Settings};
 use crate::trainer::Trainer;
 
 const CLASSIC_BUDGET: Budget = Budget::Episodes(100_000);
 const CURRICULUM_BUDGET: Budget = Budget::Moves(200_000_000);
+const SECONDS_BETWEEN_CHECKPOINTS: u64 = 60;
 /// Test games follow whenever the moves have grown by a fifth, and by at least as many as this many games take.
 const MIN_GAMES_BETWEEN_TESTS: f64 = 200.0;
 /// They take about this share of the moves since the last ones.
@@ -54,40 +57,73 @@ pub struct Trained {
     pub timing: Timing,
 }
 
-/// A training to carry out.
-pub struct Training {
-    /// How to train.
+/// A training as a user asks for it, named as the flags are. Any part may be left out.
+#[derive(Debug, Default)]
+#[allow(missing_docs)]
+pub struct TrainingRequest {
+    /// Its `from`, `starts` and `counts_episodes` are filled in from the fields here.
     pub settings: SettingsRequest,
-    /// When to end. Without it, a resumed training keeps its own.
-    pub budget: Option<Budget>,
-    /// Where it is kept.
-    pub files: TrainingFiles,
-    /// Whether to go on from the checkpoint, if there is one.
+    pub episodes: Option<u64>,
+    pub moves: Option<u64>,
+    pub minutes: Option<f64>,
+    pub from: Option<PathBuf>,
+    pub starts: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     pub resume: bool,
-    /// The time between checkpoints.
-    pub checkpoint_every: Duration,
-    /// Draws the learning curve as SVG.
-    pub plot: fn(&Progress) -> String,
+    /// In seconds.
+    pub checkpoint_every: Option<u64>,
+}
+
+/// A training that is ready to be carried out.
+pub struct Training {
+    trainer: Trainer,
+    /// When to end. Without it, a resumed training keeps its own.
+    budget: Option<Budget>,
+    files: TrainingFiles,
+    resume: bool,
+    checkpoint_every: Duration,
+    plot: Plot,
 }
 
 impl Training {
-    /// The trainer in the checkpoint, or else a new one.
-    pub fn trainer(&self) -> Result<Trainer> {
-        let resumed = if self.resume { self.files.read_checkpoint()? } else { None };
-        let Some(trainer) = resumed else { return Trainer::new(&self.settings) };
-        let recorded = &trainer.progress().settings;
-        if let Some(difference) = difference(&self.settings.resolve(Some(recorded))?, recorded) {
+    /// The weight file, unless the user names another.
+    pub const DEFAULT_OUT: &str = "ntuple.weights";
+
+    /// Reads what the request names, claims its files, and opens its checkpoint if it is to go on from one.
+    pub fn new(request: TrainingRequest, plot: Plot) -> Result<Self> {
+        let budget = Budget::one_of(request.episodes, request.moves, request.minutes)?;
+        let settings = SettingsRequest {
+            counts_episodes: request.episodes.is_some(),
+            starts: request.starts.as_deref().map(TrainingStarts::read).transpose()?,
+            from: request.from.as_deref().map(SourceWeights::read).transpose()?,
+            ..request.settings
+        };
+        let files = TrainingFiles::claim(&request.out.unwrap_or(Self::DEFAULT_OUT.into()))?;
+        let resumed = if request.resume { files.read_checkpoint()? } else { None };
+        if let Some(recorded) = resumed.as_ref().map(|trainer| &trainer.progress().settings)
+            && let Some(difference) = difference(&settings.resolve(Some(recorded))?, recorded)
+        {
             refuse!(message!(
                 "cannot resume: {} in the checkpoint; leave it out, or use another {}",
                 difference,
                 setting("out")
             ));
         }
-        Ok(trainer)
+        Ok(Self {
+            trainer: resumed.map_or_else(|| Trainer::new(&settings), Ok)?,
+            budget,
+            files,
+            resume: request.resume,
+            checkpoint_every: Duration::from_secs(
+                request.checkpoint_every.unwrap_or(SECONDS_BETWEEN_CHECKPOINTS),
+            ),
+            plot,
+        })
     }
 
     /// Trains. When asked to stop, it ends its round and saves first.
-    pub fn run(&self, mut trainer: Trainer, harness: &Harness) -> Result<Trained> {
+    pub fn run(mut self, work: &Work) -> Result<Trained> {
+        let trainer = &mut self.trainer;
         let is_classic = trainer.progress().settings.recipe == Recipe::Classic;
         let budget = self.budget.or(trainer.progress().budget());
         let budget = budget.unwrap_or(if is_classic { CLASSIC_BUDGET } else { CURRICULUM_BUDGET });
@@ -99,35 +135,42 @@ impl Training {
         if is_new {
             self.files.check_unused()?;
             if self.resume {
-                harness.report(Event::Notice("there is no checkpoint to resume, so this is a new training"));
+                work.report(News::Notice("there is no checkpoint to resume, so this is a new training"));
             }
         }
 
-        let pool = compute_pool(harness.threads)?;
-        let backend = harness.context.backend;
+        let pool = work.pool()?;
+        let backend = work.backend;
         if is_new && trainer.progress().settings.from.is_some() {
             pool.install(|| trainer.keep_first_weights(budget, MIN_LAST_TEST_GAMES, backend));
-            self.files.save(&trainer, self.plot)?;
+            self.files.save(trainer, None, self.plot)?;
         }
+        let save = |trainer: &Trainer, calibration| match trainer.spent().episodes {
+            // An untrained network is not worth a file.
+            0 => Ok(()),
+            _ => self.files.save(trainer, calibration, self.plot),
+        };
         let mut stopwatch = Stopwatch::default();
         let mut last_save = Instant::now();
-        while !budget.is_used_up(trainer.spent()) && !harness.context.stop.is_requested() {
-            if last_save.elapsed() >= self.checkpoint_every {
-                self.save(&trainer)?;
-                last_save = Instant::now();
-            }
+        while !budget.is_used_up(trainer.spent()) && !work.stop.is_requested() {
             let start = Instant::now();
             let round = pool.install(|| trainer.train_round(budget, backend))?;
             stopwatch.add(&(start..Instant::now()), round.moves.into());
-            if let Some(games) = test_games_due(&trainer, budget) {
+            let mut has_better_weights = false;
+            if let Some(games) = test_games_due(trainer, budget) {
                 pool.install(|| trainer.test(games, backend));
-                if trainer.progress().kept.is_some() && trainer.progress().are_latest_weights_best() {
-                    self.save(&trainer)?;
-                }
+                has_better_weights =
+                    trainer.progress().kept.is_some() && trainer.progress().are_latest_weights_best();
             }
-            report_progress(&trainer, budget, harness);
+            if has_better_weights || last_save.elapsed() >= self.checkpoint_every {
+                save(trainer, None)?;
+                last_save = Instant::now();
+            }
+            report_progress(trainer, budget, work);
         }
-        self.save(&trainer)?;
+        // Weights without a calibration get one when they are loaded, so a stop need not wait for it.
+        let model = Model::calibrated(trainer.network().clone(), Model::CALIBRATION_GAMES, &work.stop).ok();
+        save(trainer, model.as_ref().map(|model| &*model.calibration))?;
         if !budget.is_used_up(trainer.spent()) {
             let saved = budget.in_words(trainer.spent());
             return Err(Error::interrupted().advise(message!(
@@ -154,11 +197,6 @@ impl Training {
             timing: stopwatch.timing(),
         })
     }
-
-    /// An untrained network is not worth a file.
-    fn save(&self, trainer: &Trainer) -> Result<()> {
-        if trainer.spent().episodes == 0 { Ok(()) } else { self.files.save(trainer, self.plot) }
-    }
 }
 
 /// How many test games to play now, if any.
@@ -175,10 +213,10 @@ fn test_games_due(trainer: &Trainer, budget: Budget) -> Option<u64> {
     is_due.then_some(games.clamp(least, MAX_TEST_GAMES))
 }
 
-fn report_progress(trainer: &Trainer, budget: Budget, harness: &Harness) {
+fn report_progress(trainer: &Trainer, budget: Budget, work: &Work) {
     let detail = &trainer.progress().tests.last().map_or(String::new(), |test| {
         format!("mean {}, 16384 in {:.1}%", grouped(test.mean_score.round()), 100.0 * test.reach(16384))
     });
     let (done, total, task) = budget.progress(trainer.spent());
-    harness.report(Event::Progress { task, done, total: Some(total), detail });
+    work.report(News::Progress { task, done, total: Some(total), detail });
 }

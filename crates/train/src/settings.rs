@@ -1,6 +1,6 @@
 //! All that decides what a network learns.
 
-use arena2048_core::text::{as_text, quoted};
+use arena2048_core::text::{AsText, quoted};
 use arena2048_core::{Error, Result, message, refuse, setting};
 use arena2048_ntuple::{Patterns, Reward, Stages, is_default};
 use serde::{Deserialize, Serialize};
@@ -68,7 +68,7 @@ impl Method {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     /// The network's shape.
-    #[serde(with = "as_text")]
+    #[serde(with = "AsText")]
     pub net: Patterns,
     /// How large a step each weight takes.
     pub method: Method,
@@ -81,13 +81,13 @@ pub struct Settings {
     /// How often an episode goes back to the middle of its last attempt and plays on from there.
     pub restarts: u32,
     /// The seed of the training streams.
-    #[serde(with = "as_text")]
+    #[serde(with = "AsText")]
     pub seed: u64,
     /// Where episodes start, and how long they last.
     #[serde(default, skip_serializing_if = "is_default")]
     pub recipe: Recipe,
     /// The stages that have weights of their own.
-    #[serde(default, with = "as_text", skip_serializing_if = "is_default")]
+    #[serde(default, with = "AsText", skip_serializing_if = "is_default")]
     pub stages: Stages,
     /// What the network learns to expect.
     #[serde(default, skip_serializing_if = "is_default")]

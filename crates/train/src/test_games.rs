@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Spent;
-use crate::classic::{could_make_65536, first_board};
+use crate::episode::{could_make_65536, first_board};
 
 /// Test games take the training streams from here on, which no episode ever reaches.
 const FIRST_STREAM: u64 = 1 << 63;

@@ -11,6 +11,7 @@ use arena2048_kernels::{Backend, Mapped};
 use arena2048_ntuple::{
     Encoding, Layout, Network, Reward, Symmetries, WeightFile, WeightLookup, encode, is_default, notes_of,
 };
+use arena2048_search::selective::Calibration;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::{Budget, Spent};
@@ -29,29 +30,38 @@ const EPISODES_PER_THREAD: u64 = 100;
 /// A curriculum's round.
 const MOVES_PER_THREAD: u64 = 200_000;
 
-/// What a training adds to the header of its files.
-#[derive(Default, Serialize, Deserialize)]
-struct Notes {
-    /// In a checkpoint.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+/// What a training adds to the header of a checkpoint.
+#[derive(Serialize, Deserialize)]
+struct CheckpointNotes {
+    /// A file without it holds weights alone.
     training: Option<Progress>,
-    /// In a checkpoint of a curriculum.
+    /// For a curriculum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pools: Option<Pools>,
-    /// In a checkpoint: the user's start boards.
+    /// The user's start boards.
     #[serde(default, skip_serializing_if = "is_default")]
     starts: Vec<u64>,
     /// For survival: what a move earned at the last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reward_scale: Option<f32>,
-    /// In the weights beside it: the totals until then, which tie them to the checkpoint.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    trained_on: Option<Round>,
 }
 
-/// The totals of the training that wrote a weight file, from the file's first bytes.
-pub(crate) fn trained_on(start: &[u8]) -> Option<Round> {
-    notes_of::<Notes>(start)?.trained_on
+/// What it adds to the header of the weights.
+#[derive(Serialize, Deserialize)]
+struct WeightNotes {
+    /// As in a checkpoint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reward_scale: Option<f32>,
+    /// The totals until then, which tie the weights to their checkpoint.
+    trained_on: Round,
+    /// Once the training is over.
+    #[serde(flatten)]
+    calibration: Option<Calibration>,
+}
+
+/// The totals of the training that wrote a weight file.
+pub(crate) fn trained_on(file: &[u8]) -> Option<Round> {
+    Some(notes_of::<WeightNotes>(file)?.trained_on)
 }
 
 /// Refuses a file whose first bytes show that it is no checkpoint.
@@ -125,7 +135,7 @@ impl Trainer {
     pub fn resume(checkpoint: &[u8]) -> Result<Self> {
         check_checkpoint_start(checkpoint)?;
         let file = WeightFile::open(checkpoint)?;
-        let Notes { training, pools, starts, .. } = file.notes()?;
+        let CheckpointNotes { training, pools, starts, .. } = file.notes()?;
         let progress = training.ok_or_else(no_checkpoint)?;
         progress.settings.check()?;
         let are_pools_sound =
@@ -269,20 +279,22 @@ impl Trainer {
     }
 
     /// Writes the weights alone, rounded to 16 bits for play.
-    pub fn write_weights(&self, output: &mut dyn Write) -> io::Result<()> {
-        let notes =
-            Notes { trained_on: Some(self.total), reward_scale: self.reward_scale(), ..Notes::default() };
+    pub fn write_weights(&self, calibration: Option<&Calibration>, output: &mut dyn Write) -> io::Result<()> {
+        let notes = WeightNotes {
+            trained_on: self.total,
+            reward_scale: self.reward_scale(),
+            calibration: calibration.cloned(),
+        };
         encode(&self.network, Encoding::Short, notes, output)
     }
 
     /// Writes all that [`Trainer::resume`] needs.
     pub fn write_checkpoint(&self, output: &mut dyn Write) -> io::Result<()> {
-        let notes = Notes {
+        let notes = CheckpointNotes {
             training: Some(self.progress.clone()),
             pools: self.pools.clone(),
             starts: self.starts.clone(),
             reward_scale: self.reward_scale(),
-            trained_on: None,
         };
         encode(&self.network, Encoding::Exact { extra: self.shared_weights().coherence }, notes, output)
     }

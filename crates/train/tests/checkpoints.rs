@@ -114,7 +114,7 @@ proptest! {
         }
         if let Ok(mut trainer) = Trainer::resume(&file) {
             let moves = trainer.progress().total().moves;
-            let one_thread = arena2048_agents::compute_pool(1).unwrap();
+            let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
             let round = one_thread.install(|| trainer.train_round(Budget::Moves(moves.saturating_add(500)), Backend::fastest()));
             if let Err(error) = round {
                 prop_assert!(error.to_string().contains("diverged"), "{}", error);

@@ -110,7 +110,7 @@ fn the_learner_plays_the_naive_games_and_learns_the_naive_weights() {
     let lines = include_str!("../../../fixtures/positions.txt").lines();
     let boards: Vec<Position> = lines.map(|line| line.parse().unwrap()).collect();
     let bitboards: Vec<Bitboard> = boards.iter().flat_map(Bitboard::of).collect();
-    let one_thread = arena2048_agents::compute_pool(1).unwrap();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for (method, rate, lambda, horizon, init) in
         [(Method::Td, 0.1, 0.0, 1, 0.0), (Method::Td, 0.05, 0.5, 4, 500.0), (Method::Tc, 1.0, 0.5, 4, 0.0)]
     {
@@ -156,7 +156,7 @@ fn the_normalized_update_is_the_naive_one() {
     let mut naive = Naive { settings: request.resolve(None).unwrap(), weights: HashMap::new() };
     let score = naive.episode(0, 4);
     let mut trainer = Trainer::new(&request).unwrap();
-    let one_thread = arena2048_agents::compute_pool(1).unwrap();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let round = one_thread.install(|| trainer.train_round(Budget::Episodes(1), Backend::fastest())).unwrap();
     assert_eq!(round.score, score);
     let board: Position = "8 4 2 0/4 2 0 0/2 0 0 0/0 0 0 0".parse().unwrap();

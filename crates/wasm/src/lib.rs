@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena2048_agents::{
-    AgentFactory, AssetSource, BUILT_IN_WEIGHTS, LoadContext, PlayContext, catalog, uses_built_in_weights,
+    AgentFactory, AssetSource, BUILT_IN_WEIGHTS, LoadContext, LoadedAgents, PlayContext, catalog,
+    uses_built_in_weights,
 };
 use arena2048_core::{Result, Setup, Stop};
-use arena2048_page::{Api, Supervisor, error_message};
 use arena2048_session::Session;
+use arena2048_web::{Api, Supervisor, error_message};
 use parking_lot::Mutex;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -35,7 +36,10 @@ impl Engine {
         let weights = Arc::<Mutex<Weights>>::default();
         let for_loading = weights.clone();
         let load = move |agent: &str, setup: &Setup| for_loading.lock().load(agent, setup);
-        Self { api: Api::new(Session::new(Setup::default(), 0), PlayContext::default(), load), weights }
+        Self {
+            api: Api::new(Session::new(Setup::default(), 0), PlayContext::default(), LoadedAgents::new(load)),
+            weights,
+        }
     }
 
     /// The JSON that answers a call, or the message of its error.
@@ -59,11 +63,7 @@ impl Weights {
     fn load(&mut self, agent: &str, setup: &Setup) -> Result<AgentFactory> {
         let needed = uses_built_in_weights(agent).then_some(BUILT_IN_WEIGHTS);
         self.missing = needed.filter(|&name| !self.supplied.contains_key(name));
-        let context = LoadContext {
-            chances: setup.chances(),
-            assets: self.supplied.clone(),
-            ..LoadContext::new(setup.rules(), setup.size())
-        };
+        let context = LoadContext { assets: self.supplied.clone(), ..LoadContext::of(setup) };
         catalog::load(agent, &context)
     }
 }

@@ -15,8 +15,8 @@ use wasm_bindgen_cli_support::Bindgen;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const WEB_FOLDERS: [&str; 2] = ["crates/page/web", "crates/wasm/web"];
-const WEIGHTS: &str = "crates/champion/src/champion.weights";
+const WEB_FOLDERS: [&str; 2] = ["crates/web/page", "crates/wasm/page"];
+const WEIGHTS: &str = "crates/ntuple/src/built_in/champion.weights";
 /// What a player may have to fetch before the first move, from a host that compresses nothing.
 const MAX_BYTES_BEFORE_PLAY: u64 = 1_000_000;
 

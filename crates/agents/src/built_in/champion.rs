@@ -1,20 +1,23 @@
 //! The `champion` agent: the strongest player for its time per move.
 
-use arena2048_champion::{Advice, Champion, Effort};
 use arena2048_core::{Bitboard, Move, Result, Turn, refuse};
+use arena2048_ntuple::Model;
+use arena2048_search::Evaluator;
+use arena2048_search::selective::{Advice, Effort, Selective};
 
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
 use crate::load::LoadContext;
 use crate::options::{Number, OptionDef, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
-use crate::weights::built_in_model;
+use crate::shared::SharedTables;
+use crate::weights::{WEIGHTS, built_in_model, users_weights};
 
 pub const AGENT: AgentDef = AgentDef {
     name: "champion",
     about: "the strongest player: a learned network, searched deeply where the board is dangerous; 4x4 only",
     revision: 1,
-    options: &[&LEVEL],
+    options: &[&LEVEL, &WEIGHTS],
     build,
 };
 
@@ -31,15 +34,21 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
         refuse!("it plays 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
     }
     let effort = Effort::LEVELS[options.get(&LEVEL) - 1];
-    let (model, weights) = built_in_model(context)?;
-    let make = move |play: &PlayContext| Champion::new(model.clone(), play.backend, effort, &play.stop);
+    let (model, weights) = match options.get(&WEIGHTS) {
+        Some(path) => {
+            static MODELS: SharedTables<String, Model> = SharedTables::new();
+            users_weights(&path, context, &MODELS, |bytes| Model::decode(bytes, &context.work.stop))?
+        }
+        None => built_in_model(context)?,
+    };
+    let make = move |play: &PlayContext| model.search(play.backend, effort, &play.stop);
     let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
     factory.identity.assets.push(weights);
     factory.identity.trained_on = context.unless_usual_chances();
     Ok(factory)
 }
 
-impl Advisor for Champion {
+impl<E: Evaluator> Advisor for Selective<E> {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
         let Advice { choice, values, unit } = self.advise(turn.board(), turn.chances());
         Ok(Decision { choice, values, unit })
@@ -50,7 +59,7 @@ impl Advisor for Champion {
     }
 }
 
-impl Player for Champion {
+impl<E: Evaluator> Player for Selective<E> {
     fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {
         moves.extend(turns.iter().map(|turn| self.choose(turn.board(), turn.chances())));
         Ok(())

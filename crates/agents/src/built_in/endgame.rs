@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use arena2048_core::{Board, Move, Position, Result, SpawnChances, Stop, Turn, refuse};
-use arena2048_endgame::{Choice, Endgame, Formation, Goal, OnDemand};
 use arena2048_search::{MoveValues, Unit};
+use arena2048_tables::endgame::{Choice, Endgame, Formation, Goal, OnDemand};
 
 use crate::built_in::champion;
 use crate::definition::AgentDef;
@@ -78,11 +78,11 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     Endgame::check_game(context.rules, context.size)?;
     let formation = options.get(&FORMATION).map(|text| text.parse()).transpose()?;
     let choice = Choice { formation, goal: options.get(&GOAL) };
-    let tables = Arc::new(Tables::new(context));
+    let tables = Arc::new(Tables::new(&context.work));
     if let Choice { formation: Some(formation), goal: Some(goal) } = &choice {
         let endgame = Endgame::new(formation, *goal, context.chances)?;
         if !context.defers_tables {
-            tables.get(&endgame, &context.stop)?;
+            tables.get(&endgame, &context.work.stop)?;
         }
     }
 

@@ -1,7 +1,7 @@
 //! The `expectimax` agent: the search over the heuristic or the plain score.
 
 use arena2048_core::Result;
-use arena2048_heuristic::Heuristic;
+use arena2048_search::heuristic::Heuristic;
 use arena2048_search::{Expectimax, ScoreEvaluator};
 
 use crate::definition::AgentDef;

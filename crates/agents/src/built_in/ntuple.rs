@@ -2,24 +2,18 @@
 
 use std::sync::Arc;
 
-use arena2048_champion::Model;
-use arena2048_core::text::printable;
 use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Turn, refuse};
-use arena2048_ntuple::{
-    MAX_FILE_BYTES, Network, NetworkEvaluator, Symmetries, WeightLookup, check_start, decode,
-};
+use arena2048_ntuple::{Model, Network, NetworkEvaluator, Symmetries, WeightLookup, decode};
 use arena2048_search::{Depth, Evaluator, Expectimax, MoveValues, Unit};
-use arena2048_storage::hash_bytes;
 
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
-use crate::identity::Asset;
 use crate::load::LoadContext;
-use crate::options::{FilePath, OptionDef, OptionType, Optional, Options};
+use crate::options::{OptionDef, OptionType, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
 use crate::searching::{self, CUTOFF, Depths, TIME, depth_option};
 use crate::shared::SharedTables;
-use crate::weights::built_in_model;
+use crate::weights::{WEIGHTS, built_in_model, users_weights};
 
 pub const AGENT: AgentDef = AgentDef {
     name: "ntuple",
@@ -35,12 +29,6 @@ fn revision_with(network: &Network) -> u32 {
 }
 
 const DEPTH: OptionDef<Depths> = depth_option(1);
-const WEIGHTS: OptionDef<Optional<FilePath>> = OptionDef {
-    key: "weights",
-    about: "a file from `train` or TDL2048+; else the champion's network",
-    values: Optional(FilePath),
-    default: None,
-};
 const DOWNGRADE: OptionDef<LargeTiles> = OptionDef {
     key: "downgrade",
     about: "from this tile on, see the large tiles halved",
@@ -75,9 +63,9 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     let downgrade = options.get(&DOWNGRADE);
     let (network, weights, model) = match options.get(&WEIGHTS) {
         Some(path) => {
-            let bytes = context.read_asset(&path, MAX_FILE_BYTES, check_start)?;
-            let (network, hash) = shared_network(&bytes).map_err(|error| error.at(printable(&path)))?;
-            (network, Asset { role: WEIGHTS.key.into(), hash }, None)
+            static NETWORKS: SharedTables<String, Network> = SharedTables::new();
+            users_weights(&path, context, &NETWORKS, decode)
+                .map(|(network, weights)| (network, weights, None))?
         }
         None => {
             built_in_model(context).map(|(model, weights)| (model.network.clone(), weights, Some(model)))?
@@ -122,10 +110,7 @@ struct Scale {
 impl Scale {
     /// `None` where the points are not known, or the values are those of a downgraded board.
     fn points(&self, board: &Position, values: MoveValues) -> Option<MoveValues> {
-        self.model
-            .calibration
-            .points_without_search(board, values)
-            .filter(|_| board.max_tile() < self.downgrade)
+        self.model.points_without_search(board, values).filter(|_| board.max_tile() < self.downgrade)
     }
 }
 
@@ -154,13 +139,6 @@ impl<A: Advisor> Advisor for InPoints<A> {
         }
         Ok(())
     }
-}
-
-/// The network in a file, and the file's hash. Agents with the same weights share one copy.
-fn shared_network(bytes: &[u8]) -> Result<(Arc<Network>, String)> {
-    static NETWORKS: SharedTables<String, Network> = SharedTables::new();
-    let hash = hash_bytes(bytes);
-    Ok((NETWORKS.get_or_load(hash.clone(), || decode(bytes))?, hash))
 }
 
 /// Depth 1, which needs no search, and is fastest on many games at once.

@@ -7,9 +7,10 @@ use arena2048_core::{Bitboard, Board, Key, Move, Position, Rules, Size, SpawnCha
 
 use crate::backend::Backend;
 use crate::boards::can_spawn;
+use crate::kernel::Kernel;
 use crate::points::MAX_COUNTED_CODE;
 use crate::policy::Policy;
-use crate::vector::{Kernel, Vector};
+use crate::vector::Vector;
 
 const MAX_OPENING_SPAWNS: usize = 2;
 

@@ -4,18 +4,17 @@ mod episodes;
 mod games;
 mod saved;
 
-use arena2048_core::{Board, Error, Position, Result, refuse};
+use arena2048_core::{Board, Position, Result, refuse};
 use arena2048_kernels::Backend;
 use numpy::ndarray::{Array2, Array3, Array4};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use serde::Deserialize;
 
 use self::episodes::{Episodes, Limits};
 use crate::arrays::{Column, check_codes};
 use crate::one_hot;
 use crate::results::raise;
-use crate::settings::{self, setup_request};
+use crate::settings::Settings;
 
 type Masks<'py> = Bound<'py, PyArray2<bool>>;
 /// The observations, the action masks and the scores.
@@ -32,10 +31,10 @@ impl Environments {
     #[new]
     fn new(count: usize, settings: &str) -> PyResult<Self> {
         let make = || {
-            let settings = settings::parse(settings)?;
-            let setup = setup_request(&settings)?.resolve(None)?;
+            let settings = Settings::parse(settings)?;
+            let setup = settings.setup()?.resolve(None)?;
             setup.start().iter().try_for_each(check_has_move)?;
-            let limits = Limits::deserialize(&settings).map_err(Error::input)?;
+            let limits = settings.fields::<Limits>()?;
             Ok(Episodes::new(setup, count, limits, Backend::from_environment()?))
         };
         make().map(Self).map_err(raise)

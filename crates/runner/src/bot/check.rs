@@ -6,8 +6,8 @@ use arena2048_core::{Game, Move, Result, Setup, WideBoard, message, refuse, sett
 use serde::Serialize;
 
 use super::player::factory;
+use crate::end::End;
 use crate::harness::{Event, Harness};
-use crate::record::End;
 
 const MOVES_OF_A_GAME: u64 = 300;
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use arena2048_core::text::lines::{Ending, read_line};
 use arena2048_core::text::printable;
+use arena2048_formats::lines::{Ending, read_line};
 use arena2048_storage::hash_bytes;
 use parking_lot::Mutex;
 

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use arena2048_agents::catalog::BOT_NAME;
 use arena2048_agents::{AgentFactory, Failure, Fault, Identity, NoMove, Player};
-use arena2048_core::text::trim;
 use arena2048_core::{Board, Error, Move, Result, Stop, Turn, message};
+use arena2048_formats::decode_line;
 
 use super::capacity::check_spare_tasks;
 use super::command;
@@ -100,7 +100,7 @@ impl Bot {
         };
         let answer = process.exchange(self.request.as_bytes(), timeout, &self.stop);
         self.slowest_move = self.slowest_move.max(start.map(|start| start.elapsed()));
-        match trim(&String::from_utf8_lossy(answer?)).parse() {
+        match decode_line(answer?).trim().parse() {
             Ok(choice) if turn.legal().contains(choice) => Ok(choice),
             Ok(choice) => Err(Failure::illegal_move(choice, turn).into()),
             Err(error) => {

@@ -7,6 +7,6 @@ mod side;
 mod state;
 
 pub use play::compare;
-pub use result::{Comparison, Verdict};
+pub use result::Comparison;
 pub use side::Side;
 pub(crate) use side::StoredSide;

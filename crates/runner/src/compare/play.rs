@@ -1,22 +1,22 @@
 use std::ops::{ControlFlow, Range};
 
 use arena2048_core::{Result, refuse};
+use arena2048_stats::Stopwatch;
 
 use super::result::Comparison;
 use super::resume::ResumedGames;
 use super::side::{Lines, Side, StoredSide};
 use super::state::MatchState;
-use crate::compare_config::CompareConfig;
-use crate::entrant::Entrant;
+use crate::entrants::entrant::Entrant;
 use crate::harness::{Event, Harness};
 use crate::manifest::Manifest;
-use crate::moves::KeptMoves;
 use crate::plan::Plan;
-use crate::record::{Outcome, Record};
-use crate::regret::Oracle;
-use crate::same_players::check_same_players;
-use crate::schedule::{FailureStreak, Played, Schedule, Stage};
-use crate::stopwatch::Stopwatch;
+use crate::plan::compare_config::CompareConfig;
+use crate::play::moves::KeptMoves;
+use crate::play::record::{Outcome, Record};
+use crate::play::regret::Oracle;
+use crate::play::schedule::{FailureStreak, Played, Schedule, Stage};
+use crate::store::same_players::check_same_players;
 use crate::store::{RunWriter, StoredRun, resumed_stopwatches};
 use crate::tally::summarize;
 

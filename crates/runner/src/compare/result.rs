@@ -1,33 +1,8 @@
-use arena2048_stats as stats;
+use arena2048_stats::Verdict;
 use serde::Serialize;
 
-use crate::compare_config::CompareConfig;
+use crate::plan::compare_config::CompareConfig;
 use crate::summary::Summary;
-
-/// The answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    /// The difference lies within the margin.
-    Equivalent,
-    /// A is better.
-    ABetter,
-    /// B is better.
-    BBetter,
-    /// The games ran out.
-    Undecided,
-}
-
-impl From<Option<stats::Verdict>> for Verdict {
-    fn from(verdict: Option<stats::Verdict>) -> Self {
-        match verdict {
-            Some(stats::Verdict::Equivalent) => Verdict::Equivalent,
-            Some(stats::Verdict::FirstBetter) => Verdict::ABetter,
-            Some(stats::Verdict::SecondBetter) => Verdict::BBetter,
-            None => Verdict::Undecided,
-        }
-    }
-}
 
 /// The result of a comparison. It serializes as the JSON of `arena2048 compare`.
 #[derive(Clone, Debug, PartialEq, Serialize)]

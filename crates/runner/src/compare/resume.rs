@@ -4,7 +4,7 @@ use arena2048_core::{Result, message, refuse, setting};
 use super::side::{Lines, Side};
 use super::state::MatchState;
 use crate::plan::Plan;
-use crate::record::{GameLine, Outcome};
+use crate::play::record::{GameLine, Outcome};
 
 /// Takes the games that a resumed comparison has already played, and checks them against what it is
 /// now asked to play.

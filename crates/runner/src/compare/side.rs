@@ -3,14 +3,14 @@ use std::path::Path;
 use arena2048_core::{Result, message, refuse, switch};
 use arena2048_storage::shown;
 
-use crate::entrant::Entrant;
+use crate::entrants::entrant::Entrant;
 use crate::folder::holds_run;
 use crate::harness::Harness;
 use crate::manifest::{AgentRecord, Manifest};
-use crate::moves::KeptMoves;
 use crate::plan::Plan;
-use crate::record::GameLine;
-use crate::regret::Oracle;
+use crate::play::moves::KeptMoves;
+use crate::play::record::GameLine;
+use crate::play::regret::Oracle;
 use crate::store::StoredRun;
 
 pub type Lines = Box<dyn Iterator<Item = Result<GameLine>>>;

@@ -1,10 +1,10 @@
 use arena2048_core::Result;
-use arena2048_stats::SequentialTest;
+use arena2048_stats::{SequentialTest, Verdict};
 
-use super::result::{Comparison, Verdict};
-use crate::compare_config::CompareConfig;
-use crate::metric::Metric;
-use crate::record::Outcome;
+use super::result::Comparison;
+use crate::plan::compare_config::CompareConfig;
+use crate::plan::metric::Metric;
+use crate::play::record::Outcome;
 use crate::store::StoredRun;
 use crate::summary::Summary;
 use crate::tally::Tally;
@@ -48,7 +48,7 @@ impl MatchState {
     }
 
     pub fn result(&self, summary: Summary) -> Comparison {
-        let verdict = self.test.verdict().into();
+        let verdict = self.test.verdict().unwrap_or(Verdict::Undecided);
         Comparison {
             a: summary.agents[0].agent.clone(),
             b: summary.agents[1].agent.clone(),

@@ -7,16 +7,17 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena2048_core::text::lines::{Ending, read_line};
-use arena2048_core::text::{decode, quoted, trim};
+use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, message, switch};
+use arena2048_formats::decode;
+use arena2048_formats::lines::{Ending, read_line};
 use arena2048_storage::{shown, unreadable};
 use serde::de::IgnoredAny;
 
 use crate::folder::{check_is_text, damaged};
 use crate::manifest::Manifest;
-use crate::plain_line;
-use crate::record::GameLine;
+use crate::play::plain_line;
+use crate::play::record::GameLine;
 
 /// Room for the moves of a game far longer than any record on 5x5.
 const MAX_LINE_BYTES: usize = 256 << 20;
@@ -252,7 +253,7 @@ impl Games {
         self.is_line_plain = plain.is_some();
         // The JSON parser sees one line at a time, so its own line number is always 1.
         let line = plain
-            .map_or_else(|| serde_json::from_str(trim(text)), Ok)
+            .map_or_else(|| serde_json::from_str(text), Ok)
             .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
         if self.cursor.games >= self.promised_games() {
             return Err("there are more games than the manifest has".into());

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use arena2048_core::{Result, message, refuse, setting};
+use arena2048_stats::Stopwatch;
 use arena2048_storage::shown;
 
 use super::assets::AssetCopies;
@@ -15,8 +16,7 @@ use super::writer::RunWriter;
 use crate::folder::{LOCK, SUMMARY};
 use crate::harness::Harness;
 use crate::manifest::Manifest;
-use crate::pool;
-use crate::stopwatch::Stopwatch;
+use crate::play::pool;
 use crate::summary::Summary;
 use crate::tally::{Tally, summarize};
 

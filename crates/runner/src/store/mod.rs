@@ -8,6 +8,7 @@ mod parts;
 mod recall;
 mod resume;
 mod run;
+pub(crate) mod same_players;
 mod survival;
 mod verify;
 mod writer;

@@ -12,7 +12,7 @@ use super::games::{Cursor, Games, Order};
 use crate::folder::{PART_PREFIX, damaged};
 use crate::manifest::Manifest;
 use crate::plan::Plan;
-use crate::record::GameLine;
+use crate::play::record::GameLine;
 
 /// A range of one agent's games. Parts sort as their games do in a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

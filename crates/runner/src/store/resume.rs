@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use arena2048_agents::AssetSource;
 use arena2048_core::text::{Message, quoted};
 use arena2048_core::{Error, Result, message, refuse, setting};
+use arena2048_stats::Stopwatch;
 use arena2048_storage::shown;
 
 use super::assets::AssetCopies;
@@ -12,7 +13,6 @@ use super::run::{StoredRun, stored_timings};
 use crate::folder::{GAMES, PAIRS};
 use crate::harness::Harness;
 use crate::manifest::{AgentRecord, Manifest};
-use crate::stopwatch::Stopwatch;
 
 /// A stopwatch for each agent, going on from any timings in the harness's folder.
 pub fn resumed_stopwatches(harness: &Harness, agents: usize) -> Vec<Stopwatch> {

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena2048_agents::SharedTables;
-use arena2048_core::text::{decode, quoted};
+use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, Rules, Setup, message, refuse, setting, switch};
+use arena2048_formats::decode;
+use arena2048_stats::Timing;
 use arena2048_storage::{read_limited, shown, unreadable};
 use serde_json::Value;
 
@@ -16,10 +18,10 @@ use crate::folder::{GAMES, MANIFEST, PAIRS, STARTS, SUMMARY, check_is_text, dama
 use crate::harness::Harness;
 use crate::manifest::Manifest;
 use crate::plan::Plan;
-use crate::pool;
-use crate::record::GameLine;
-use crate::starts::{StartBoards, Starts};
-use crate::summary::{Summary, Timing};
+use crate::plan::starts::{StartBoards, Starts};
+use crate::play::pool;
+use crate::play::record::GameLine;
+use crate::summary::Summary;
 use crate::tally::{Tally, summarize};
 
 const MAX_JSON_BYTES: u64 = 32 << 20;

@@ -5,7 +5,7 @@ use arena2048_core::{Board, Result};
 use arena2048_stats::Histogram;
 
 use super::run::StoredRun;
-use crate::record::End;
+use crate::end::End;
 use crate::summary::{Stretch, Summary};
 
 /// An agent's games are cut into at most one stretch more than this.

@@ -2,21 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use arena2048_core::text::quoted;
+use arena2048_core::text::{difference, quoted};
 use arena2048_core::{Error, Move, Result, refuse};
 use arena2048_formats::play_actions;
 
 use super::assets::AssetCopies;
 use super::games::{Block, Games};
 use super::run::StoredRun;
-use crate::difference::difference;
+use crate::end::End;
 use crate::harness::{Event, Harness};
-use crate::moves::KeptMoves;
 use crate::plan::Plan;
-use crate::play::Referee;
-use crate::pool;
-use crate::record::{End, GameLine, Record};
-use crate::regret::Oracle;
+use crate::play::moves::KeptMoves;
+use crate::play::plain_line::write_lines;
+use crate::play::pool;
+use crate::play::record::{GameLine, Record};
+use crate::play::referee::Referee;
+use crate::play::regret::Oracle;
 
 /// Checks every game, and returns their number. It fails at the first that differs. An outside bot
 /// is never started: its moves are replayed.
@@ -82,7 +83,7 @@ impl Checker<'_> {
         if let Some(referee) = &mut self.referee {
             referee.play(self.plan, block.games_due(), &mut self.played)?;
             self.text.clear();
-            Record::write_all(&self.played, self.agent, self.kept, &mut self.text);
+            write_lines(&self.played, self.agent, self.kept, &mut self.text);
             // Mostly the bytes are the same, and then nothing needs parsing.
             if !block.is_last && self.text == block.text {
                 return Ok(self.played.len() as u64);
@@ -111,7 +112,7 @@ fn check_lines(lines: &[GameLine], played: &[Record], plan: &Plan, oracle: Optio
             (None, None) => return Err(differs("its `actions` are missing".into())),
         };
         if oracle.is_none() {
-            // Release 0.1.0 left a stored side's regret in a comparison that measures none.
+            // In format 1, a comparison that measures no regret may have that of a stored side.
             again.regret = line.regret;
         }
         if again != *line {

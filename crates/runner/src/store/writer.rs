@@ -2,14 +2,14 @@
 //! the finished file, perhaps with a torn last line.
 
 use std::collections::BTreeSet;
-use std::fs::{self, DirEntry, File, TryLockError};
+use std::fs::{self, DirEntry, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena2048_agents::tables::TableId;
-use arena2048_core::text::{Message, decode};
+use arena2048_core::text::Message;
 use arena2048_core::{Error, Result, message, refuse, setting, switch};
 use arena2048_storage::{
     Lock, is_partial, remove_partial_files, shown, unreadable, unwritten, write_atomically,
@@ -21,7 +21,7 @@ use super::run::StoredRun;
 use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, STARTS, SUMMARY, holds_run};
 use crate::harness::Harness;
 use crate::manifest::{FORMAT, Manifest};
-use crate::record::GameLine;
+use crate::play::record::GameLine;
 use crate::summary::Summary;
 
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -103,9 +103,10 @@ impl RunWriter {
         open_for_writing(&path).map_err(|error| unwritable(&run.folder, error))?;
         let (length, lacks_line_end) = read_whole_games(&path, run.manifest.clone(), keep)?;
         if !is_as_written(&path).map_err(|error| unreadable(&path, error))? {
-            // An editor has saved it in another encoding, to which we cannot append. Windows may refuse
-            // to replace a file that is open, so this comes before the writer opens it.
-            write_atomically(&path, |output| io::copy(&mut decode(File::open(&path)?), output).map(drop))?;
+            refuse!(
+                "{} was saved again with a byte-order mark, so no game can be added to it; save it as plain UTF-8",
+                shown(&path)
+            );
         }
         let mut writer = Self::new(&run.folder, &run.manifest, lock)?;
         writer.truncate(length)?;
@@ -274,9 +275,7 @@ fn open_for_writing(path: &Path) -> io::Result<File> {
 /// Takes the folder for this process, and clears away what killed writers have left in it.
 fn lock(folder: &Path) -> Result<Lock> {
     let lock = Lock::try_acquire(&folder.join(LOCK)).map_err(|error| unwritable(folder, error))?;
-    // Release 0.1.0 locks the games instead, and may still be running after an upgrade.
-    let is_locked = |games: File| matches!(games.try_lock_shared(), Err(TryLockError::WouldBlock));
-    let Some(lock) = lock.filter(|_| !File::open(folder.join(GAMES)).is_ok_and(is_locked)) else {
+    let Some(lock) = lock else {
         refuse!(message!(
             "another process is writing to {}; wait for it, or choose another {}",
             shown(folder),

@@ -1,0 +1,222 @@
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use arena2048_core::text::{AsText, counted, grouped, quoted};
+use arena2048_core::{Board, Move, Position, Result, Rules, Setup, Size, refuse};
+use arena2048_formats::{MAX_GAME_FILE_BYTES, ReadReplay, read_replay};
+use arena2048_runner::store::StoredRun;
+use arena2048_runner::{Harness, analysis};
+use arena2048_search::Unit;
+use arena2048_session::{Accuracy, Mistake, Stretch};
+use arena2048_storage::{read_limited, shown};
+use clap::Args;
+use serde::Serialize;
+
+use crate::arguments::count;
+use crate::output::FormatFlag;
+use crate::review::review;
+
+/// Check and show a saved game, a game of a stored run, or a replay of 2048verse or 2048next
+#[derive(Args)]
+#[command(after_help = "Examples:
+  arena2048 replay game.json
+  arena2048 replay record.vrs --review
+  arena2048 replay record.vrs --review endgame
+  arena2048 replay runs/first --player greedy --game 7 --review expectimax:depth=3
+  arena2048 replay runs/first --player greedy --game worst --last 20
+  arena2048 replay game.json --review --moves 100..150")]
+pub struct Replay {
+    /// A saved game, a replay of 2048verse or 2048next, or a run's folder
+    #[arg(value_name = "FILE|DIR", required_unless_present = "review")]
+    source: Option<PathBuf>,
+    /// In a run: the agent's label
+    #[arg(long, value_name = "LABEL")]
+    player: Option<String>,
+    /// In a run: the game's index, or the game with the lowest or highest score [default: the first]
+    #[arg(long, value_name = "K|worst|best", value_parser = which_game)]
+    game: Option<WhichGame>,
+    /// Show the board after this many moves, in place of the last
+    #[arg(long, value_name = "N", value_parser = count)]
+    at: Option<u64>,
+    /// Show the last moves before that board, and review only those
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "moves")]
+    last: Option<u64>,
+    /// Show these moves, counted from 1, and review only those; either end may be left out
+    #[arg(long, value_name = "FIRST..LAST", value_parser = move_range)]
+    moves: Option<Range<u64>>,
+    /// List the costliest moves, as judged by this agent or else by the best judge at hand
+    #[arg(long, value_name = "AGENT")]
+    review: Option<Option<String>>,
+    /// How many of them to list
+    #[arg(long, value_name = "N", default_value = "10")]
+    top: usize,
+    #[command(flatten)]
+    format: FormatFlag,
+}
+
+#[derive(Clone, Copy)]
+enum WhichGame {
+    Index(u64),
+    Worst,
+    Best,
+}
+
+fn which_game(text: &str) -> Result<WhichGame> {
+    match text {
+        "worst" => Ok(WhichGame::Worst),
+        "best" => Ok(WhichGame::Best),
+        _ => {
+            count(text).map(WhichGame::Index).map_err(|error| error.advise("give one, or `worst` or `best`"))
+        }
+    }
+}
+
+/// The indexes, from 0, of the moves `FIRST..LAST`.
+fn move_range(text: &str) -> Result<Range<u64>> {
+    let Some((first, last)) = text.split_once("..") else {
+        refuse!("{} is no range; write FIRST..LAST", quoted(text))
+    };
+    let first = if first.is_empty() { 1 } else { count(first)? };
+    let last = if last.is_empty() { u64::MAX } else { count(last)? };
+    if first == 0 || first > last {
+        refuse!("the range {} is empty or starts before move 1", quoted(text));
+    }
+    Ok(first - 1..last)
+}
+
+/// A move, and the board that it was played on.
+#[derive(Serialize)]
+struct ShownMove {
+    #[serde(rename = "move")]
+    number: u64,
+    board: Position,
+    score: u64,
+    played: Move,
+}
+
+#[derive(Serialize)]
+struct Reviewed {
+    mistakes: Vec<Mistake>,
+    unit: Unit,
+    accuracy: Accuracy,
+    judges: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stretches: Vec<Stretch>,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    #[serde(with = "AsText")]
+    rules: Rules,
+    #[serde(with = "AsText")]
+    size: Size,
+    score: u64,
+    moves: u64,
+    max_tile: u64,
+    board: Position,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last: Option<Vec<ShownMove>>,
+    #[serde(flatten)]
+    review: Option<Reviewed>,
+}
+
+impl Replay {
+    pub fn execute(mut self, harness: &Harness) -> Result<()> {
+        // In `replay --review FILE`, the flag has taken the file for its agent.
+        let source = self.source.take().or_else(|| self.review.as_mut()?.take().map(PathBuf::from));
+        let Some(source) = source else {
+            refuse!("there is nothing to review; name a file or a run's folder")
+        };
+        let (ReadReplay { replay, fault }, game) = if source.is_dir() {
+            self.read_from_run(&source, harness)?
+        } else {
+            (self.read_file(&source)?, None)
+        };
+        let total = replay.moves() as u64;
+        let moves = self.at.unwrap_or(total);
+        let Some(frame) = replay.frames().nth(moves.try_into().unwrap_or(usize::MAX)) else {
+            refuse!("the game has {}; lower --at", counted(total, "move"));
+        };
+        let board = frame.board;
+        let mut text = game.map_or(String::new(), |game| format!("Game {game}\n\n"));
+        let range = self.chosen_moves(moves, total)?;
+        let last = range.clone().map(|range| moves_in(&replay, range));
+        for ShownMove { number, board, played, .. } in last.iter().flatten() {
+            text += &format!("{}\nMove {}: {played}\n\n", board.grid(), grouped(number));
+        }
+        text += &format!("{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"));
+        let mut reviewed = None;
+        if let Some(agent) = &self.review {
+            let analyzer =
+                analysis::analyzer(agent.as_deref(), Setup::default().seed(), replay.chances(), harness);
+            let review = review(&replay, range.unwrap_or(0..replay.moves()), &analyzer, harness, self.top)?;
+            text += &format!("\n{}", arena2048_report::review(&review, analyzer.agent_for(&board)));
+            reviewed = Some(Reviewed {
+                mistakes: review.mistakes(),
+                unit: review.unit(),
+                accuracy: review.accuracy(),
+                judges: review.judges().to_vec(),
+                stretches: review.stretches().to_vec(),
+            });
+        }
+        let result = Shown {
+            rules: board.rules(),
+            size: board.size(),
+            score: frame.score,
+            moves,
+            max_tile: board.max_tile(),
+            board,
+            game,
+            last,
+            review: reviewed,
+        };
+        self.format.print(&result, || text)?;
+        match fault {
+            Some(fault) => Err(fault.at(shown(&source)).advise("the game is shown up to there")),
+            None => Ok(()),
+        }
+    }
+
+    /// The indexes of the moves to list, if the board after `shown` of `total` moves is shown.
+    fn chosen_moves(&self, shown: u64, total: u64) -> Result<Option<Range<usize>>> {
+        if self.moves.as_ref().is_some_and(|moves| moves.start >= total) {
+            refuse!("the game has {}; lower --moves", counted(total, "move"));
+        }
+        let range = self.moves.clone().or(self.last.map(|last| shown.saturating_sub(last)..shown));
+        Ok(range.map(|range| range.start as usize..range.end.min(total) as usize))
+    }
+
+    /// A game of a stored run, and its index.
+    fn read_from_run(&self, folder: &Path, harness: &Harness) -> Result<(ReadReplay, Option<u64>)> {
+        let run = StoredRun::open(folder)?;
+        let plan = &run.manifest.plan;
+        let agent = run.agent(self.player.as_deref()).map_err(|error| error.advise("use --player LABEL"))?;
+        let index = match self.game {
+            None => plan.first_game,
+            Some(WhichGame::Index(index)) => index,
+            Some(WhichGame::Worst) => run.worst_and_best_game(agent)?[0],
+            Some(WhichGame::Best) => run.worst_and_best_game(agent)?[1],
+        };
+        let actions = run.game_with_actions(agent, index, harness)?.actions.unwrap_or_default();
+        Ok((arena2048_formats::Replay::of_actions(&plan.setup_of(index), index, &actions), Some(index)))
+    }
+
+    fn read_file(&self, path: &Path) -> Result<ReadReplay> {
+        let bytes = read_limited(path, MAX_GAME_FILE_BYTES, |_| Ok(()))?;
+        if self.player.is_some() || self.game.is_some() {
+            refuse!("{} holds one game; --player and --game are for a run's folder", shown(path));
+        }
+        read_replay(&bytes).map_err(|error| error.at(shown(path)))
+    }
+}
+
+fn moves_in(replay: &arena2048_formats::Replay, range: Range<usize>) -> Vec<ShownMove> {
+    let frames = replay.frames().zip(1..).skip(range.start).take(range.len());
+    frames
+        .filter_map(|(frame, number)| {
+            Some(ShownMove { number, board: frame.board, score: frame.score, played: frame.played? })
+        })
+        .collect()
+}

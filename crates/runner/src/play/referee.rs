@@ -1,0 +1,199 @@
+//! Plays a range of games: in the vector lanes if the agent can, and else turn by turn.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use arena2048_agents::{AgentFactory, Failure, NoMove, PlayContext, Player};
+use arena2048_core::{Board, Game, Move, Position, Result};
+use arena2048_kernels::{Playouts, Policy, Start};
+
+use crate::end::End;
+use crate::plan::Plan;
+use crate::play::record::Record;
+use crate::play::regret::Oracle;
+
+/// Referees one agent's games on one thread.
+pub struct Referee<'a> {
+    player: Box<dyn Player>,
+    lane_policy: Option<Policy>,
+    context: &'a PlayContext,
+    oracle: Option<&'a Oracle>,
+}
+
+impl<'a> Referee<'a> {
+    /// With an oracle, each game gets its regret.
+    pub fn new(factory: &AgentFactory, context: &'a PlayContext, oracle: Option<&'a Oracle>) -> Self {
+        Self { player: factory.player(context), lane_policy: factory.lane_policy, context, oracle }
+    }
+
+    /// Fills the empty `records` with the games as they end, which is in no particular order. An error
+    /// is the referee's own, and leaves them incomplete.
+    pub fn play(&mut self, plan: &Plan, games: Range<u64>, records: &mut Vec<Record>) -> Result<()> {
+        let Some(oracle) = self.oracle else { return self.play_without_regret(plan, games, records) };
+        self.play_without_regret(&Plan { keep_moves: true, ..plan.clone() }, games, records)?;
+        for record in records {
+            record.regret = Some(oracle.regret(record.game, record.actions.iter().flatten().copied()));
+            if !plan.keep_moves {
+                record.actions = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// The longest that a move has taken since this was last called, if the agent times its moves.
+    pub fn take_slowest_move(&mut self) -> Option<Duration> {
+        self.player.take_slowest_move()
+    }
+
+    fn play_without_regret(
+        &mut self,
+        plan: &Plan,
+        games: Range<u64>,
+        records: &mut Vec<Record>,
+    ) -> Result<()> {
+        let start = plan.setup.start().unwrap_or(Position::empty(plan.setup.rules(), plan.setup.size()));
+        let starts = plan.starts.as_ref().map(|starts| starts.boards());
+        let suits_lanes = Playouts::can_spawn(plan.setup.chances())
+            && starts.is_none_or(|starts| starts.largest_code() <= Playouts::MAX_START_CODE);
+        let codes = Playouts::codes_of(&start).filter(|_| suits_lanes);
+        let Some((policy, codes)) = self.lane_policy.zip(codes) else {
+            return self.turn_by_turn(plan, games, records);
+        };
+        match starts {
+            Some(starts) => {
+                let start =
+                    |game| Start { game, codes: starts.codes_of(game).try_into().unwrap_or_default() };
+                self.in_lanes(policy, plan, games.map(start), records);
+            }
+            None => self.in_lanes(policy, plan, games.map(|game| Start { game, codes }), records),
+        }
+        Ok(())
+    }
+
+    fn in_lanes(
+        &self,
+        policy: Policy,
+        plan: &Plan,
+        starts: impl Iterator<Item = Start>,
+        records: &mut Vec<Record>,
+    ) {
+        let [spawn_key, agent_key] = plan.keys();
+        let goal = plan.goal();
+        let playouts = Playouts {
+            policy,
+            spawn_key,
+            agent_key,
+            opening_spawns: if plan.setup.start().is_some() || plan.starts.is_some() { 0 } else { 2 },
+            max_moves: plan.max_moves.unwrap_or(u64::MAX),
+            stop_code: plan.stop_code(),
+            chances: plan.setup.chances(),
+            keep_moves: plan.keep_moves,
+        };
+        playouts.play(
+            self.context.backend,
+            starts,
+            #[inline(always)]
+            |finished| {
+                let board = finished.board();
+                let end = if finished.is_reached {
+                    End::Reached
+                } else if finished.moves < playouts.max_moves || board.is_over() {
+                    End::Stuck
+                } else {
+                    End::MoveLimit
+                };
+                records.push(Record {
+                    game: finished.game,
+                    score: finished.score,
+                    moves: finished.moves,
+                    end,
+                    goal,
+                    board,
+                    actions: plan.keep_moves.then(|| finished.actions.to_vec()),
+                    failure: None,
+                    regret: None,
+                });
+            },
+        );
+    }
+
+    fn turn_by_turn(&mut self, plan: &Plan, mut games: Range<u64>, records: &mut Vec<Record>) -> Result<()> {
+        let batch_size = self.player.batch_size();
+        let mut active: Vec<ActiveGame> = Vec::new();
+        let mut moves = Vec::new();
+        while !self.context.stop.is_requested() {
+            // 1. Record the games that have ended, and start others in their place.
+            let mut index = 0;
+            while index < batch_size {
+                if index == active.len() {
+                    let Some(game) = games.next() else { break };
+                    active.push(ActiveGame::new(plan, game));
+                }
+                if active[index].has_ended(plan) {
+                    let ActiveGame { game, is_reached, actions, failure } = active.swap_remove(index);
+                    records.push(Record::ending_at(plan, game.turn(), is_reached, actions, failure));
+                } else {
+                    index += 1;
+                }
+            }
+
+            // 2. Ask for a move in each. A single game needs no list.
+            moves.clear();
+            let answer = match &mut active[..] {
+                [] => break,
+                [only] => self.player.choose_all(&mut [only.game.turn_mut()], &mut moves),
+                several => {
+                    let mut turns: Vec<_> = several.iter_mut().map(|active| active.game.turn_mut()).collect();
+                    self.player.choose_all(&mut turns, &mut moves)
+                }
+            };
+
+            // 3. Play them.
+            match answer {
+                Ok(()) => active.iter_mut().zip(&moves).for_each(|(game, &choice)| game.play(plan, choice)),
+                Err(NoMove::Failed(failure)) => {
+                    active.iter_mut().for_each(|game| game.failure = Some(failure.clone()))
+                }
+                Err(NoMove::Aborted(error)) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+struct ActiveGame {
+    game: Game,
+    is_reached: bool,
+    actions: Option<Vec<Move>>,
+    failure: Option<Failure>,
+}
+
+impl ActiveGame {
+    fn new(plan: &Plan, index: u64) -> Self {
+        Self {
+            game: plan.game(index),
+            is_reached: false,
+            actions: plan.keep_moves.then(Vec::new),
+            failure: None,
+        }
+    }
+
+    fn has_ended(&self, plan: &Plan) -> bool {
+        self.is_reached
+            || self.failure.is_some()
+            || self.game.is_over()
+            || Some(self.game.turn().number()) == plan.max_moves
+    }
+
+    fn play(&mut self, plan: &Plan, choice: Move) {
+        let before = plan.stop_at.map(|_| *self.game.turn().board());
+        let Some(points) = self.game.play(choice) else {
+            self.failure = Some(Failure::illegal_move(choice, self.game.turn()));
+            return;
+        };
+        self.is_reached = before.is_some_and(|before| plan.stops_after(&before, choice, points));
+        if let Some(actions) = &mut self.actions {
+            actions.push(choice);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! What an evaluator's values mean, as measured in its own games.
+
+use arena2048_core::{Board, Position};
+use serde::{Deserialize, Serialize};
+
+use crate::evaluator::MoveValues;
+
+/// A value is mostly off by at least this much, even on a safe board.
+const LEAST_UNCERTAINTY: f32 = 4.0;
+/// The uncertainty grows by this share of what a value lacks to the typical one.
+const UNCERTAINTY_PER_DEFICIT: f32 = 0.2;
+/// The uncertainty is measured for this many empty cells, and is larger with fewer.
+const TYPICAL_EMPTY_CELLS: f32 = 3.0;
+/// Where a bucket's error is this share of its value, games that are played on lose about half of what the
+/// values say that a move loses.
+const ERROR_OF_HALF_RELIABILITY: f64 = 0.0045;
+/// Disorder among small tiles is harmless. At this tile sum it counts half.
+const SUM_OF_HALF_WEIGHT: f64 = 4000.0;
+
+/// The means over the moves that are played within one bucket of the tile sum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bucket {
+    /// The evaluator's value of the afterstate.
+    pub value: f32,
+    /// By how much that exceeds the discounted value one move later. The search adds it for each move, so
+    /// that it can compare lines of different lengths.
+    pub reward: f32,
+    /// The absolute difference of those two values.
+    pub error: f32,
+    /// The board's [merged points](Calibration::merged_points) plus the points that the game went on to make.
+    /// It is 0 unless it was measured.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub final_points: f32,
+}
+
+fn is_zero(number: &f32) -> bool {
+    *number == 0.0
+}
+
+impl Bucket {
+    /// About how far a search could move an afterstate's value.
+    #[inline]
+    pub(crate) fn uncertainty(&self, value: f32, empty_cells: u32) -> f32 {
+        // A board that is nearly lost has little left to lose.
+        let deficit = (self.value - value).max(0.0).min(value);
+        (LEAST_UNCERTAINTY + self.error + UNCERTAINTY_PER_DEFICIT * deficit) * TYPICAL_EMPTY_CELLS
+            / empty_cells as f32
+    }
+}
+
+/// A [`Bucket`] for each stretch of the tile sum.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    /// From a sum of 0 to the last that a game reached. There is at least one.
+    #[serde(rename = "steps")]
+    pub buckets: Vec<Bucket>,
+    /// What the evaluator's values are multiplied by, so that an [`Effort`](super::Effort) means about the
+    /// same for every evaluator.
+    #[serde(default = "unscaled", skip_serializing_if = "is_unscaled")]
+    pub scale: f32,
+}
+
+fn unscaled() -> f32 {
+    1.0
+}
+
+fn is_unscaled(scale: &f32) -> bool {
+    *scale == 1.0
+}
+
+impl Calibration {
+    /// What the search multiplies the next move's value by. Networks learn survival with the same.
+    pub const DISCOUNT: f32 = 1.0 - 1e-4;
+    /// The tile sums in a bucket. The danger of making a large tile peaks within a few buckets.
+    pub const BUCKET_WIDTH: u64 = 32;
+    /// They end at a sum of 65536.
+    pub const BUCKETS: usize = 2048;
+
+    /// The bucket of a tile sum. Past 65536, the game repeats with one more large tile.
+    #[inline]
+    pub(crate) fn at(&self, sum: u64) -> &Bucket {
+        &self.buckets[((sum / Self::BUCKET_WIDTH) as usize % Self::BUCKETS).min(self.buckets.len() - 1)]
+    }
+
+    /// Whether one from a file is such as measuring gives.
+    pub fn is_sound(&self) -> bool {
+        let numbers = self.buckets.iter().flat_map(|bucket| [bucket.value, bucket.reward, bucket.error]);
+        (1..=Self::BUCKETS).contains(&self.buckets.len())
+            && (1e-12..1e12).contains(&self.scale)
+            && numbers.into_iter().all(|number| (0.0..1e18).contains(&number))
+    }
+
+    /// The points that it takes to merge a board's tiles from 2s.
+    pub fn merged_points(board: &impl Board) -> u64 {
+        board.codes().filter(|&code| code > 0).map(|code| u64::from(code - 1) << code).sum()
+    }
+
+    /// Turns values that no search has deepened into points still to come, by the [`Bucket::final_points`] of
+    /// games without a search. `None` where no game was measured.
+    pub fn points_without_search(
+        &self,
+        board: &Position,
+        values: MoveValues,
+        final_points: &[f32],
+    ) -> Option<MoveValues> {
+        let scale = self.scale_by(board, |bucket| final_points.get(bucket).copied())?;
+        // A certain death has the value 0.
+        Some(values.map(|value| value.map(|value| scale.points(value, f64::from(value > 0.0)))))
+    }
+
+    /// `None` where no game was measured.
+    pub(crate) fn point_scale(&self, board: &Position) -> Option<PointScale> {
+        self.scale_by(board, |bucket| Some(self.buckets[bucket].final_points))
+    }
+
+    fn scale_by(&self, board: &Position, final_points: impl Fn(usize) -> Option<f32>) -> Option<PointScale> {
+        let sum = board.tiles().sum::<u64>();
+        let index = (sum / Self::BUCKET_WIDTH) as usize;
+        let bucket = self.buckets.get(index)?;
+        let typical_points = f64::from(final_points(index)?) - Self::merged_points(board) as f64;
+        let danger = f64::from(bucket.error / bucket.value) / ERROR_OF_HALF_RELIABILITY;
+        let reliability = 1.0 - 1.0 / (1.0 + danger * danger * danger);
+        let weight = sum as f64 / (sum as f64 + SUM_OF_HALF_WEIGHT);
+        let scale = PointScale { typical_value: bucket.value.into(), typical_points, reliability, weight };
+        (typical_points > 0.0 && bucket.value > 0.0).then_some(scale)
+    }
+}
+
+/// Turns the survival values of one board's moves into points still to come.
+pub(crate) struct PointScale {
+    typical_value: f64,
+    /// What a game with that value goes on to make.
+    typical_points: f64,
+    /// How much of a small difference in value is real. It is nearly 1 at a gate. In a quiet stretch a little
+    /// disorder is soon mended, and a low value mostly means that the network has not seen such a board.
+    reliability: f64,
+    /// How much the network's opinion counts at all.
+    weight: f64,
+}
+
+impl PointScale {
+    /// A death that the search has seen counts in full.
+    pub fn points(&self, value: f64, survival_chance: f64) -> f64 {
+        if survival_chance == 0.0 {
+            return 0.0;
+        }
+        let share = value / survival_chance / self.typical_value;
+        let deficit = (1.0 - share).max(0.0);
+        let once_mended = 1.0 - deficit * deficit;
+        let opinion = self.reliability * share + (1.0 - self.reliability) * once_mended;
+        self.typical_points * survival_chance * (1.0 + self.weight * (opinion - 1.0))
+    }
+}

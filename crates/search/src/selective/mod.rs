@@ -1,0 +1,18 @@
+//! The selective search, which goes deep only where that may change its choice. `docs/champion.md` explains it.
+//!
+//! It searches 4x4 boards with any evaluator. It needs that evaluator's [`Calibration`], which [`calibrate`]
+//! measures, and an [`Effort`].
+
+mod calibration;
+mod effort;
+mod graph;
+mod known;
+mod measure;
+mod root;
+mod sweep;
+
+pub use calibration::{Bucket, Calibration};
+pub use effort::Effort;
+pub use measure::{calibrate, final_points};
+pub use root::{Advice, Selective};
+pub use sweep::sweep;

@@ -1,0 +1,186 @@
+//! The root of the search: which moves may be the best, and how long to go on.
+
+use std::sync::Arc;
+
+use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, Stop};
+
+use crate::evaluator::{Evaluator, MoveValues, Unit};
+use crate::large_tiles::{clamped, downgraded};
+use crate::selective::calibration::Calibration;
+use crate::selective::effort::Effort;
+use crate::selective::graph::{Graph, NO_MOVE, Node, closeness, largest};
+
+/// A move that trails by this many uncertainties is half as relevant as the best.
+const HALF_RELEVANCE_GAP: f32 = 3.0;
+/// Each pass gives the roots this many times the influence, and is steered by what the last one found.
+const GROWTH: f32 = 4.0;
+/// A pass with less growth than this would add too little.
+const LEAST_GROWTH: f32 = 1.4;
+/// Advice searches on for about `max_nodes` divided by this.
+const SHARE_FOR_ADVICE: usize = 16;
+/// On a board that is nearly lost, the lines end before that many nodes.
+const MAX_PASSES_FOR_ADVICE: usize = 20;
+
+/// A move, and the values that a person is shown with it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Advice {
+    /// No other move has a higher value.
+    pub choice: Move,
+    /// What each move is worth.
+    pub values: MoveValues,
+    /// Points still to come, where the calibration knows them.
+    pub unit: Unit,
+}
+
+/// One thread's search. What it remembers between moves changes no value.
+pub struct Selective<E> {
+    graph: Graph<E>,
+    effort: Effort,
+    stop: Stop,
+    /// What each move from the current board earns.
+    rewards: [f32; 4],
+}
+
+impl<E: Evaluator> Selective<E> {
+    /// A search that is cut short once `stop` is requested.
+    pub fn new(evaluator: E, calibration: Arc<Calibration>, effort: Effort, stop: &Stop) -> Self {
+        Self {
+            graph: Graph::new(evaluator, calibration, effort),
+            effort,
+            stop: stop.clone(),
+            rewards: [0.0; 4],
+        }
+    }
+
+    /// The move to play on a 4x4 board.
+    pub fn choose(&mut self, board: &Position, chances: SpawnChances) -> Move {
+        let roots = self.search(board, chances);
+        Move::ALL[best(roots, self.nodes(roots))]
+    }
+
+    /// The move that it would choose, and what each move is worth.
+    pub fn advise(&mut self, board: &Position, chances: SpawnChances) -> Advice {
+        let roots = self.search(board, chances);
+        let choice = best(roots, self.nodes(roots));
+        self.search_all_moves(roots);
+
+        let mut values = self.values_of(roots);
+        let mut unit = Unit::None;
+        if let Some(scale) = self.graph.calibration().point_scale(board) {
+            for (value, chance) in values.iter_mut().zip(self.graph.survival_chances(roots)) {
+                *value = value.map(|value| scale.points(value, chance.into()));
+            }
+            unit = Unit::Points;
+        }
+        // The further search may put a close rival ahead, but a hint must agree with play.
+        values[choice] = values.into_iter().flatten().reduce(f64::max);
+        Advice { choice: Move::ALL[choice], values, unit }
+    }
+
+    /// The values by which it chooses, on the calibration's scale.
+    pub fn values(&mut self, board: &Position, chances: SpawnChances) -> MoveValues {
+        let roots = self.search(board, chances);
+        self.values_of(roots)
+    }
+
+    /// The afterstates that the last search met.
+    pub fn searched(&self) -> &[Bitboard] {
+        self.graph.boards()
+    }
+
+    /// Searches the moves that may be the best, and returns the nodes of all.
+    fn search(&mut self, board: &Position, chances: SpawnChances) -> [u32; 4] {
+        let pushes = match Bitboard::of(board) {
+            Some(board) => {
+                board.pushes().map(|push| ((push.after != board).then_some(push.after), push.points))
+            }
+            None => {
+                board.pushes().map(|push| ((push.after != *board).then(|| shown(&push.after)), push.points))
+            }
+        };
+        let roots = self.graph.start(board, pushes.map(|(after, _)| after), chances);
+        self.rewards = pushes.map(|(_, points)| self.graph.reward(points));
+
+        // This is the influence at which a root is only just expanded.
+        let mut influence = None;
+        while !self.stop.is_requested() {
+            let nodes = self.nodes(roots);
+            let relevance = relevance(roots, nodes);
+            let wanted = largest(relevance);
+            let uncertainty =
+                largest(std::array::from_fn(|index| relevance[index] * nodes[index].uncertainty)) / wanted;
+            let so_far = influence.unwrap_or(self.effort.threshold / uncertainty);
+            if wanted == 0.0 || wanted < LEAST_GROWTH * so_far {
+                break;
+            }
+            let next = wanted.min(GROWTH * so_far);
+            self.graph.pass(roots, relevance.map(|share| share / wanted * next));
+            influence = Some(next);
+        }
+        roots
+    }
+
+    /// An evaluator thinks too little of boards that it never plays into. A search from them finds the way back.
+    fn search_all_moves(&mut self, roots: [u32; 4]) {
+        let Effort { threshold, max_nodes } = self.effort;
+        let enough = (self.searched().len() + max_nodes / SHARE_FOR_ADVICE).min(max_nodes - 1);
+        let mut influence = threshold / largest(roots.map(|root| self.graph.node(root).uncertainty));
+        for _ in 0..MAX_PASSES_FOR_ADVICE {
+            if self.searched().len() >= enough || influence.is_infinite() || self.stop.is_requested() {
+                break;
+            }
+            influence *= 2.0;
+            self.graph.pass(roots, [influence; 4]);
+        }
+    }
+
+    /// The roots, each with what its move earns added to its value.
+    #[inline]
+    fn nodes(&self, roots: [u32; 4]) -> [Node; 4] {
+        let mut nodes = roots.map(|root| self.graph.node(root));
+        nodes.iter_mut().zip(self.rewards).for_each(|(node, reward)| node.value += reward);
+        nodes
+    }
+
+    fn values_of(&self, roots: [u32; 4]) -> MoveValues {
+        let nodes = self.nodes(roots);
+        std::array::from_fn(|index| (roots[index] != NO_MOVE).then(|| nodes[index].value.into()))
+    }
+
+    /// What a push with these points earns, on the scale of the last search's values.
+    pub(super) fn reward(&self, points: u64) -> f64 {
+        self.graph.reward(points).into()
+    }
+
+    pub(super) fn stop(&self) -> &Stop {
+        &self.stop
+    }
+}
+
+/// The place of the legal move with the highest value, which may be 0 in a lost game. Ties go to the first.
+fn best(roots: [u32; 4], nodes: [Node; 4]) -> usize {
+    (1..4).fold(0, |best, index| {
+        if roots[best] == NO_MOVE || nodes[index].value > nodes[best].value { index } else { best }
+    })
+}
+
+/// How much each move's value matters to the choice, from 0 to 1. The best matters as much as its closest rival.
+fn relevance(roots: [u32; 4], nodes: [Node; 4]) -> [f32; 4] {
+    let best = best(roots, nodes);
+    let mut relevance = std::array::from_fn(|index| {
+        let is_rival = roots[index] != NO_MOVE && roots[index] != roots[best];
+        let uncertainty = (nodes[best].uncertainty + nodes[index].uncertainty) / 2.0;
+        if is_rival {
+            closeness(nodes[best].value - nodes[index].value, HALF_RELEVANCE_GAP * uncertainty)
+        } else {
+            0.0
+        }
+    });
+    relevance[best] = largest(relevance);
+    relevance
+}
+
+/// A board with huge tiles as a bitboard. The large tiles keep their order, so it plays alike.
+fn shown(after: &Position) -> Bitboard {
+    clamped(&downgraded(after, 65536))
+}

@@ -1,0 +1,32 @@
+//! Endgame tables: perfect play on 4x4 for as long as the large tiles keep a formation.
+//!
+//! An [`Endgame`] is the game to solve, and a [`Table`] holds its values. `docs/tables.md` gives the
+//! rules of that game, and `docs/formats.md` the layout of a table.
+
+mod bitmap;
+mod build;
+mod cached;
+mod checked;
+mod choose;
+mod estimate;
+mod file;
+mod formation;
+mod game;
+mod goal;
+mod mask;
+mod masked;
+mod numbering;
+mod on_demand;
+mod solver;
+mod symmetry;
+mod table;
+mod value;
+
+pub use build::Solution;
+pub use choose::Choice;
+pub use file::FORMAT;
+pub use formation::Formation;
+pub use game::Endgame;
+pub use goal::Goal;
+pub use on_demand::OnDemand;
+pub use table::Table;
