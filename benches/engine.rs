@@ -11,7 +11,7 @@ use arena2048_ntuple::WeightLookup;
 use arena2048_runner::{Entrant, Harness, Plan};
 use arena2048_search::heuristic::Heuristic;
 use arena2048_search::{Depth, Expectimax, Limits, Unit};
-use arena2048_train::{Budget, Method, SettingsRequest, Trainer};
+use arena2048_train::{Budget, Method, Recipe, SettingsRequest, Trainer};
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
 type Tiles = [[u64; 4]; 4];
@@ -147,8 +147,12 @@ fn trained(net: &str, method: Method, backend: Backend) -> (Trainer, u64) {
 }
 
 fn untrained(net: &str, method: Method) -> Trainer {
-    let request =
-        SettingsRequest { net: net.parse().ok(), method: Some(method), ..SettingsRequest::default() };
+    let request = SettingsRequest {
+        recipe: Some(Recipe::Classic),
+        net: net.parse().ok(),
+        method: Some(method),
+        ..SettingsRequest::default()
+    };
     Trainer::new(&request).expect("room for a network")
 }
 
