@@ -35,8 +35,8 @@ def test_webassembly_plays_the_native_games_and_gives_the_native_values(page):
         assert page.evaluate(WHOLE_GAME, [agent, size]) == [run["total_score"], run["total_moves"]], agent
     board = "16384 8192 4096 2048/128 256 512 1024/32 16 4 0/4 2 0 2"
     for agent in ["champion:level=4", "ntuple:depth=2", "expectimax:depth=auto"]:
-        request = {"rules": "2048", "boards": [board], "agent": agent}
-        assert page.evaluate(CALL, ["analyze", request]) == [native("analyze", board, "--agent", agent)]
+        request = {"rules": "2048", "board": board, "agent": agent}
+        assert page.evaluate(CALL, ["analyze", request]) == native("analyze", board, "--agent", agent)
 
 
 @in_both_browsers
@@ -60,7 +60,7 @@ def test_an_engine_that_did_not_come_is_fetched_again(context, engine):
     context.route("**/arena2048.bin", lambda route: route.abort())
     page = context.new_page()
     page.goto(engine.address)
-    expect(page.locator("#problem")).to_contain_text("ntuple")
+    expect(page.locator("#problem")).to_contain_text("no connection")
     context.unroute("**/arena2048.bin")
     page.click("#new")
     expect_board(page, "play", FIRST_BOARD)
@@ -86,7 +86,7 @@ def test_it_works_offline_after_one_visit(page, engine):
         play(page, "d")
         expect(page.locator("#play-hints .caption")).to_contain_text("champion")
         page.select_option("#agent", "ntuple")
-        expect(page.locator("#play-hints")).to_contain_text("no connection")
+        expect(page.locator("#play-hints .caption")).to_contain_text("ntuple")
     finally:
         engine.start()
 

@@ -58,7 +58,7 @@ export function resume() {
 async function openFirstGame() {
   const first = await ask("first", {});
   setRareChance(first.setup.rare_chance);
-  const isNewlyAskedFor = ![null, first.saved].includes(lasting.get("first"));
+  const isNewlyAskedFor = withoutFormat(lasting.get("first") ?? first.saved) !== withoutFormat(first.saved);
   if (!gameOfTab()) lasting.set("first", first.saved);
   const stored = gameOfTab() ?? (isNewlyAskedFor ? null : storedGames()[0]);
   try {
@@ -67,6 +67,14 @@ async function openFirstGame() {
     open(first, null);
     throw error;
   }
+}
+
+/**
+ * An earlier release saved the same game under another format's number.
+ * @param {string} saved
+ */
+function withoutFormat(saved) {
+  return String(saved).replace(/"format":\d+/, "");
 }
 
 /**
