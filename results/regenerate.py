@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from curriculum import curriculum, ingredients, move_cost, seeds
-from endgames import endgame_games, endgame_probes, endgame_tables
+from endgames import books, endgame_games, endgame_probes, endgame_tables, large_tables
 from leaderboard import champion_stretches, leaderboard
 from measuring import (
     BUILT,
@@ -284,6 +284,8 @@ SECTIONS = [
     regret_2x3,
     regret_3x3,
     endgame_tables,
+    large_tables,
+    books,
     endgame_probes,
     endgame_games,
     environments,

@@ -34,7 +34,10 @@ def test_webassembly_plays_the_native_games_and_gives_the_native_values(page):
         run = native("run", agent, "--size", size, "--games", "1")["agents"][0]
         assert page.evaluate(WHOLE_GAME, [agent, size]) == [run["total_score"], run["total_moves"]], agent
     board = "16384 8192 4096 2048/128 256 512 1024/32 16 4 0/4 2 0 2"
-    for agent in ["champion:level=4", "ntuple:depth=2", "expectimax:depth=auto"]:
+    asked = [(agent, board) for agent in ["champion:level=4", "ntuple:depth=2", "expectimax:depth=auto"]]
+    in_book, far_from_it = "64 16 4 0/2 4 0 2", "2 256 8 64/128 4 0 32"
+    asked += [("book", f"16384 8192 4096 2/2048 1024 512 4/{rest}") for rest in (in_book, far_from_it)]
+    for agent, board in asked:
         request = {"rules": "2048", "board": board, "agent": agent}
         assert page.evaluate(CALL, ["analyze", request]) == native("analyze", board, "--agent", agent)
 

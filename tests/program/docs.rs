@@ -85,7 +85,7 @@ fn in_a_shell(sandbox: &Sandbox, line: &str) -> String {
 }
 
 /// What makes the manual's commands quick.
-const SMALLER: [(&str, &str); 13] = [
+const SMALLER: [(&str, &str); 17] = [
     ("--games 1000", "--games 3"),
     ("--games 200", "--games 40"),
     ("--games 100", "--games 3"),
@@ -96,6 +96,10 @@ const SMALLER: [(&str, &str); 13] = [
     ("--episodes 20000", "--episodes 100"),
     ("--size 3x3", "--size 2x3"),
     ("block --goal 512", "block --goal 16"),
+    ("block --goal 256", "block --goal 16"),
+    ("five --goal 512", "five --goal 16"),
+    ("--stop-at 256", "--stop-at 16"),
+    ("--games 500", "--games 3"),
     ("block-512", "block-16"),
     ("block,goal=512", "block,goal=16"),
     ("--stop-at 512", "--stop-at 16"),

@@ -40,7 +40,7 @@ fn a_run_succeeds_as_often_as_the_table_says_and_records_it() {
     assert!(chance - 0.03 < low && chance < high, "{summary}");
     assert_eq!(
         tables_in(&sandbox, "run"),
-        json!([{ "formation": FORMATION, "goal": 128, "table_format": 1 }])
+        json!([{ "formation": FORMATION, "goal": 128, "table_format": 2 }])
     );
 
     assert_eq!(sandbox.json(&solve)["moves"], solved["moves"]);
@@ -66,6 +66,37 @@ fn without_options_it_names_what_fits_in_any_orientation() {
             .ok(&format!("analyze {board} --agent endgame"))
             .contains("formation=XXX./XXX./X.../....,goal=64")
     );
+}
+
+#[test]
+fn the_last_gate_is_played_for_the_merge_however_the_board_is_turned() {
+    let sandbox = Sandbox::new();
+    let upright = "32768 16384 8192 4096/256 512 1024 2048/2 2 2 4/0 0 2 2";
+    let upside_down = "0 0 2 2/2 2 2 4/256 512 1024 2048/32768 16384 8192 4096";
+    let mirrored = "4096 8192 16384 32768/2048 1024 512 256/4 2 2 2/2 2 0 0";
+    for board in [upright, upside_down, mirrored] {
+        let run =
+            sandbox.json(&format!("run endgame:goal=256 --start '{board}' --stop-at 65536 --games 400"));
+        assert!(run["agents"][0]["reached"].as_u64() > Some(32), "{board}: {run}");
+    }
+}
+
+#[test]
+fn a_large_table_is_built_only_when_it_is_asked_for() {
+    let sandbox = Sandbox::new();
+    let five = "'16384 8192 4096 0/2048 1024 4 0/16 8 2 0/0 0 0 2'";
+    let command = "arena2048 solve --formation five --goal 512 --place block";
+    sandbox.refuses(&format!("analyze {five} --agent endgame"), command);
+    sandbox.refuses(&format!("run endgame --start {five}"), command);
+
+    sandbox.ok(&format!("run book --start {five} --games 1 --max-moves 20 --out run"));
+    let review = sandbox.json("replay run --review endgame");
+    let missing = &review["missing_tables"][0];
+    assert_eq!([&missing["command"], &missing["moves"]], [&json!(command), &json!(20)]);
+    assert!((missing["bytes"].as_f64().unwrap() / 2_806_210_366.0 - 1.0).abs() < 0.2, "{missing}");
+    assert!(sandbox.ok("replay run --review endgame").contains("To judge 20 moves more, it needs 1 table"));
+    assert_eq!(sandbox.json("replay run --review book")["stretches"][0]["goodness_of_fit"], 1.0);
+    assert_eq!(cached_files(&sandbox), [""; 0]);
 }
 
 #[test]
@@ -213,7 +244,10 @@ fn the_cache_lists_and_clears_only_our_files() {
     sandbox.ok("cache clear optimal-2048-2x2-score.table");
     sandbox.write("cache/.partial-arena2048-killed", [0; 1000]);
     assert!(sandbox.ok("cache").contains("what a killed build left"));
-    assert_eq!(sandbox.json("cache clear")["bytes"], 1000);
+    fs::create_dir(sandbox.path("cache/endgame-row-64.unfinished")).unwrap();
+    sandbox.write("cache/endgame-row-64.unfinished/sets", [0; 500]);
+    assert!(sandbox.ok("cache").contains("an unfinished table"));
+    assert_eq!(sandbox.json("cache clear")["bytes"], 1500);
     assert_eq!(cached_files(&sandbox), ["cache/notes.table"]);
 }
 
@@ -223,8 +257,9 @@ fn what_cannot_be_solved_is_refused_before_any_work() {
     for (formation, goal, complaint) in [
         ("XXX./XXX./....", 64, "has 3 rows"),
         ("XXX./XX./..../....", 64, "has 3 cells in row 2"),
-        ("blok", 64, "has the character `b`; write block, row"),
-        ("..../..../..../....", 64, "has no large tile"),
+        ("blok", 64, "there is no formation `blok`"),
+        ("free10", 64, "use block (L3), row (442), five, loose-block (L3f), t, or masks"),
+        ("..../..../..../....", 64, "has no X"),
         ("block+XXX./XXX./X.../....", 64, "has 6 large tiles and XXX./XXX./X.../.... has 7"),
         ("block", 100, "100"),
         ("block", 4096, "4096"),
@@ -233,6 +268,18 @@ fn what_cannot_be_solved_is_refused_before_any_work() {
         sandbox.refuses(&format!("solve --formation {formation} --goal {goal}"), complaint);
         sandbox.refuses(&format!("run endgame:formation={formation},goal={goal}"), complaint);
     }
+    for (formation, place, complaint) in [
+        ("block", "block", "the place block is for the formation five, not block"),
+        ("five", "X.../..../..../....", "lies under the large tiles"),
+        ("five", "corner", "anywhere, block, merge, or cells"),
+        ("t", "merge", "needs a formation of one mask"),
+    ] {
+        sandbox.refuses(&format!("solve --formation {formation} --goal 64 --place {place}"), complaint);
+        sandbox.refuses(&format!("run endgame:formation={formation},goal=64,place={place}"), complaint);
+    }
+    sandbox.refuses("solve --formation row --goal 64 --place merge", "depends on a board");
+    sandbox.refuses("solve --place block", "add --formation");
+    sandbox.refuses("run endgame:place=..../..X./..../....", "need a formation");
     sandbox.refuses("solve --formation block", "needs one goal");
     sandbox.refuses("run endgame --size 3x3", "for 4x4 under the 2048 rules, not 3x3");
     sandbox.refuses(

@@ -2,6 +2,7 @@
 
 mod analyze;
 #[cfg(unix)]
+mod book;
 mod bots;
 mod compare;
 mod curriculum;

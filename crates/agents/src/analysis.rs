@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 
 use crate::loaded::LoadedAgents;
 use crate::recommended::hint_agent;
-use crate::tables::TableId;
-use crate::{Advisor, AgentFactory, Coverage, PlayContext};
+use crate::tables::{Coverage, TableId};
+use crate::{Advisor, AgentFactory, PlayContext};
 
 /// An agent's view of one board. It serializes as a line of `arena2048 analyze`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -130,7 +130,7 @@ impl Analyzer {
     pub fn analyze_or_explain(&self, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
         let place = self.place_of(self.agent_for(board), board, advisors)?;
         let coverage = advisors.loaded[place].coverage.as_ref();
-        let Some(Err(reason)) = coverage.map(|table_for| table_for(board)) else {
+        let Some(Err(reason)) = coverage.map(|coverage| coverage.table_for(board)) else {
             return self.analyze(board, advisors);
         };
         let moves = candidates(board, [None; 4]);
@@ -141,7 +141,7 @@ impl Analyzer {
     pub fn analyze_with(&self, agent: &str, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
         let place = self.place_of(agent, board, advisors)?;
         let Loaded { advisor, coverage, .. } = &mut advisors.loaded[place];
-        let table = coverage.as_ref().map(|table_for| table_for(board)).transpose()?;
+        let table = coverage.as_ref().map(|coverage| coverage.table_for(board)).transpose()?;
         let mut game = Game::new(&self.setup_at(board), 0);
         let decision = (!game.is_over()).then(|| advisor.decide(game.turn_mut()));
         // An advisor that was stopped has only given up, whatever it says.

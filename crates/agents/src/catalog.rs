@@ -3,7 +3,7 @@
 use arena2048_core::text::quoted;
 use arena2048_core::{Result, refuse};
 
-use crate::built_in::{baselines, champion, endgame, expectimax, montecarlo, ntuple, optimal};
+use crate::built_in::{baselines, book, champion, endgame, expectimax, montecarlo, ntuple, optimal};
 use crate::definition::AgentDef;
 use crate::factory::AgentFactory;
 use crate::identity::Identity;
@@ -12,6 +12,7 @@ use crate::options::suggestion;
 
 /// Every built-in agent, in the order of their names.
 pub const AGENTS: &[AgentDef] = &[
+    book::AGENT,
     champion::AGENT,
     baselines::CYCLE,
     endgame::AGENT,

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use arena2048_core::{Error, Move, Position, Result, Stop, Turn, message_of};
+use arena2048_core::{Error, Move, Result, Stop, Turn, message_of};
 use arena2048_kernels::{Backend, Policy};
 
 use crate::identity::Identity;
 use crate::roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
-use crate::tables::{TableId, UsedTables};
+use crate::tables::{Coverage, UsedTables};
 
 /// What a player or an advisor works with. Nothing in it can change a game.
 #[derive(Clone, Debug)]
@@ -21,9 +21,6 @@ impl Default for PlayContext {
         Self { backend: Backend::fastest(), stop: Stop::default() }
     }
 }
-
-/// Gives the table that judges a board, or says why there is none.
-pub type Coverage = Arc<dyn Fn(&Position) -> Result<TableId> + Send + Sync>;
 
 type Maker<T> = Arc<dyn Fn(&PlayContext) -> Box<T> + Send + Sync>;
 

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod built_in;
+mod built_in_files;
 pub mod catalog;
 mod definition;
 mod factory;
@@ -21,11 +22,11 @@ mod weights;
 
 pub use analysis::{Advisors, Analysis, Analyzer, Candidate};
 pub use built_in::optimal;
+pub use built_in_files::built_in_files;
 pub use definition::AgentDef;
-pub use factory::{AgentFactory, Coverage, PlayContext};
+pub use factory::{AgentFactory, PlayContext};
 pub use identity::{Asset, Identity};
 pub use load::{AssetSource, IN_BROWSER, LoadContext};
 pub use loaded::LoadedAgents;
 pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
 pub use shared::SharedTables;
-pub use weights::{BUILT_IN_WEIGHTS, uses_built_in_weights};

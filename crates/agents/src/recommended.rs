@@ -25,6 +25,7 @@ pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
     if has_network(setup) {
         agents.extend(["champion:level=4", "champion:level=3", "champion:level=2", "champion:level=1"]);
         agents.extend(["ntuple:depth=2", "ntuple"]);
+        agents.extend(setup.chances().is_usual().then_some("book"));
         agents.extend((!IN_BROWSER).then_some("endgame"));
     }
     if (CELLS_SOLVED_AT_ONCE + 1..=16).contains(&setup.size().cells()) {

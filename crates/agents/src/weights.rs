@@ -1,20 +1,18 @@
-//! The networks that agents play from. A browser fetches the built-in one only when it is needed, so that the page starts quickly.
+//! The networks that agents play from.
 
 use std::sync::Arc;
 
+use arena2048_core::Result;
 use arena2048_core::text::printable;
-use arena2048_core::{Error, Result};
-use arena2048_ntuple::{BUILT_IN, MAX_FILE_BYTES, Model, check_start};
+use arena2048_ntuple::{MAX_FILE_BYTES, Model, check_start};
 use arena2048_storage::hash_bytes;
 use once_cell::race::OnceBox;
 
+use crate::built_in_files::built_in_network;
 use crate::identity::Asset;
-use crate::load::{AssetSource, IN_BROWSER, LoadContext};
+use crate::load::LoadContext;
 use crate::options::{FilePath, OptionDef, Optional};
 use crate::shared::SharedTables;
-
-/// In a browser, the key of its bytes in [`LoadContext::assets`].
-pub const BUILT_IN_WEIGHTS: &str = "champion.weights";
 
 pub(crate) const WEIGHTS: OptionDef<Optional<FilePath>> = OptionDef {
     key: "weights",
@@ -23,20 +21,11 @@ pub(crate) const WEIGHTS: OptionDef<Optional<FilePath>> = OptionDef {
     default: None,
 };
 
-/// Whether the agent with this text plays with it, unless its options name another network.
-pub fn uses_built_in_weights(agent: &str) -> bool {
-    matches!(agent.split(':').next(), Some("champion" | "endgame" | "ntuple"))
-}
-
 /// The one copy of the built-in network, and what a stored run records of that.
 pub(crate) fn built_in_model(context: &LoadContext) -> Result<(Arc<Model>, Asset)> {
     static MODEL: SharedTables<(), Model> = SharedTables::new();
     static HASH: OnceBox<String> = OnceBox::new();
-    let bytes = match context.assets.get(BUILT_IN_WEIGHTS) {
-        _ if !IN_BROWSER => BUILT_IN,
-        Some(AssetSource::Bytes(bytes)) => bytes,
-        _ => return Err(Error::failed(format!("{BUILT_IN_WEIGHTS} has not been fetched"))),
-    };
+    let bytes = built_in_network(context)?;
     let hash = HASH.get_or_init(|| hash_bytes(bytes).into()).clone();
     Ok((
         MODEL.get_or_load((), || Model::decode(bytes, &context.work.stop))?,

@@ -53,7 +53,7 @@ impl SpawnChances {
     /// The spawn that a random word stands for under the seed contract: its code, and its place
     /// among the empty cells.
     #[inline(always)]
-    pub(crate) fn draw(self, word: u32, empty_cells: usize) -> (u8, usize) {
+    pub fn draw(self, word: u32, empty_cells: usize) -> (u8, usize) {
         let is_rare = scale(word, self.total) < self.rare;
         let place = scale(word.wrapping_mul(self.total), empty_cells as u32);
         (1 + u8::from(is_rare), place as usize)

@@ -19,8 +19,8 @@ impl<W: Zeroable> Mapped<W> {
         const { assert!(size_of::<W>() > 0 && align_of::<W>() <= 4096) };
         let bytes = count.saturating_mul(size_of::<W>());
         let map = MmapMut::map_anon(bytes).map_err(|error| {
-            Error::failed(format!("cannot allocate {} MiB for a network: {error}", bytes >> 20))
-                .advise("free some memory, raise `ulimit -v`, or use a smaller network")
+            Error::failed(format!("cannot allocate {} MiB: {error}", bytes >> 20))
+                .advise("free some memory, raise `ulimit -v`, or use a smaller network or table")
         })?;
         // A failure is ignored: without huge pages the table still works, only more slowly.
         #[cfg(target_os = "linux")]

@@ -92,6 +92,7 @@ pub fn solve(py: Python<'_>, settings: &str) -> PyResult<String> {
             rare_chance: given.parsed("rare_chance")?.unwrap_or_default(),
             goals: given.get("goal")?,
             formation: given.parsed("formation")?,
+            place: given.parsed("place")?,
             start: start.map_err(|error| error.at(setting("start")))?,
             memory_limit: given.get("memory_limit")?,
         };

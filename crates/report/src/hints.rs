@@ -1,7 +1,9 @@
 //! The tables of `analyze`, `replay --review` and `agents`.
 
+use arena2048_agents::recommended::BY_ENDGAME_TABLE;
+use arena2048_agents::tables::MissingTable;
 use arena2048_agents::{AgentDef, Analysis};
-use arena2048_core::text::{counted, grouped, printable};
+use arena2048_core::text::{bytes, counted, grouped, printable};
 use arena2048_core::{Board, Move};
 use arena2048_search::Unit;
 use arena2048_session::{Accuracy, Review};
@@ -31,7 +33,10 @@ pub fn analysis(analysis: &Analysis, agent: &str) -> String {
     }
     let unit = analysis.best_value().map(|_| analysis.unit);
     let judge = match &analysis.table {
-        Some(table) => format!("endgame:{table} (values are chances of making {})", table.goal),
+        Some(table) if agent.starts_with(BY_ENDGAME_TABLE) => {
+            format!("{BY_ENDGAME_TABLE}:{table} (values are chances of making {})", table.goal)
+        }
+        Some(table) => format!("{} (values are chances of making {})", printable(agent), table.goal),
         None => judge(agent, unit),
     };
     format!("{}, as judged by {judge}\n{}", analysis.board, table.text())
@@ -54,6 +59,25 @@ pub fn review(review: &Review, agent: &str) -> String {
         ]);
     }
     format!("{mistakes}\nThe stretches that a table covers:\n{}", table.text())
+}
+
+/// The tables that a review did without, and how to get them.
+pub fn missing_tables(tables: &[MissingTable]) -> String {
+    if tables.is_empty() {
+        return String::new();
+    }
+    let mut listing = TextTable::new(1, ["to build it", "moves", "size"]);
+    for table in tables {
+        listing.add([table.command.clone(), grouped(table.moves), bytes(table.bytes)]);
+    }
+    format!(
+        "\nTo judge {} more, it needs {}, of about {} in all. `--review endgame:build=any` builds them all, and \
+         `--review book` needs none.\n{}",
+        counted(tables.iter().map(|table| table.moves).sum::<u64>(), "move"),
+        counted(tables.len(), "table"),
+        bytes(tables.iter().map(|table| table.bytes).sum()),
+        listing.text()
+    )
 }
 
 fn mistakes(review: &Review, agent: &str) -> String {

@@ -17,7 +17,7 @@ mod tuning;
 
 pub use comparison::comparison;
 pub use curve::{learning_curve, learning_curves};
-pub use hints::{agents, analysis, review};
+pub use hints::{agents, analysis, missing_tables, review};
 pub use html::{html_page, html_tables, is_report};
 pub use plots::speed_plot;
 pub use solved::solved;

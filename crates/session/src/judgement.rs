@@ -97,9 +97,12 @@ impl Judgement {
         if IN_BROWSER || !Bitboard::suits(board.rules(), board.size()) {
             return Ok(None);
         }
-        let table =
-            analyzer.coverage_of(BY_ENDGAME_TABLE, board)?.and_then(|table_for| table_for(board).ok());
-        let Some(table) = table.filter(|table| table.is_built(analyzer.chances())) else { return Ok(None) };
+        let table = analyzer
+            .coverage_of(BY_ENDGAME_TABLE, board)?
+            .and_then(|coverage| coverage.table_for(board).ok());
+        let Some(table) = table.filter(|table| table.unbuilt(analyzer.chances()) == Ok(None)) else {
+            return Ok(None);
+        };
         // A table gives no chance to a move that leaves its formation, though that may be a good one.
         let keeps_formation = |analysis: &Analysis| analysis.value(played).is_some_and(|chance| chance > 0.0);
         let Some(mut analysis) =

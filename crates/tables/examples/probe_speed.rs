@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use arena2048_core::{Bitboard, Board, Error, Game, Move, Position, Result, Setup, Stop, refuse};
-use arena2048_tables::endgame::{OnDemand, Table};
+use arena2048_tables::endgame::{OnDemand, Probe, Table};
 
 const GAMES: u64 = 1000;
 

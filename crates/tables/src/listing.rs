@@ -8,7 +8,7 @@ use arena2048_storage::{partial_files, shown, unreadable};
 use serde::Serialize;
 
 use crate::cache::{Cached, OpenError};
-use crate::endgame::{Endgame, Table};
+use crate::endgame::{Endgame, Probe, Table, unfinished};
 use crate::small::SmallGame;
 
 /// One table in the cache, or a part of one.
@@ -27,8 +27,9 @@ pub struct CachedFile {
 impl CachedFile {
     /// Deletes its file.
     pub fn remove(&self) -> Result<()> {
-        fs::remove_file(&self.path)
-            .map_err(|error| Error::failed(format!("cannot remove {}: {error}", shown(&self.path))))
+        let removed =
+            if self.path.is_dir() { fs::remove_dir_all(&self.path) } else { fs::remove_file(&self.path) };
+        removed.map_err(|error| Error::failed(format!("cannot remove {}: {error}", shown(&self.path))))
     }
 }
 
@@ -43,7 +44,7 @@ pub fn list(folder: &Path) -> Result<Vec<CachedFile>> {
     let mut tables: Vec<CachedFile> = files
         .chain(leftovers)
         .filter_map(|(holds, path)| {
-            let bytes = path.metadata().ok().filter(fs::Metadata::is_file)?.len();
+            let bytes = if path.is_dir() { unfinished::bytes_in(&path) } else { path.metadata().ok()?.len() };
             Some(CachedFile { file: path.file_name()?.to_str()?.into(), bytes, holds, path })
         })
         .collect();
@@ -51,13 +52,20 @@ pub fn list(folder: &Path) -> Result<Vec<CachedFile>> {
     Ok(tables)
 }
 
-/// What a file solves, if it has the name of a table.
+/// What a file solves, if it has the name of a table or of an unfinished one.
 fn what_table(path: &Path) -> Option<String> {
-    let name = path.file_name()?.to_str()?.strip_suffix(".table")?;
+    let (name, extension) = path.file_name()?.to_str()?.rsplit_once('.')?;
+    if name.starts_with(Endgame::PREFIX) && extension == unfinished::EXTENSION && path.is_dir() {
+        return (!unfinished::is_in_use(path))
+            .then(|| "an unfinished table; the next build goes on from it".into());
+    }
+    if extension != "table" || !path.is_file() {
+        return None;
+    }
     if name.starts_with(SmallGame::PREFIX) {
         return Some("perfect play on a small board".into());
     }
-    (name.starts_with(Endgame::PREFIX) && path.is_file()).then(|| match Table::open(path) {
+    name.starts_with(Endgame::PREFIX).then(|| match Table::open(path) {
         Ok(table) => table.endgame().to_string(),
         Err(OpenError::Damaged) => "a damaged table".into(),
         Err(error) => format!("a table that cannot be opened: {error}"),

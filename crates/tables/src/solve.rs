@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use arena2048_core::text::AsText;
-use arena2048_core::{Move, Position, Result, Rules, Size, SpawnChances, message, refuse, setting};
+use arena2048_core::{Board, Move, Position, Result, Rules, Size, SpawnChances, message, refuse, setting};
 use arena2048_kernels::Work;
 use arena2048_search::MoveValues;
 use serde::{Serialize, Serializer};
 
 use crate::cache::Cache;
 use crate::context::BuildContext;
-use crate::endgame::{Endgame, Formation, Goal};
+use crate::endgame::{Choice, Endgame, Formation, Goal, Place};
 use crate::small::{DEFAULT_MEMORY_LIMIT, Problem};
 
 /// The settings of `solve`, named as its flags are.
@@ -23,6 +23,7 @@ pub struct SolveRequest {
     pub rare_chance: SpawnChances,
     pub goals: Vec<u64>,
     pub formation: Option<Formation>,
+    pub place: Option<Place>,
     pub start: Option<Position>,
     /// In MiB.
     pub memory_limit: Option<u64>,
@@ -62,6 +63,9 @@ pub struct FormationSolved {
     /// As the user wrote it.
     formation: String,
     goal: u64,
+    /// As the user wrote it, if they did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
     #[serde(with = "AsText", skip_serializing_if = "SpawnChances::is_usual")]
     rare_chance: SpawnChances,
     pub states: u64,
@@ -106,6 +110,13 @@ impl SolveRequest {
         if self.start.is_some() {
             refuse!(message!("{} is a board of an endgame; add {}", setting("start"), setting("formation")));
         }
+        if self.place.is_some() {
+            refuse!(message!(
+                "{} is for the goal of an endgame; add {}",
+                setting("place"),
+                setting("formation")
+            ));
+        }
         let Self { rules, rare_chance, .. } = *self;
         let size = self.size.map_or_else(|| Size::new(3, 3), Ok)?;
         let context = BuildContext::within(self.memory_limit.unwrap_or(DEFAULT_MEMORY_LIMIT), work);
@@ -127,7 +138,17 @@ impl SolveRequest {
         let [goal] = self.goals[..] else {
             refuse!(message!("a formation needs one goal; give it once, as in {}", setting("goal").to(512)))
         };
-        let endgame = Endgame::new(formation, Goal::new(goal)?, self.rare_chance)?;
+        let (formation, place) = (formation.clone(), self.place.unwrap_or_default());
+        let choice =
+            Choice { formation: Some(formation.clone()), goal: Some(Goal::new(goal)?), place: Some(place) };
+        choice.check()?;
+        let endgame = match &self.start {
+            Some(board) => {
+                Endgame::check_game(board.rules(), board.size())?;
+                choice.endgame_on(board, self.rare_chance)?
+            }
+            None => Endgame::new(&formation, Goal::new(goal)?, place, self.rare_chance)?,
+        };
         let began = Instant::now();
         let context = BuildContext::within(self.memory_limit.unwrap_or(u64::MAX), work);
         let (states, answer) = if let Some(board) = &self.start {
@@ -143,6 +164,7 @@ impl SolveRequest {
             endgame,
             formation: formation.to_string(),
             goal,
+            place: self.place.map(|place| place.to_string()),
             rare_chance: self.rare_chance,
             states,
             answer,

@@ -46,7 +46,7 @@ async function cachedOrFetched(name) {
 
   const bytes = await fetchWithProgress(entry);
   if (cache) {
-    if ((await sha256(bytes)) !== entry.sha256) throw new Error("The agent's network arrived damaged. Try again.");
+    if ((await sha256(bytes)) !== entry.sha256) throw new Error("The agent's data arrived damaged. Try again.");
     // A full cache only costs the next visit a download.
     await cache.put(key, new Response(bytes)).catch(() => {});
   }
@@ -68,7 +68,7 @@ async function fetchWithProgress({ url, bytes }) {
   try {
     return await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
   } catch {
-    throw new Error("The connection broke while the agent's network was being fetched.");
+    throw new Error("The connection broke while the agent's data was being fetched.");
   } finally {
     showProgress(null);
   }

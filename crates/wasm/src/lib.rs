@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena2048_agents::{
-    AgentFactory, AssetSource, BUILT_IN_WEIGHTS, LoadContext, LoadedAgents, PlayContext, catalog,
-    uses_built_in_weights,
+    AgentFactory, AssetSource, LoadContext, LoadedAgents, PlayContext, built_in_files, catalog,
 };
 use arena2048_core::{Result, Setup, Stop};
 use arena2048_session::Session;
@@ -61,8 +60,7 @@ impl Engine {
 
 impl Weights {
     fn load(&mut self, agent: &str, setup: &Setup) -> Result<AgentFactory> {
-        let needed = uses_built_in_weights(agent).then_some(BUILT_IN_WEIGHTS);
-        self.missing = needed.filter(|&name| !self.supplied.contains_key(name));
+        self.missing = built_in_files(agent).into_iter().find(|&name| !self.supplied.contains_key(name));
         let context = LoadContext { assets: self.supplied.clone(), ..LoadContext::of(setup) };
         catalog::load(agent, &context)
     }

@@ -36,8 +36,8 @@ fn check_agent(analyzer: &Analyzer, board: &Position) -> Result<()> {
     let Some(agent) = analyzer.chosen_agent() else { return Ok(()) };
     offered(agent, &Setup::starting_from(*board, 0))?;
     // The agent's own refusal advises options that the page does not have.
-    if analyzer.coverage(board)?.is_some_and(|table_for| table_for(board).is_err()) {
-        refuse!("no endgame table fits this board; choose another agent");
+    if analyzer.coverage(board)?.is_some_and(|coverage| coverage.table_for(board).is_err()) {
+        refuse!("no endgame table or book fits this board; choose another agent");
     }
     Ok(())
 }

@@ -17,6 +17,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const TARGET: &str = "wasm32-unknown-unknown";
 const WEB_FOLDERS: [&str; 2] = ["crates/web/page", "crates/wasm/page"];
 const WEIGHTS: &str = "crates/ntuple/src/built_in/champion.weights";
+const BOOKS: &str = "crates/books/src";
 /// What a player may have to fetch before the first move, from a host that compresses nothing.
 const MAX_BYTES_BEFORE_PLAY: u64 = 1_000_000;
 
@@ -57,7 +58,9 @@ fn site(root: &Path) -> Result<()> {
             format!("the page takes {bytes} bytes without weights, over {MAX_BYTES_BEFORE_PLAY}").into()
         );
     }
-    let weights = Map::from_iter([add_weights(&root.join(WEIGHTS), &site)?]);
+    let books = file_names(&root.join(BOOKS))?.into_iter().filter(|name| name.ends_with(".book"));
+    let large_files = books.map(|name| root.join(BOOKS).join(name)).chain([root.join(WEIGHTS)]);
+    let weights = large_files.map(|path| add_weights(&path, &site)).collect::<Result<Map<_, _>>>()?;
     fs::write(site.join("site.json"), json!({ "files": files, "weights": weights }).to_string())?;
     println!("target/site is ready; it takes {bytes} bytes before the first move");
     Ok(())
@@ -84,7 +87,7 @@ fn compress_engine(site: &Path) -> Result<()> {
     Ok(fs::remove_file(module)?)
 }
 
-/// Copies a weight file to a name with its hash, so that no cache can serve an old one. Returns its entry in
+/// Copies a network or a book to a name with its hash, so that no cache can serve an old one. Returns its entry in
 /// `site.json`.
 fn add_weights(path: &Path, site: &Path) -> Result<(String, Value)> {
     let content = fs::read(path)?;

@@ -2,31 +2,31 @@
 
 use std::sync::Arc;
 
-use arena2048_core::{Board, Move, Position, Result, SpawnChances, Stop, Turn, refuse};
+use arena2048_core::{Board, Move, Result, Stop, Turn};
 use arena2048_search::{MoveValues, Unit};
-use arena2048_tables::endgame::{Choice, Endgame, Formation, Goal, OnDemand};
+use arena2048_tables::endgame::{Choice, Chosen, Endgame, Formation, Goal, OnDemand, Place};
 
 use crate::built_in::champion;
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
 use crate::identity::Identity;
 use crate::load::LoadContext;
-use crate::options::{OptionDef, OptionType, Optional, Options};
+use crate::options::{OneOf, OptionDef, OptionType, Optional, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
-use crate::tables::{TableId, Tables};
+use crate::tables::{Builds, Coverage, Tables};
 
 pub const AGENT: AgentDef = AgentDef {
     name: "endgame",
     about: "plays perfectly for the next tile while the large tiles keep a formation; 4x4 only",
     // Its games change whenever the champion's do.
-    revision: 1 + champion::AGENT.revision,
-    options: &[&FORMATION, &GOAL],
+    revision: 2 + champion::AGENT.revision,
+    options: &[&FORMATION, &GOAL, &PLACE, &BUILD],
     build,
 };
 
 const FORMATION: OptionDef<Optional<Formations>> = OptionDef {
     key: "formation",
-    about: "block, row, or masks such as XXX./XXX./XX../....; else that of the board",
+    about: "block, row, five, loose-block, t, or masks such as XXX./XXX./XX../....; else that of the board",
     values: Optional(Formations),
     default: None,
 };
@@ -37,6 +37,19 @@ const GOAL: OptionDef<Optional<Goals>> = OptionDef {
     default: None,
 };
 
+const PLACE: OptionDef<Optional<Places>> = OptionDef {
+    key: "place",
+    about: "where to make it: anywhere, block, merge, or cells; else anywhere in a named formation",
+    values: Optional(Places),
+    default: None,
+};
+const BUILD: OptionDef<OneOf<Builds>> = OptionDef {
+    key: "build",
+    about: "the tables to build when a board needs them: quick or any",
+    values: OneOf(&[("quick", Builds::Quick), ("any", Builds::Any)]),
+    default: Builds::Quick,
+};
+
 /// Any text. `build` reads it, since a formation can say what is wrong with it.
 struct Formations;
 
@@ -44,7 +57,7 @@ impl OptionType for Formations {
     type Value = String;
 
     fn parse(&self, text: &str) -> Option<String> {
-        Some(text.parse().map_or(text.into(), |formation: Formation| formation.standard().name()))
+        Some(text.parse().map_or(text.into(), |formation: Formation| formation.name()))
     }
 
     fn spell(&self, text: &String) -> Option<String> {
@@ -52,7 +65,25 @@ impl OptionType for Formations {
     }
 
     fn expected(&self) -> String {
-        "block, row, or masks".into()
+        Formation::CHOICES.into()
+    }
+}
+
+struct Places;
+
+impl OptionType for Places {
+    type Value = Place;
+
+    fn parse(&self, text: &str) -> Option<Place> {
+        text.parse().ok()
+    }
+
+    fn spell(&self, place: &Place) -> Option<String> {
+        Some(place.to_string())
+    }
+
+    fn expected(&self) -> String {
+        Place::CHOICES.into()
     }
 }
 
@@ -77,11 +108,22 @@ impl OptionType for Goals {
 fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     Endgame::check_game(context.rules, context.size)?;
     let formation = options.get(&FORMATION).map(|text| text.parse()).transpose()?;
-    let choice = Choice { formation, goal: options.get(&GOAL) };
-    let tables = Arc::new(Tables::new(&context.work));
-    if let Choice { formation: Some(formation), goal: Some(goal) } = &choice {
-        let endgame = Endgame::new(formation, *goal, context.chances)?;
-        if !context.defers_tables {
+    let choice = Choice { formation, goal: options.get(&GOAL), place: options.get(&PLACE) };
+    choice.check()?;
+    // To name a formation and a goal is to ask for their table.
+    let is_named = choice.formation.is_some() && choice.goal.is_some();
+    let builds = if is_named { Builds::Any } else { options.get(&BUILD) };
+    let tables = Arc::new(Tables::new(&context.work, builds));
+    if let Choice { formation: Some(formation), goal: Some(goal), place } = &choice {
+        let place = place.unwrap_or_default();
+        let needs_a_board = place == Place::Merge;
+        let endgame = Endgame::new(
+            formation,
+            *goal,
+            if needs_a_board { Place::Anywhere } else { place },
+            context.chances,
+        )?;
+        if !context.defers_tables && !needs_a_board {
             tables.get(&endgame, &context.work.stop)?;
         }
     }
@@ -101,33 +143,16 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
     let mut factory = AgentFactory::of_advisor(make.clone()).with_player(make);
     factory.identity = Identity { assets, trained_on, ..factory.identity };
     factory.tables = used;
-    factory.coverage = Some(Arc::new(move |board| covering_table(&for_coverage, board, chances)));
+    let endgame_on = Arc::new(move |board: &_| for_coverage.endgame_on(board, chances));
+    factory.coverage = Some(Coverage { endgame_on, builds: Some(builds) });
     Ok(factory)
-}
-
-fn covering_table(choice: &Choice, board: &Position, chances: SpawnChances) -> Result<TableId> {
-    let Some((formation, goal)) = choice.for_board(board) else {
-        match &choice.formation {
-            Some(formation) => {
-                refuse!("{board} does not fit {}: it has too few tiles of 16 or more", formation.name())
-            }
-            None => refuse!(
-                "no table fits {board}; that takes {}. Or else name a formation and a goal, as in \
-                 endgame:formation=XXXX/X.../..../....,goal=128",
-                Choice::RULE
-            ),
-        }
-    };
-    let endgame = Endgame::new(&formation, goal, chances)?;
-    endgame.check_fit(board)?;
-    Ok(TableId::of(&endgame))
 }
 
 struct TablePlayer {
     choice: Choice,
     tables: Arc<Tables>,
     /// The table of the last board that fitted.
-    current: Option<OnDemand>,
+    current: Option<(Chosen, OnDemand)>,
     fallback: Box<dyn Advisor>,
     stop: Stop,
 }
@@ -136,22 +161,16 @@ impl TablePlayer {
     /// `None` if no table fits.
     fn table_values(&mut self, turn: &Turn) -> Result<Option<MoveValues>> {
         let board = turn.board();
-        let Some((formation, goal)) = self.choice.for_board(board) else { return Ok(None) };
-        if !formation.fits(board, goal) {
-            return Ok(None);
-        }
-        let is_wanted = |current: &OnDemand| {
-            let endgame = current.table().endgame();
-            endgame.goal() == goal && *endgame.formation() == formation
-        };
+        let Some(chosen) = self.choice.for_board(board) else { return Ok(None) };
         loop {
-            let current = match self.current.take().filter(is_wanted) {
+            let current = match self.current.take().filter(|(last, _)| *last == chosen) {
                 Some(current) => current,
-                None => OnDemand::new(
-                    self.tables.get(&Endgame::new(&formation, goal, turn.chances())?, &self.stop)?,
+                None => (
+                    chosen.clone(),
+                    OnDemand::new(self.tables.get(&chosen.endgame(turn.chances())?, &self.stop)?),
                 ),
             };
-            let current = self.current.insert(current);
+            let (_, current) = self.current.insert(current);
             match current.move_values(board, &self.stop) {
                 // Asking for the table again has it built again.
                 Err(_) if current.table().is_damaged() => self.current = None,
@@ -163,20 +182,30 @@ impl TablePlayer {
 
 impl Advisor for TablePlayer {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
-        let Some(values) = self.table_values(turn)? else {
-            // The champion's points do not belong among probabilities.
-            return self.fallback.decide_move(turn).map(Decision::without_values);
-        };
-        // A move that only merges large tiles is legal, and gives up the formation.
-        let legal = turn.board().legal_moves();
-        let values = Move::ALL
-            .map(|direction| legal.contains(direction).then(|| values[direction as usize].unwrap_or(0.0)));
-        let mut decision = Decision::best_of(values, Unit::Probability);
-        if values[decision.choice as usize] == Some(0.0) {
-            decision.choice = self.fallback.decide_move(turn)?;
-        }
-        Ok(decision)
+        let values = self.table_values(turn)?;
+        decide_by_chances(values, turn, &mut *self.fallback)
     }
+}
+
+/// The move with the best of these chances. The fallback moves where there are none, or all are 0.
+pub fn decide_by_chances(
+    chances: Option<MoveValues>,
+    turn: &mut Turn,
+    fallback: &mut dyn Advisor,
+) -> Result<Decision> {
+    let Some(chances) = chances else {
+        // The champion's points do not belong among probabilities.
+        return fallback.decide_move(turn).map(Decision::without_values);
+    };
+    // A move that only merges large tiles is legal, and gives up the formation.
+    let legal = turn.board().legal_moves();
+    let values = Move::ALL
+        .map(|direction| legal.contains(direction).then(|| chances[direction as usize].unwrap_or(0.0)));
+    let mut decision = Decision::best_of(values, Unit::Probability);
+    if values[decision.choice as usize] == Some(0.0) {
+        decision.choice = fallback.decide_move(turn)?;
+    }
+    Ok(decision)
 }
 
 /// A table that cannot be built is no fault of the agent's, so it ends the run and fails no game.

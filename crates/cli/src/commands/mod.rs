@@ -1,6 +1,7 @@
 //! The subcommands, one family a file.
 
 mod analyze;
+mod book;
 mod cache;
 mod check_bot;
 mod compare;
@@ -38,6 +39,8 @@ pub enum Command {
     Train(train::Train),
     Plot(plot::Plot),
     Solve(solve::Solve),
+    #[command(subcommand)]
+    Book(book::BookCommand),
     Cache(cache::Cache),
     Play(play::Play),
     Replay(replay::Replay),
@@ -66,6 +69,7 @@ impl Command {
             Command::Train(command) => command.execute(&harness),
             Command::Plot(command) => command.execute(),
             Command::Solve(command) => command.execute(&harness),
+            Command::Book(command) => command.execute(&harness),
             Command::Cache(command) => command.execute(),
             Command::Play(command) => command.execute(&harness),
             Command::Replay(command) => command.execute(&harness),

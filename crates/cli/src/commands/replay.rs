@@ -1,6 +1,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use arena2048_agents::tables::MissingTable;
 use arena2048_core::text::{AsText, counted, grouped, quoted};
 use arena2048_core::{Board, Move, Position, Result, Rules, Setup, Size, refuse};
 use arena2048_formats::{MAX_GAME_FILE_BYTES, ReadReplay, read_replay};
@@ -102,6 +103,8 @@ struct Reviewed {
     judges: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stretches: Vec<Stretch>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    missing_tables: Vec<MissingTable>,
 }
 
 #[derive(Serialize)]
@@ -151,14 +154,17 @@ impl Replay {
         if let Some(agent) = &self.review {
             let analyzer =
                 analysis::analyzer(agent.as_deref(), Setup::default().seed(), replay.chances(), harness);
-            let review = review(&replay, range.unwrap_or(0..replay.moves()), &analyzer, harness, self.top)?;
+            let (review, missing_tables) =
+                review(&replay, range.unwrap_or(0..replay.moves()), &analyzer, harness, self.top)?;
             text += &format!("\n{}", arena2048_report::review(&review, analyzer.agent_for(&board)));
+            text += &arena2048_report::missing_tables(&missing_tables);
             reviewed = Some(Reviewed {
                 mistakes: review.mistakes(),
                 unit: review.unit(),
                 accuracy: review.accuracy(),
                 judges: review.judges().to_vec(),
                 stretches: review.stretches().to_vec(),
+                missing_tables,
             });
         }
         let result = Shown {

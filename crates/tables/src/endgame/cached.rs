@@ -8,6 +8,8 @@ use arena2048_storage::hash_bytes;
 use crate::cache::{Cached, OpenError};
 use crate::context::BuildContext;
 use crate::endgame::game::Endgame;
+use crate::endgame::place::Place;
+use crate::endgame::probe::Probe;
 use crate::endgame::table::Table;
 
 impl Cached for Endgame {
@@ -16,14 +18,16 @@ impl Cached for Endgame {
     const FITS_IN_MEMORY: bool = false;
 
     fn name(&self) -> String {
-        let formation = self.formation();
-        // A list of masks can be too long for a file's name.
-        let name = if formation.has_name() {
-            formation.name()
-        } else {
-            hash_bytes(formation.to_string().as_bytes())[..16].into()
+        // A list of masks can be too long for a file's name. Stored tables have these names, so they never change.
+        let short = |text: String| hash_bytes(text.as_bytes())[..16].to_string();
+        let formation = match self.formation().known_name() {
+            Some(name @ ("block" | "row")) => name.into(),
+            _ => short(self.formation().to_string()),
         };
-        format!("{name}-{}", self.goal())
+        match self.place() {
+            Place::Anywhere => format!("{formation}-{}", self.goal()),
+            _ => format!("{formation}-{}-at-{}", self.goal(), short(self.place_cells().to_string())),
+        }
     }
 
     fn chances(&self) -> SpawnChances {

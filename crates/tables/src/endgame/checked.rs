@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arena2048_kernels::MappedFile;
+use crc32fast::Hasher;
 
 const PAGE: usize = 4096;
 const CHECKSUM_BYTES: usize = 4;
@@ -20,33 +21,36 @@ pub fn with_checksums(content: u64) -> u64 {
     content + content.div_ceil(PAGE as u64) * CHECKSUM_BYTES as u64
 }
 
-pub struct CheckedWriter<'a> {
-    output: &'a mut dyn Write,
-    /// The start of a page.
-    pending: Vec<u8>,
-    checksums: Vec<u8>,
+/// Works out the checksums of content that comes in parts.
+#[derive(Clone, Default)]
+pub struct PageChecksums {
+    of_full_pages: Vec<u8>,
+    of_last_page: Hasher,
+    pub content_length: u64,
 }
 
-impl<'a> CheckedWriter<'a> {
-    pub fn new(output: &'a mut dyn Write) -> Self {
-        Self { output, pending: Vec::new(), checksums: Vec::new() }
+impl PageChecksums {
+    /// The checksums, as they follow the content.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let last = self.of_last_page.clone().finalize().to_le_bytes();
+        let is_page_begun = !self.content_length.is_multiple_of(PAGE as u64);
+        [&self.of_full_pages[..], if is_page_begun { &last } else { &[] }].concat()
+    }
+}
+
+impl Write for PageChecksums {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let room = PAGE - (self.content_length % PAGE as u64) as usize;
+        let taken = room.min(bytes.len());
+        self.of_last_page.update(&bytes[..taken]);
+        self.content_length += taken as u64;
+        if taken == room {
+            self.of_full_pages.extend(std::mem::take(&mut self.of_last_page).finalize().to_le_bytes());
+        }
+        Ok(taken)
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.pending.extend_from_slice(bytes);
-        self.write_pending(self.pending.len() / PAGE * PAGE)
-    }
-
-    pub fn finish(mut self) -> io::Result<()> {
-        self.write_pending(self.pending.len())?;
-        self.output.write_all(&self.checksums)
-    }
-
-    fn write_pending(&mut self, length: usize) -> io::Result<()> {
-        let pages = &self.pending[..length];
-        self.checksums.extend(pages.chunks(PAGE).flat_map(|page| crc32fast::hash(page).to_le_bytes()));
-        self.output.write_all(pages)?;
-        self.pending.drain(..length);
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

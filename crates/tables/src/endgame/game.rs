@@ -4,25 +4,28 @@ use std::fmt;
 
 use arena2048_core::text::counted;
 use arena2048_core::{Bitboard, Board, Move, Position, Result, Rules, Size, SpawnChances, refuse};
+use arena2048_search::SearchBoard;
 
 use crate::endgame::formation::Formation;
 use crate::endgame::goal::Goal;
 use crate::endgame::mask::Mask;
 use crate::endgame::masked::MaskedBoard;
 use crate::endgame::numbering::fillings_by_sum;
+use crate::endgame::place::{Place, smallest_large_tile};
 use crate::endgame::symmetry::Symmetry;
-use crate::endgame::value::{Value, WON};
+use crate::endgame::value::{Value, WON, mean};
 
 /// The most boards that may fit a formation. About a tenth of them get into a table, so this is some
 /// 300 GB on disk.
 const MAX_BOARDS: u64 = 1 << 40;
 
-/// A formation with a goal.
+/// A formation with a goal, and the place for that.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Endgame {
     /// In its standard form.
     formation: Formation,
     goal: Goal,
+    place: Mask,
     chances: SpawnChances,
     /// Every mask in every orientation, sorted.
     placements: Vec<Placement>,
@@ -36,32 +39,64 @@ struct Placement {
     symmetry: Symmetry,
     /// The index of that mask.
     index: usize,
+    /// The cells of the real board that lie beside the goal's place.
+    beside_place: Mask,
 }
 
 /// An afterstate on which the game goes on, in the orientation of the formation.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Afterstate {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Afterstate {
     pub board: MaskedBoard,
     /// The index of its mask.
     pub mask: usize,
 }
 
+/// What a push leads to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Outcome {
+    Lost,
+    Won,
+    GoesOn(Afterstate),
+}
+
+impl Outcome {
+    #[inline]
+    pub fn goes_on(self) -> Option<Afterstate> {
+        self.value(Err).err()
+    }
+
+    /// `value_of` is asked only if the game goes on.
+    #[inline]
+    pub fn value<E>(self, value_of: impl FnOnce(Afterstate) -> Result<Value, E>) -> Result<Value, E> {
+        match self {
+            Self::Lost => Ok(0),
+            Self::Won => Ok(WON),
+            Self::GoesOn(after) => value_of(after),
+        }
+    }
+}
+
 impl Endgame {
-    /// Refuses a formation that is too open to solve.
-    pub fn new(formation: &Formation, goal: Goal, chances: SpawnChances) -> Result<Self> {
-        let formation = formation.standard();
+    /// Refuses a formation that is too open to solve, and a place that does not suit it.
+    pub fn new(formation: &Formation, goal: Goal, place: Place, chances: SpawnChances) -> Result<Self> {
+        let place = place.cells(formation)?;
+        let turned = Symmetry::all().map(|symmetry| (formation.turned(symmetry), place.turned(symmetry)));
+        let (formation, place) = turned.min().expect("there are eight");
         let mut placements = Vec::new();
         for (index, mask) in formation.masks().iter().enumerate() {
-            let placement =
-                |symmetry: Symmetry| Placement { mask: mask.turned(symmetry.inverse()), symmetry, index };
-            placements.extend(Symmetry::all().map(placement));
+            placements.extend(Symmetry::all().map(|symmetry| Placement {
+                mask: mask.turned(symmetry.inverse()),
+                symmetry,
+                index,
+                beside_place: place.neighbors().turned(symmetry.inverse()),
+            }));
         }
         placements.sort_by_key(|placement| placement.mask);
-        let endgame = Self { formation, goal, chances, placements };
+        let endgame = Self { formation, goal, place, chances, placements };
 
         // A board's number within its layer has 32 bits.
         let layers = fillings_by_sum(endgame.formation.free_cells(), goal);
-        let boards = layers.iter().sum::<u64>().saturating_mul(endgame.formation.masks().len() as u64);
+        let boards = endgame.boards();
         if boards > MAX_BOARDS || layers.iter().any(|&size| size > u32::MAX.into()) {
             refuse!(
                 "{endgame} is too open to solve: its {} can be filled in {:.0e} ways; add large tiles, or \
@@ -91,6 +126,26 @@ impl Endgame {
         self.goal
     }
 
+    /// Where it must be made, in the orientation of [`formation`](Self::formation).
+    pub fn place(&self) -> Place {
+        Place::of_cells(self.place, &self.formation)
+    }
+
+    pub(crate) fn place_cells(&self) -> Mask {
+        self.place
+    }
+
+    /// The number of boards that fit, in one orientation.
+    pub(crate) fn boards(&self) -> u64 {
+        let fillings = u64::from(self.goal.code()).pow(self.formation.free_cells() as u32);
+        fillings.saturating_mul(self.formation.masks().len() as u64)
+    }
+
+    /// The same game for a goal that is no larger.
+    pub(crate) fn with_goal(&self, goal: Goal) -> Self {
+        Self { goal, ..self.clone() }
+    }
+
     /// The chance of the rare tile.
     pub fn chances(&self) -> SpawnChances {
         self.chances
@@ -114,19 +169,47 @@ impl Endgame {
         )
     }
 
+    /// The orientations in which a board fits. Where some of them have the goal's place beside the smallest
+    /// large tile, only those count, since that is where the new tile is needed.
     #[inline]
-    fn placements_of(&self, board: MaskedBoard) -> impl Iterator<Item = &Placement> {
-        let mask = board.mask();
+    fn placements_of(&self, mask: Mask, board: &impl Board) -> impl Iterator<Item = &Placement> {
         let first = self.placements.partition_point(|placement| placement.mask < mask);
-        self.placements[first..].iter().take_while(move |placement| placement.mask == mask)
+        let count = self.placements[first..].iter().take_while(|placement| placement.mask == mask).count();
+        let fitting = &self.placements[first..first + count];
+        let twin = (count > 1 && self.place != Mask::ALL)
+            .then(|| smallest_large_tile(board, self.goal))
+            .filter(|&twin| fitting.iter().any(|placement| placement.beside_place.overlaps(twin)));
+        fitting.iter().filter(move |placement| twin.is_none_or(|twin| placement.beside_place.overlaps(twin)))
     }
 
-    /// A board in each orientation in which it fits.
+    /// An afterstate of a real game, in each orientation in which it fits.
     #[inline]
-    pub(crate) fn orientations(&self, board: MaskedBoard) -> impl Iterator<Item = Afterstate> {
-        self.placements_of(board).map(move |placement| Afterstate {
-            board: board.turned(placement.symmetry),
+    pub(crate) fn orientations(&self, after: &impl SearchBoard) -> impl Iterator<Item = Afterstate> {
+        let masked = MaskedBoard::of(after, self.goal);
+        self.placements_of(masked.mask(), after).map(move |placement| Afterstate {
+            board: masked.turned(placement.symmetry),
             mask: placement.index,
+        })
+    }
+
+    /// Whether an afterstate of a real game has the formation, and besides that the goal in its place.
+    pub(crate) fn is_won(&self, after: &impl SearchBoard) -> bool {
+        let large = MaskedBoard::of(after, self.goal).mask();
+        let goals = after.codes().enumerate().filter(|&(_, code)| code == self.goal.code());
+        goals.map(|(cell, _)| Mask::of_cell(cell)).any(|cell| {
+            let mut fitting = self.placements_of(large.without(cell), after);
+            fitting.any(|placement| self.place.overlaps(cell.turned(placement.symmetry)))
+        })
+    }
+
+    /// What each push of a real board leads to, in each orientation in which the board fits.
+    pub(crate) fn first_outcomes(&self, board: &Position) -> impl Iterator<Item = (Move, Outcome)> {
+        let masked = MaskedBoard::new(board, self.goal);
+        let pushes =
+            Move::ALL.into_iter().filter_map(move |direction| Some((direction, masked.push(direction)?)));
+        pushes.flat_map(move |(direction, after)| {
+            let fitting = self.placements_of(masked.mask(), board);
+            fitting.map(move |placement| (direction, self.outcome(after.turned(placement.symmetry))))
         })
     }
 
@@ -137,39 +220,83 @@ impl Endgame {
         board: &Position,
         mut value_of: impl FnMut(Afterstate) -> Result<Value, E>,
     ) -> Result<[Option<Value>; 4], E> {
-        let board = MaskedBoard::new(board, self.goal);
         let mut values = [None; 4];
-        for direction in Move::ALL {
-            let Some(after) = board.push(direction) else { continue };
-            for placement in self.placements_of(board) {
-                let value = self.value_after(after.turned(placement.symmetry), &mut value_of)?;
-                values[direction as usize] = values[direction as usize].max(Some(value));
-            }
+        for (direction, outcome) in self.first_outcomes(board) {
+            values[direction as usize] = values[direction as usize].max(Some(outcome.value(&mut value_of)?));
         }
         Ok(values)
     }
 
-    /// The rules of the game: what a push that leaves this board is worth.
-    pub(crate) fn value_after<E>(
+    /// What each push leads to, on a board in the orientation of the formation.
+    #[inline]
+    pub(crate) fn outcomes(&self, board: MaskedBoard) -> impl Iterator<Item = Outcome> {
+        Move::ALL
+            .into_iter()
+            .filter_map(move |direction| board.push(direction))
+            .map(|after| self.outcome(after))
+    }
+
+    /// The mean over an afterstate's spawns of the best push's value.
+    pub(crate) fn look_ahead<E>(
         &self,
-        after: MaskedBoard,
-        value_of: impl FnOnce(Afterstate) -> Result<Value, E>,
+        after: Afterstate,
+        mut value_of: impl FnMut(Afterstate) -> Result<Value, E>,
     ) -> Result<Value, E> {
-        match self.formation.masks().binary_search(&after.mask()) {
-            Err(_) => Ok(0),
-            Ok(_) if after.cells_holding(self.goal.code()) != 0 => Ok(WON),
-            Ok(mask) => value_of(Afterstate { board: after, mask }),
+        let mut sums = [0; 2];
+        for (rarity, sum) in sums.iter_mut().enumerate() {
+            for spawned in after.board.spawns(rarity) {
+                let mut best = 0;
+                for outcome in self.outcomes(spawned) {
+                    best = best.max(outcome.value(&mut value_of)?);
+                }
+                *sum += u64::from(best);
+            }
         }
+        Ok(mean(sums, after.board.empty_cells(), self.chances))
+    }
+
+    /// The rules of the game: what becomes of a push that leaves this board.
+    #[inline]
+    fn outcome(&self, after: MaskedBoard) -> Outcome {
+        let goals = Mask(after.cells_holding(self.goal.code()));
+        match self.formation.masks().binary_search(&after.mask()) {
+            Ok(mask) if goals.0 == 0 => Outcome::GoesOn(Afterstate { board: after, mask }),
+            Ok(_) if goals.without(self.place).0 == 0 => Outcome::Won,
+            _ => Outcome::Lost,
+        }
+    }
+
+    /// Says which game a file is for.
+    pub(crate) fn description(&self) -> String {
+        let start = format!("{} {} {}", self.formation, self.goal, self.chances);
+        if self.place == Mask::ALL { start } else { format!("{start} {}", self.place) }
+    }
+
+    /// The way back from a [`description`](Self::description).
+    pub(crate) fn described(bytes: &[u8]) -> Option<Self> {
+        let mut words = str::from_utf8(bytes).ok()?.split(' ');
+        let formation = words.next()?.parse().ok()?;
+        let goal = Goal::new(words.next()?.parse().ok()?).ok()?;
+        let chances = words.next()?.parse().ok()?;
+        let place = words.next().map_or(Ok(Place::Anywhere), str::parse).ok()?;
+        Self::new(&formation, goal, place, chances).ok()
     }
 }
 
 impl fmt::Display for Endgame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.formation.masks() {
-            [first, _, _, _, ..] => write!(f, "{first} and {} more masks", self.formation.masks().len() - 1)?,
+            [first, others @ ..] if others.len() > 2 && self.formation.known_name().is_none() => {
+                write!(f, "{first} and {} more masks", others.len())?
+            }
             _ => f.write_str(&self.formation.name())?,
         }
         write!(f, " with the goal {}", self.goal)?;
+        match self.place() {
+            Place::Anywhere => {}
+            Place::Block => f.write_str(" in the block's sixth cell")?,
+            place => write!(f, " at {place}")?,
+        }
         if self.chances.is_usual() { Ok(()) } else { write!(f, " at a rare chance of {}", self.chances) }
     }
 }

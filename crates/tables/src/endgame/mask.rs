@@ -6,11 +6,33 @@ use arena2048_core::{Error, Result};
 
 use crate::endgame::symmetry::Symmetry;
 
-/// The cells of the large tiles: the lowest of each cell's four bits is set.
+/// Some cells, such as those of the large tiles: the lowest of each cell's four bits is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Mask(pub u64);
 
 impl Mask {
+    pub const ALL: Self = Self(0x1111_1111_1111_1111);
+
+    pub fn of_cell(cell: usize) -> Self {
+        Self(1 << (4 * cell))
+    }
+
+    /// The cells that share a side with one of these.
+    pub fn neighbors(self) -> Self {
+        let (left, right) = (self.0 >> 4 & 0x0111_0111_0111_0111, self.0 << 4 & 0x1110_1110_1110_1110);
+        Self(left | right | self.0 >> 16 | self.0 << 16)
+    }
+
+    #[inline]
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub fn large_tiles(self) -> usize {
         self.0.count_ones() as usize
     }
@@ -43,7 +65,7 @@ impl FromStr for Mask {
     fn from_str(text: &str) -> Result<Self> {
         let malformed = |cause: String| {
             Error::input(format!("the mask {} {cause}", quoted(text.trim())))
-                .advise("write block, row, or four rows of X and . such as XXX./XXX./XX../....")
+                .advise("write four rows of X and . such as XXX./XXX./XX../....")
         };
         if let Some(other) = text.chars().find(|&mark| !"Xx./".contains(mark) && !mark.is_whitespace()) {
             return Err(malformed(format!("has the character {}", quoted(&other.to_string()))));
@@ -57,7 +79,7 @@ impl FromStr for Mask {
         }
         let mask = Self(rows.concat().chars().rev().fold(0, |bits, mark| bits << 4 | u64::from(mark != '.')));
         match mask.large_tiles() {
-            0 => Err(malformed("has no large tile".into())),
+            0 => Err(malformed("has no X".into())),
             16 => Err(malformed("has no free cell".into())),
             _ => Ok(mask),
         }

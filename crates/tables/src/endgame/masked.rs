@@ -1,8 +1,10 @@
 //! A board as a table sees it: all its large tiles look alike.
 
 use arena2048_core::{Bitboard, Board, Move, RowPush, Rules};
+use arena2048_search::SearchBoard;
 use once_cell::race::OnceBox;
 
+use crate::endgame::bitmap::set_bits;
 use crate::endgame::goal::Goal;
 use crate::endgame::mask::Mask;
 use crate::endgame::symmetry::{Symmetry, transposed};
@@ -14,7 +16,7 @@ const ABOVE_GOALS: u8 = 12;
 const LOWEST_BITS: u64 = 0x1111_1111_1111_1111;
 
 /// Four bits a cell, as in a [`Bitboard`], with one code for all large tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MaskedBoard(pub u64);
 
 impl MaskedBoard {
@@ -24,9 +26,10 @@ impl MaskedBoard {
         Self(board.codes().enumerate().map(|(cell, code)| masked(code) << (4 * cell)).sum())
     }
 
-    /// As [`MaskedBoard::new`], in a few instructions.
+    /// As [`MaskedBoard::new`], and for a bitboard in a few instructions.
     #[inline]
-    pub fn of_bitboard(board: Bitboard, goal: Goal) -> Self {
+    pub fn of(board: &impl SearchBoard, goal: Goal) -> Self {
+        let Some(board) = board.as_bitboard() else { return Self::new(board, goal) };
         const LOW_NIBBLES: u64 = 0x0f0f_0f0f_0f0f_0f0f;
         const BYTES: u64 = 0x0101_0101_0101_0101;
         // With a byte to itself, a code carries into its fifth bit exactly if it is large.
@@ -57,7 +60,26 @@ impl MaskedBoard {
         Self(symmetry.apply(self.0))
     }
 
+    /// The sum of the small tiles, counted in twos.
+    #[inline]
+    pub fn layer(self) -> usize {
+        let small = self.0 & !(self.mask().0 * u64::from(LARGE));
+        (0..16).map(|cell| (1 << (small >> (4 * cell) & 15)) / 2).sum()
+    }
+
+    #[inline]
+    pub fn empty_cells(self) -> u32 {
+        self.cells_holding(0).count_ones()
+    }
+
+    /// The board after each spawn of the common tile, or of the rare one if `rarity` is 1.
+    #[inline]
+    pub fn spawns(self, rarity: usize) -> impl Iterator<Item = Self> {
+        set_bits(self.cells_holding(0)).map(move |bit| Self(self.0 | 1 << (bit + rarity as u32)))
+    }
+
     /// The board after a push, in which large tiles slide and do not merge. `None` if nothing moves.
+    #[inline]
     pub fn push(self, direction: Move) -> Option<Self> {
         let turn = |cells| if is_vertical(direction) { transposed(cells) } else { cells };
         let lines = Bitboard::from_bits(turn(self.0)).rows().map(|line| push_line(line, direction));
@@ -66,11 +88,13 @@ impl MaskedBoard {
     }
 }
 
+#[inline]
 pub fn is_vertical(direction: Move) -> bool {
     matches!(direction, Move::Up | Move::Down)
 }
 
 /// A row or a column after a push along it. Its first cell is the left or the top one.
+#[inline]
 pub fn push_line(line: u16, direction: Move) -> u16 {
     static TOWARDS_START: OnceBox<Vec<u16>> = OnceBox::new();
     let towards_start = TOWARDS_START.get_or_init(|| Box::new((0..=u16::MAX).map(push_to_start).collect()));

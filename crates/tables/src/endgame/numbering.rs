@@ -43,16 +43,11 @@ pub fn fillings_by_sum(cells: usize, goal: Goal) -> Vec<u64> {
 struct Half {
     cells: usize,
     /// By the half's key.
-    fillings: Vec<Filling>,
+    sums: Vec<u16>,
+    /// By the half's key, its place among the fillings with the same sum.
+    places: Vec<u16>,
     /// For each sum, how many fillings have it.
     counts: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-struct Filling {
-    sum: u32,
-    /// Its place among the fillings with the same sum.
-    place: u32,
 }
 
 impl Half {
@@ -73,14 +68,15 @@ impl Half {
         for (key, &(_, empty)) in by_key.iter().enumerate() {
             keys_by_empty_cells[empty].push(key);
         }
-        let mut fillings = vec![Filling { sum: 0, place: 0 }; by_key.len()];
+        let mut places = vec![0; by_key.len()];
         let mut counts = vec![0; cells * twos_in(codes - 1) + 1];
         for key in keys_by_empty_cells.into_iter().flatten() {
             let (sum, _) = by_key[key];
-            fillings[key] = Filling { sum: sum as u32, place: counts[sum] };
+            // A layer would otherwise be too large, since it has about the square of this many boards.
+            places[key] = counts[sum] as u16;
             counts[sum] += 1;
         }
-        Self { cells, fillings, counts }
+        Self { cells, sums: by_key.into_iter().map(|(sum, _)| sum as u16).collect(), places, counts }
     }
 
     /// For each sum, its fillings of these cells in order, each as the sum of its cells' `contents`.
@@ -91,8 +87,8 @@ impl Half {
         });
         let mut by_sum: Vec<_> =
             self.counts.iter().map(|&count| vec![T::default(); count as usize]).collect();
-        for (part, filling) in by_key.into_iter().zip(&self.fillings) {
-            by_sum[filling.sum as usize][filling.place as usize] = part;
+        for (key, part) in by_key.into_iter().enumerate() {
+            by_sum[usize::from(self.sums[key])][usize::from(self.places[key])] = part;
         }
         by_sum
     }
@@ -119,6 +115,26 @@ pub struct Layer {
 struct Group {
     first: u32,
     low_halves: u32,
+}
+
+/// The numbers of one layer's boards, laid out for the solver, which asks for billions.
+pub struct Numbers<'a> {
+    /// By the key of the high half, the number of the first board that has it.
+    firsts: Vec<u32>,
+    places: &'a [u16],
+}
+
+impl Numbers<'_> {
+    /// A loop keeps the function's slices in registers.
+    #[inline(always)]
+    pub fn of(&self) -> impl Fn(Key) -> u32 {
+        let (firsts, places) = (&self.firsts[..], self.places);
+        #[inline(always)]
+        move |key| {
+            let [high, low] = halves(key);
+            firsts[high] + u32::from(places[low])
+        }
+    }
 }
 
 impl Numbering {
@@ -161,21 +177,25 @@ impl Numbering {
     #[inline]
     pub fn sum(&self, key: Key) -> usize {
         let [high, low] = halves(key);
-        (self.high.fillings[high].sum + self.low.fillings[low].sum) as usize
+        usize::from(self.high.sums[high] + self.low.sums[low])
     }
 
-    /// Gives the number of a board in this layer. A loop keeps the function's slices in registers.
-    #[inline(always)]
-    pub fn numbers_in<'a>(&'a self, layer: &'a Layer) -> impl Fn(Key) -> u32 + 'a {
-        let (high_fillings, low_fillings) = (&self.high.fillings[..], &self.low.fillings[..]);
-        let groups = &layer.groups[..];
-        #[inline(always)]
-        move |key| {
-            let [high, low] = halves(key);
-            let Filling { sum, place } = high_fillings[high];
-            let group = groups[sum as usize];
-            group.first + place * group.low_halves + low_fillings[low].place
-        }
+    /// The number of a board in its layer.
+    #[inline]
+    pub fn number(&self, layer: &Layer, key: Key) -> u32 {
+        let [high, low] = halves(key);
+        self.first_with(layer, high) + u32::from(self.low.places[low])
+    }
+
+    pub fn numbers(&self, layer: &Layer) -> Numbers<'_> {
+        let firsts = (0..self.high.sums.len()).map(|high| self.first_with(layer, high)).collect();
+        Numbers { firsts, places: &self.low.places }
+    }
+
+    #[inline]
+    fn first_with(&self, layer: &Layer, high: usize) -> u32 {
+        let group = layer.groups[usize::from(self.high.sums[high])];
+        group.first + u32::from(self.high.places[high]) * group.low_halves
     }
 
     /// The way back from numbers to the boards of one mask. A board is given as the sum of what
@@ -216,19 +236,17 @@ impl<T: Part> Decoder<T> {
     /// Visits the boards with these numbers, which must rise.
     #[inline(always)]
     pub fn decode(&self, layer: &Layer, numbers: &[u32], mut visit: impl FnMut(T)) {
-        let mut rest = numbers;
-        while let Some(&next) = rest.first() {
-            let high_sum = layer.groups.partition_point(|group| group.first <= next) - 1;
-            let Group { first, low_halves } = layer.groups[high_sum];
-            let high = &self.high[high_sum];
-            let low = &self.low[layer.sum - high_sum];
-            let end = first + high.len() as u32 * low_halves;
-            let (in_group, later) = rest.split_at(rest.partition_point(|&number| number < end));
-            for number in in_group {
-                let offset = number - first;
-                visit(high[(offset / low_halves) as usize] + low[(offset % low_halves) as usize]);
+        // The boards with the current high half: their first number, and their low halves.
+        let (mut first, mut high, mut lows) = (0, T::default(), &[][..]);
+        for &number in numbers {
+            if (number - first) as usize >= lows.len() {
+                let high_sum = layer.groups.partition_point(|group| group.first <= number) - 1;
+                let group = layer.groups[high_sum];
+                let place = (number - group.first) / group.low_halves;
+                first = group.first + place * group.low_halves;
+                (high, lows) = (self.high[high_sum][place as usize], &self.low[layer.sum - high_sum][..]);
             }
-            rest = later;
+            visit(high + lows[(number - first) as usize]);
         }
     }
 }

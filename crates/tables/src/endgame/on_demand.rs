@@ -1,19 +1,19 @@
 //! The value of any board that fits, even one that its table lacks.
 //!
-//! A table has what can follow from small tiles of a low sum. Play from any other board soon ends, or
-//! comes to boards that the table has, so a plain recursion solves the rest.
+//! A table has what can follow from small tiles of a low sum, and a large one only some of its layers. Play
+//! from any other board soon ends, or comes to boards that the table has, so a plain recursion solves the rest.
 
 use std::sync::Arc;
 
-use arena2048_core::{Error, Move, Position, Result, Stop};
+use arena2048_core::{Error, Position, Result, Stop};
 use arena2048_search::MoveValues;
 use rustc_hash::FxHashMap;
 
-use crate::endgame::bitmap::set_bits;
-use crate::endgame::game::Afterstate;
+use crate::endgame::game::{Afterstate, Outcome};
 use crate::endgame::masked::MaskedBoard;
+use crate::endgame::probe::Probe;
 use crate::endgame::table::Table;
-use crate::endgame::value::{Value, mean, probability};
+use crate::endgame::value::{Value, probability};
 
 /// The most boards that one question may add, which take about 1 GiB.
 const MAX_NEW_BOARDS: usize = 25_000_000;
@@ -40,12 +40,20 @@ impl OnDemand {
     /// Each move's chance of making the goal, on a board that fits. A move that would only merge large
     /// tiles has none. After an error, see whether the table [is damaged](Table::is_damaged).
     pub fn move_values(&mut self, board: &Position, stop: &Stop) -> Result<MoveValues> {
+        let mut recursion = self.recursion(stop);
+        let values = recursion.table.endgame().move_values(board, |after| recursion.value(after))?;
+        Ok(values.map(|value| value.map(probability)))
+    }
+
+    pub(crate) fn value(&mut self, outcome: Outcome, stop: &Stop) -> Result<Value> {
+        outcome.value(|after| self.recursion(stop).value(after))
+    }
+
+    fn recursion<'a>(&'a mut self, stop: &'a Stop) -> Recursion<'a> {
         if self.solved.len() > MAX_KEPT_BOARDS {
             self.solved = FxHashMap::default();
         }
-        let mut recursion = Recursion { table: &self.table, solved: &mut self.solved, stop };
-        let values = self.table.endgame().move_values(board, |after| recursion.value(after))?;
-        Ok(values.map(|value| value.map(probability)))
+        Recursion { table: &self.table, solved: &mut self.solved, stop }
     }
 }
 
@@ -71,20 +79,7 @@ impl Recursion<'_> {
             return Err(Error::failed(cause).advise("solve the formation from this board"));
         }
 
-        let empty = set_bits(after.board.cells_holding(0));
-        let cells = empty.len() as u32;
-        let mut sums = [0; 2];
-        for bit in empty {
-            for (sum, code) in sums.iter_mut().zip([1, 2]) {
-                let spawned = MaskedBoard(after.board.0 | code << bit);
-                let mut best = 0;
-                for next in Move::ALL.into_iter().filter_map(|direction| spawned.push(direction)) {
-                    best = best.max(endgame.value_after(next, |after| self.value(after))?);
-                }
-                *sum += u64::from(best);
-            }
-        }
-        let value = mean(sums, cells, endgame.chances());
+        let value = endgame.look_ahead(after, |next| self.value(next))?;
         self.solved.insert(after.board, value);
         Ok(value)
     }

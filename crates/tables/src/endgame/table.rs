@@ -6,15 +6,14 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use arena2048_kernels::MappedFile;
-use arena2048_search::SearchBoard;
 
 use crate::cache::OpenError;
 use crate::endgame::checked::{CheckedFile, Damaged};
-use crate::endgame::file::{FORMAT, TableReader, format_of};
+use crate::endgame::file::{FORMAT, TableReader, format_of, keeps_layer};
 use crate::endgame::game::{Afterstate, Endgame};
-use crate::endgame::masked::MaskedBoard;
 use crate::endgame::numbering::{CellKeys, Layer, Numbering};
-use crate::endgame::value::{Value, from_stored, probability};
+use crate::endgame::probe::Probe;
+use crate::endgame::value::{Value, from_stored};
 
 /// The values of an endgame, mapped from their file. Each page is checked when it is first read.
 pub struct Table {
@@ -47,14 +46,9 @@ impl Table {
         })
     }
 
-    /// The game that it solves.
-    pub fn endgame(&self) -> &Endgame {
-        &self.endgame
-    }
-
-    /// The number of afterstates in it.
+    /// The number of afterstates that were solved for it.
     pub fn states(&self) -> u64 {
-        self.reader.states()
+        self.reader.states
     }
 
     /// The size of its file.
@@ -73,20 +67,12 @@ impl Table {
         self.is_damaged.load(Relaxed)
     }
 
-    /// The chance of making the goal from a 4x4 afterstate. `None` if the board does not fit, or is one
-    /// of the rare ones that the table lacks.
-    #[inline]
-    pub fn probe(&self, after: &impl SearchBoard) -> Option<f64> {
-        let goal = self.endgame.goal();
-        let board = match after.as_bitboard() {
-            Some(board) => MaskedBoard::of_bitboard(board, goal),
-            None => MaskedBoard::new(after, goal),
-        };
-        let mut best = None;
-        for after in self.endgame.orientations(board) {
-            best = best.max(Some(self.stored(after).ok()??));
+    /// The value of a board in a layer that the table leaves out, unless play cannot lead to it.
+    fn by_later_layers(&self, after: Afterstate) -> Option<Value> {
+        if keeps_layer(&self.endgame, after.board.layer()) {
+            return None;
         }
-        best.map(probability)
+        self.endgame.look_ahead(after, |next| self.get(next).ok_or(())).ok()
     }
 
     #[inline]
@@ -94,7 +80,56 @@ impl Table {
         let key = self.keys[after.mask].key(after.board.0);
         let sum = self.numbering.sum(key);
         let layer = self.layers[sum].get_or_init(|| self.numbering.layer(sum));
-        let stored = self.reader.value(sum, after.mask, self.numbering.numbers_in(layer)(key));
+        let stored = self.reader.value(sum, after.mask, self.numbering.number(layer, key));
         stored.map(|stored| stored.map(from_stored)).inspect_err(|_| self.is_damaged.store(true, Relaxed))
+    }
+}
+
+impl Probe for Table {
+    fn endgame(&self) -> &Endgame {
+        &self.endgame
+    }
+
+    #[inline]
+    fn get(&self, after: Afterstate) -> Option<Value> {
+        self.stored(after).ok()?.or_else(|| self.by_later_layers(after))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use arena2048_core::{Board, Move, Position, SPAWN_CHANCES, Stop, WideBoard};
+    use arena2048_kernels::Work;
+
+    use super::*;
+    use crate::BuildContext;
+    use crate::endgame::{Goal, OnDemand, Place};
+
+    #[test]
+    fn a_table_that_leaves_out_layers_is_under_half_the_size_and_answers_in_each() {
+        let formation = "XXX./XXX./XX../....".parse().unwrap();
+        let endgame =
+            Endgame::new(&formation, Goal::new(64).unwrap(), Place::Anywhere, SPAWN_CHANCES).unwrap();
+        let (folder, work) = (tempfile::tempdir().unwrap(), Work::default());
+        let (path, context) = (folder.path().join("table"), BuildContext::within(1000, &work));
+        endgame.write_table(&path, &context).unwrap();
+        let table = Arc::new(Table::open(&path).unwrap());
+        assert!(table.file_bytes() < table.states() * 3 / 2);
+
+        let smalls = ["2 2", "2 4", "4 4", "8 2", "8 4", "32 8"]
+            .map(|tiles| [format!("0/0 0 {tiles}"), format!("32/0 16 {tiles}")]);
+        for small in smalls.as_flattened() {
+            let board: Position =
+                format!("32768 16384 8192 0/4096 2048 1024 0/512 256 2 {small}").parse().unwrap();
+            let exact = endgame.solve_from(&board, &context).unwrap().moves[Move::Left as usize].unwrap();
+            let asked = OnDemand::new(table.clone()).move_values(&board, &Stop::default()).unwrap()
+                [Move::Left as usize];
+            assert!((asked.unwrap() - exact).abs() < 2e-5, "{board}");
+            // A probe has no value for a board that play cannot lead to.
+            let probed = table.probe(&WideBoard::copy_of(&board.pushed(Move::Left).after));
+            assert!(probed == asked || small.starts_with("32") && probed.is_none(), "{board}");
+        }
     }
 }

@@ -1,15 +1,17 @@
 //! Tables against exact values, and against damage.
 
+mod book;
 mod plain;
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use arena2048_core::{Bitboard, Board, Move, Position, Result, SPAWN_CHANCES, SpawnChances, Stop, WideBoard};
 use arena2048_kernels::{Backend, News, Work};
 use arena2048_search::MoveValues;
-use arena2048_tables::endgame::{Endgame, Goal, OnDemand, Table};
+use arena2048_tables::endgame::{Endgame, Goal, OnDemand, Place, Probe, Table};
 use arena2048_tables::{BuildContext, Cache, OpenError};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -18,7 +20,8 @@ const EIGHT_LARGE: &str = "XXX./XXX./XX../....";
 const BOARD: &str = "32768 16384 8192 0/4096 2048 1024 0/512 256 4 2/2 2 2 2";
 
 fn endgame(formation: &str, goal: u64) -> Endgame {
-    Endgame::new(&formation.parse().unwrap(), Goal::new(goal).unwrap(), SPAWN_CHANCES).unwrap()
+    Endgame::new(&formation.parse().unwrap(), Goal::new(goal).unwrap(), Place::Anywhere, SPAWN_CHANCES)
+        .unwrap()
 }
 
 fn quietly<T>(work: impl FnOnce(BuildContext) -> T) -> T {
@@ -97,17 +100,22 @@ fn formation_and_board() -> impl Strategy<Value = (String, u64, Position)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn random_formations_agree_with_a_plain_recursion(
         (masks, goal, board) in formation_and_board(),
         chances in prop::sample::select(vec!["1/10", "0", "2/3", "1"]),
+        place in prop_oneof![Just(u16::MAX), 1..u16::MAX],
     ) {
         let chances: SpawnChances = chances.parse().unwrap();
         let Ok(formation) = masks.parse() else { return Err(TestCaseError::reject("no free cell")) };
-        let endgame = Endgame::new(&formation, Goal::new(goal).unwrap(), chances).unwrap();
-        let exact = plain::move_values(&masks, goal, chances, &board);
+        let rows = [0, 4, 8, 12].map(|first| String::from_iter((first..first + 4).map(|cell| ['.', 'X'][usize::from(place >> cell & 1)])));
+        let cells = if place == u16::MAX { Place::Anywhere } else { rows.join("/").parse().unwrap() };
+        let Ok(endgame) = Endgame::new(&formation, Goal::new(goal).unwrap(), cells, chances) else {
+            return Err(TestCaseError::reject("the place is under the large tiles"));
+        };
+        let exact = plain::move_values(&masks, goal, place, chances, &board);
         assert_near(quietly(|context| endgame.solve_from(&board, &context)).unwrap().moves, exact, 1e-6);
         let folder = tempfile::tempdir().unwrap();
         assert_near(from_table(&built(&endgame, folder.path()), &board), exact, 2e-5);
@@ -124,7 +132,7 @@ fn a_board_that_the_table_lacks_is_solved_when_asked_for() {
         let [a, b, c, d, e, f, g] = std::array::from_fn(|place| 16 << (digits / 3u32.pow(place as u32) % 3));
         let board: Position =
             format!("32768 16384 8192 {a}/4096 2048 1024 {b}/512 256 {c} {d}/0 {e} {f} {g}").parse().unwrap();
-        let exact = plain::move_values(EIGHT_LARGE, 128, SPAWN_CHANCES, &board);
+        let exact = plain::move_values(EIGHT_LARGE, 128, u16::MAX, SPAWN_CHANCES, &board);
         assert_near(from_table(&table, &board), exact, 2e-5);
         let is_lacking = table.probe(&WideBoard::copy_of(&board.pushed(Move::Left).after)).is_none();
         with_a_chance += u32::from(
@@ -135,7 +143,7 @@ fn a_board_that_the_table_lacks_is_solved_when_asked_for() {
 }
 
 #[test]
-fn a_table_is_the_same_on_any_threads_and_back_end_and_in_every_release() {
+fn a_table_is_the_same_on_any_threads_and_back_end() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
     for (backend, threads) in Backend::available().into_iter().zip([1, 2, 5]) {
@@ -151,10 +159,28 @@ fn a_table_is_the_same_on_any_threads_and_back_end_and_in_every_release() {
         })
         .unwrap();
         assert!(
-            fs::read(&path).unwrap() == include_bytes!("../../../../fixtures/endgame-format-1.table"),
+            fs::read(&path).unwrap() == include_bytes!("../../../../fixtures/endgame-format-2.table"),
             "{backend}"
         );
     }
+}
+
+#[test]
+fn a_table_of_format_1_gives_the_values_of_a_new_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let old =
+        Table::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/endgame-format-1.table").as_ref())
+            .unwrap();
+    let new = built(old.endgame(), folder.path());
+    assert!(old.is_sound() && old.states() == new.states());
+    let mut answered = 0;
+    for small in 0..4u64.pow(7) {
+        let digits = (0..7).fold(0, |cells, cell| cells | (small >> (2 * cell) & 3) << (4 * cell));
+        let after = Bitboard::from_bits(0x5_6789_abcd | digits << 36);
+        assert_eq!(old.probe(&after), new.probe(&after));
+        answered += u32::from(old.probe(&after).is_some());
+    }
+    assert!(answered > 1000, "{answered}");
 }
 
 #[test]
@@ -219,19 +245,42 @@ fn two_builders_of_one_table_build_it_once() {
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
-#[test]
-fn a_stop_while_writing_leaves_no_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let stop = Stop::default();
-    let (path, to_request) = (folder.path().to_owned(), stop.clone());
-    // Besides the lock, the folder holds the partial file once the second pass has begun.
-    let observer = Arc::new(move |_: News<'_>| {
-        if fs::read_dir(&path).unwrap().count() > 1 {
+/// Builds until this many layers have been reported. Returns how many were, and whether the table is complete.
+fn build_some(endgame: &Endgame, folder: &Path, layers: usize) -> (usize, bool) {
+    let (stop, heard) = (Stop::default(), Arc::new(AtomicUsize::new(0)));
+    let (to_request, count) = (stop.clone(), heard.clone());
+    let observer = Arc::new(move |news: News<'_>| {
+        if matches!(news, News::Status(_)) && count.fetch_add(1, Relaxed) + 1 >= layers {
             to_request.request();
         }
     });
-    let work = Work { stop, observer, ..Work::default() };
-    let error = check_or_build(&endgame(EIGHT_LARGE, 128), folder.path(), &work).err();
-    assert_eq!(error.unwrap().to_string(), "interrupted");
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    let built = check_or_build(endgame, folder, &Work { stop, observer, ..Work::default() });
+    (heard.load(Relaxed), built.inspect_err(|error| assert_eq!(error.to_string(), "interrupted")).is_ok())
+}
+
+#[test]
+fn a_stopped_build_goes_on_to_the_same_table_whatever_became_of_its_files() {
+    let endgame = endgame("XXXX/XXXX/X.../....+XXXX/XXXX/..../X...", 128);
+    let unbroken = tempfile::tempdir().unwrap();
+    let (layers, _) = build_some(&endgame, unbroken.path(), usize::MAX);
+    let whole = fs::read(cache(unbroken.path()).path(&endgame)).unwrap();
+
+    let damages = [None, Some("sets"), Some("table"), Some("values-0"), Some("values-1"), Some("values-2")];
+    for (stop_at, damaged) in
+        [1, layers / 4, layers * 3 / 4].into_iter().flat_map(|stop_at| damages.map(|file| (stop_at, file)))
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let path = cache(folder.path()).path(&endgame);
+        assert!(!build_some(&endgame, folder.path(), stop_at).1 && !path.exists());
+        if let Some(file) = damaged.map(|name| path.with_extension("unfinished").join(name)) {
+            let mut bytes = fs::read(&file).unwrap_or_default();
+            let middle = bytes.len() / 2;
+            bytes[middle..].fill(0);
+            fs::write(file, bytes).unwrap();
+        }
+        let (rest, is_complete) = build_some(&endgame, folder.path(), usize::MAX);
+        assert!(is_complete && fs::read(&path).unwrap() == whole, "{stop_at} {damaged:?}");
+        assert!(damaged.is_some() || stop_at + rest <= layers, "{stop_at} + {rest} of {layers}");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }

@@ -46,6 +46,8 @@ fn turned(tiles: &Tiles, symmetry: usize) -> Tiles {
 struct Solver<'a> {
     masks: Vec<&'a str>,
     goal: u64,
+    /// A bit for each cell in which the goal counts.
+    place: u16,
     chances: [f64; 2],
     known: HashMap<Tiles, f64>,
 }
@@ -59,7 +61,7 @@ impl Solver<'_> {
             return 0.0;
         }
         if after.contains(&self.goal) {
-            return 1.0;
+            return f64::from((0..16).all(|cell| after[cell] != self.goal || self.place >> cell & 1 == 1));
         }
         let empty: Vec<usize> = (0..16).filter(|&cell| after[cell] == 0).collect();
         let mut value = 0.0;
@@ -79,16 +81,39 @@ impl Solver<'_> {
     }
 }
 
-pub fn move_values(masks: &str, goal: u64, chances: SpawnChances, board: &Position) -> [Option<f64>; 4] {
+pub fn move_values(
+    masks: &str,
+    goal: u64,
+    place: u16,
+    chances: SpawnChances,
+    board: &Position,
+) -> [Option<f64>; 4] {
     let mut solver = Solver {
         masks: masks.split('+').collect(),
         goal,
+        place,
         chances: chances.probabilities(),
         known: HashMap::new(),
     };
     let tiles = masked(board, goal);
-    let fitting: Vec<usize> =
+    let mut fitting: Vec<usize> =
         (0..8).filter(|&symmetry| solver.masks.contains(&&*mask_of(&turned(&tiles, symmetry)))).collect();
+    let all: Tiles = board.tiles().collect::<Vec<_>>().try_into().unwrap();
+    let twin = all.into_iter().filter(|&tile| tile >= goal).min().unwrap();
+    let is_beside_twin = |&symmetry: &usize| {
+        let twin = turned(&all, symmetry).iter().position(|&tile| tile == twin).unwrap();
+        let is_beside = |cell: usize| (cell / 4).abs_diff(twin / 4) + (cell % 4).abs_diff(twin % 4) == 1;
+        let is_ever_free =
+            |cell: usize| solver.masks.iter().any(|mask| mask.replace('/', "").as_bytes()[cell] == b'.');
+        (0..16).any(|cell| place >> cell & 1 == 1 && is_beside(cell) && is_ever_free(cell))
+    };
+    let is_anywhere = (0..16).all(|cell| {
+        place >> cell & 1 == 1
+            || solver.masks.iter().all(|mask| mask.replace('/', "").as_bytes()[cell] == b'X')
+    });
+    if !is_anywhere && fitting.iter().any(is_beside_twin) {
+        fitting.retain(is_beside_twin);
+    }
     [0, 1, 2, 3].map(|direction| {
         let after = push(&tiles, direction)?;
         fitting.iter().map(|&symmetry| solver.value(turned(&after, symmetry))).reduce(f64::max)

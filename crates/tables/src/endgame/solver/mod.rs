@@ -5,32 +5,76 @@ mod batch;
 mod transitions;
 
 use arena2048_core::{Result, SpawnChances, Stop};
-use arena2048_kernels::Backend;
+use arena2048_kernels::{Backend, Mapped};
+use parking_lot::Mutex;
 use rayon::prelude::*;
+use strength_reduce::StrengthReducedU64;
 
-use self::batch::{Batch, Decoded, SolvedLayer};
-use self::transitions::{Lines, Transition};
+use self::batch::{Batch, Decoded};
+use self::transitions::{Step, Transition};
 use crate::endgame::bitmap::{Bitmap, Marks};
 use crate::endgame::game::Endgame;
 use crate::endgame::mask::Mask;
-use crate::endgame::numbering::{Decoder, Layer, Numbering};
+use crate::endgame::numbering::{Decoder, Numbering};
 use crate::endgame::value::Value;
-
-/// For each layer, and each mask, the numbers of the afterstates.
-pub type Layers = Vec<Vec<Bitmap>>;
 
 pub struct Solver {
     pub numbering: Numbering,
     masks: Vec<MaskTables>,
     /// What the common tile adds to a board, in each cell.
-    common_tiles: [Lines; 16],
+    steps: [[Step; 2]; 16],
     chances: SpawnChances,
+    /// By the number of empty cells, the weights of all the spawns. Dividing by these is a multiplication.
+    total_weights: [StrengthReducedU64; 16],
     backend: Backend,
+    /// One for each thread.
+    batches: Vec<Mutex<Batch>>,
 }
 
 struct MaskTables {
     decoder: Decoder<Decoded>,
     transitions: Vec<Transition>,
+}
+
+/// The first pass at one layer, with the marks for that and for the two that its spawns lead to.
+pub struct Frontier {
+    pub sum: usize,
+    marks: [Vec<Marks>; 3],
+}
+
+/// The afterstates of a layer, by mask, with their values.
+pub struct SolvedLayer {
+    pub sets: Vec<Bitmap>,
+    /// Where the values of each mask start, and where the last one's end.
+    starts: Vec<usize>,
+    /// It is used again for later layers, so it may be longer than this one needs.
+    values: Mapped<Value>,
+}
+
+impl SolvedLayer {
+    /// A layer without boards, with room for this many values.
+    pub fn empty(masks: usize, room: usize) -> Result<Self> {
+        let sets = (0..masks).map(|_| Bitmap::default()).collect();
+        Ok(Self { sets, starts: vec![0; masks + 1], values: Mapped::zeroed(room.max(1))? })
+    }
+
+    /// Makes it the layer of these afterstates, and returns the room for their values.
+    pub fn replace(&mut self, sets: Vec<Bitmap>) -> &mut [Value] {
+        for (mask, set) in sets.iter().enumerate() {
+            self.starts[mask + 1] = self.starts[mask] + set.count as usize;
+        }
+        self.sets = sets;
+        &mut self.values[..self.starts[self.sets.len()]]
+    }
+
+    pub fn values(&self) -> &[Value] {
+        &self.values[..self.starts[self.sets.len()]]
+    }
+
+    #[inline(always)]
+    pub fn values_of(&self, mask: usize) -> &[Value] {
+        &self.values[self.starts[mask]..self.starts[mask + 1]]
+    }
 }
 
 impl Solver {
@@ -41,140 +85,118 @@ impl Solver {
         endgame.formation().masks().len() as u64 * (decoder + 4 * Transition::BYTES)
     }
 
+    /// A solver for the threads of the current rayon pool.
     pub fn new(endgame: &Endgame, backend: Backend) -> Self {
-        let (formation, goal) = (endgame.formation(), endgame.goal());
+        let (formation, goal, chances) = (endgame.formation(), endgame.goal(), endgame.chances());
         let numbering = Numbering::new(formation.free_cells(), goal);
         let tables_of = |&mask: &Mask| {
             let mut transitions = Vec::new();
             for (target, &to) in formation.masks().iter().enumerate() {
-                transitions.extend(Transition::between(mask, to, target, &numbering.cell_keys(to), goal));
+                transitions.extend(Transition::between(mask, target, &numbering.cell_keys(to), endgame));
             }
             let decoder = numbering.decoder(mask, |cell, code| Decoded::of_cell(cell, code, goal));
             MaskTables { decoder, transitions }
         };
-        let masks = formation.masks().par_iter().map(tables_of).collect();
-        let common_tiles = std::array::from_fn(|cell| Lines::of_tile(cell, 1, goal));
-        Self { numbering, masks, common_tiles, chances: endgame.chances(), backend }
-    }
-
-    /// The first pass. `seed` marks the afterstates to start from in a layer, which is at most `last_seeded`.
-    /// `found` hears of each layer that is complete, and may end the work.
-    pub fn explore(
-        &self,
-        last_seeded: usize,
-        seed: impl Fn(usize, &Layer, &[Marks]),
-        stop: &Stop,
-        mut found: impl FnMut(&[Bitmap]) -> Result<()>,
-    ) -> Result<Layers> {
-        let mut layers = Layers::new();
-        // The current layer and the two that its spawns lead to.
-        let mut marks: [Vec<Marks>; 3] =
-            [(); 3].map(|()| self.masks.iter().map(|_| Marks::default()).collect());
-        for sum in 0..self.numbering.layer_count() {
-            let window = [0, 1, 2].map(|ahead| self.numbering.layer(sum + ahead));
-            for (marks, layer) in marks.iter_mut().zip(&window) {
-                marks.iter_mut().for_each(|marks| marks.resize(layer.size));
-            }
-            if sum <= last_seeded {
-                seed(sum, &window[0], &marks[0]);
-            }
-            let sets: Vec<Bitmap> = marks[0]
-                .iter_mut()
-                .map(|marks| {
-                    self.backend.compile(
-                        #[inline(always)]
-                        || marks.take(),
-                    )
-                })
-                .collect();
-            found(&sets)?;
-            for (mask, set) in sets.iter().enumerate() {
-                (0..set.summary.len()).into_par_iter().try_for_each_init(
-                    Batch::default,
-                    |batch, block| {
-                        self.backend.compile(
-                            #[inline(always)]
-                            || {
-                                batch.load(self, &self.masks[mask], &window[0], set, block);
-                                for rarity in 0..2 {
-                                    batch.mark(
-                                        self,
-                                        &self.masks[mask],
-                                        rarity,
-                                        &window[1 + rarity],
-                                        &marks[1 + rarity],
-                                    );
-                                }
-                            },
-                        );
-                        stop.check()
-                    },
-                )?;
-            }
-            marks.rotate_left(1);
-            layers.push(sets);
-            // No spawn gets past two empty layers.
-            if sum > last_seeded && layers[sum - 1..].iter().flatten().all(|set| set.count == 0) {
-                break;
-            }
+        let total_weight =
+            |cells: usize| StrengthReducedU64::new(cells.max(1) as u64 * u64::from(chances.total()));
+        Self {
+            masks: formation.masks().par_iter().map(tables_of).collect(),
+            numbering,
+            steps: std::array::from_fn(|cell| Step::of_cell(cell, goal)),
+            chances,
+            total_weights: std::array::from_fn(total_weight),
+            backend,
+            batches: (0..rayon::current_num_threads()).map(|_| Mutex::new(Batch::new())).collect(),
         }
-        Ok(layers)
     }
 
-    /// The second pass. `valued` gets each layer's sum and its values by mask, from the last layer to the
-    /// first. It may end the work, and so may `check`, which is called often.
-    pub fn evaluate<E: Send>(
-        &self,
-        layers: &Layers,
-        check: &(impl Fn() -> Result<(), E> + Sync),
-        mut valued: impl FnMut(usize, &[Vec<Value>]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let no_sets: Vec<Bitmap> = self.masks.iter().map(|_| Bitmap::default()).collect();
-        let past_the_end = |ahead| SolvedLayer {
-            layer: self.numbering.layer(layers.len() + ahead),
-            sets: &no_sets,
-            values: vec![Vec::new(); self.masks.len()],
-        };
-        let mut later = [past_the_end(0), past_the_end(1)];
-        for (sum, sets) in layers.iter().enumerate().rev() {
-            let layer = self.numbering.layer(sum);
-            let values_of = |(mask, set)| self.evaluate_set(mask, &layer, set, &later, check);
-            let values = sets.iter().enumerate().map(values_of).collect::<Result<Vec<_>, E>>()?;
-            valued(sum, &values)?;
-            later[1] = SolvedLayer { layer, sets, values };
-            later.swap(0, 1);
-        }
-        Ok(())
+    /// Starts the first pass at this layer, with nothing marked.
+    pub fn frontier(&self, sum: usize) -> Result<Frontier> {
+        let largest = (sum..self.numbering.layer_count()).map(|sum| self.numbering.layer(sum).size).max();
+        let marks = || self.masks.iter().map(|_| Marks::new(largest.unwrap_or(0))).collect::<Result<_>>();
+        Ok(Frontier { sum, marks: [marks()?, marks()?, marks()?] })
     }
 
-    fn evaluate_set<E: Send>(
+    /// Takes out the afterstates of the frontier's layer, after adding those with these masks and numbers.
+    pub fn take_marked(
         &self,
-        mask: usize,
-        layer: &Layer,
-        set: &Bitmap,
-        later: &[SolvedLayer; 2],
-        check: &(impl Fn() -> Result<(), E> + Sync),
-    ) -> Result<Vec<Value>, E> {
-        let mut values = vec![0; set.count as usize];
-        let mut rest = &mut values[..];
-        let room_of = |block| {
-            let count = set.members_before(block + 1) - set.members_before(block);
-            rest.split_off_mut(..count).map(|room| (block, room)).filter(|_| count > 0)
+        frontier: &mut Frontier,
+        added: impl Iterator<Item = (usize, u32)>,
+    ) -> Vec<Bitmap> {
+        let size = self.numbering.layer(frontier.sum).size;
+        added.for_each(|(mask, number)| frontier.marks[0][mask].marker().add_all([number].into_iter()));
+        let take = |marks: &mut Marks| {
+            self.backend.compile(
+                #[inline(always)]
+                || marks.take(size),
+            )
         };
-        let blocks: Vec<(usize, &mut [Value])> = (0..set.summary.len()).filter_map(room_of).collect();
-        blocks.into_par_iter().try_for_each_init(Batch::default, |batch, (block, values)| {
+        frontier.marks[0].par_iter_mut().map(take).collect()
+    }
+
+    /// Marks all that follows from those afterstates, and moves the frontier on to the next layer.
+    pub fn mark_later(&self, frontier: &mut Frontier, sets: &[Bitmap], stop: &Stop) -> Result<()> {
+        let layer = self.numbering.layer(frontier.sum);
+        let numbers = [1, 2].map(|ahead| self.numbering.numbers(&self.numbering.layer(frontier.sum + ahead)));
+        let marks = [&frontier.marks[1][..], &frontier.marks[2][..]];
+        let blocks: Vec<_> = blocks_of(sets).collect();
+        blocks.into_par_iter().try_for_each(|(mask, block, _)| {
+            let batch = &mut *self.batch().lock();
             self.backend.compile(
                 #[inline(always)]
                 || {
-                    batch.load(self, &self.masks[mask], layer, set, block);
-                    for (rarity, later) in later.iter().enumerate() {
-                        batch.find_best(self, &self.masks[mask], rarity, later);
-                    }
-                    batch.write_values(self.chances, values);
+                    batch.load(self, &self.masks[mask], &layer, &sets[mask], block);
+                    batch.mark(&self.masks[mask], &numbers, marks);
                 },
             );
-            check()
+            stop.check()
         })?;
-        Ok(values)
+        frontier.marks.rotate_left(1);
+        frontier.sum += 1;
+        Ok(())
     }
+
+    /// One step of the second pass. `window` ends with the layers `sum + 1` and `sum + 2` before it, and with
+    /// `sum` and `sum + 1` after it.
+    pub fn evaluate(
+        &self,
+        sum: usize,
+        sets: Vec<Bitmap>,
+        window: &mut [SolvedLayer; 3],
+        stop: &Stop,
+    ) -> Result<()> {
+        let layer = self.numbering.layer(sum);
+        let numbers = [1, 2].map(|ahead| self.numbering.numbers(&self.numbering.layer(sum + ahead)));
+        let [solved, later @ ..] = window;
+        solved.replace(sets);
+        let (sets, mut rest, later) = (&solved.sets, &mut solved.values[..], &*later);
+        let with_room = |(mask, block, count)| Some((mask, block, rest.split_off_mut(..count)?));
+        let blocks: Vec<_> = blocks_of(sets).filter_map(with_room).collect();
+        blocks.into_par_iter().try_for_each(|(mask, block, values)| {
+            let batch = &mut *self.batch().lock();
+            self.backend.compile(
+                #[inline(always)]
+                || {
+                    batch.load(self, &self.masks[mask], &layer, &sets[mask], block);
+                    batch.evaluate(self, &self.masks[mask], &numbers, later, values);
+                },
+            );
+            stop.check()
+        })?;
+        window.rotate_right(1);
+        Ok(())
+    }
+
+    fn batch(&self) -> &Mutex<Batch> {
+        &self.batches[rayon::current_thread_index().unwrap_or(0) % self.batches.len()]
+    }
+}
+
+/// Each block that has members: its mask, its index and their number.
+fn blocks_of(sets: &[Bitmap]) -> impl Iterator<Item = (usize, usize, usize)> {
+    let blocks = sets.iter().enumerate().flat_map(|(mask, set)| {
+        let count = |block| set.members_before(block + 1) - set.members_before(block);
+        (0..set.summary.len()).map(move |block| (mask, block, count(block)))
+    });
+    blocks.filter(|&(_, _, count)| count > 0)
 }

@@ -7,16 +7,17 @@ use std::ops::Add;
 
 use arena2048_core::{Bitboard, Move};
 
+use crate::endgame::game::Endgame;
 use crate::endgame::goal::Goal;
 use crate::endgame::mask::Mask;
 use crate::endgame::masked::{MaskedBoard, push_line};
 use crate::endgame::numbering::{CellKeys, HALF_BITS, Key};
 use crate::endgame::symmetry::transposed;
 
-/// Above the key, a share counts the lines that moved, made the goal, and missed the mask.
+/// Above the key, a share counts the lines that moved, made the goal, and lost.
 const MOVED: u64 = 1 << (2 * HALF_BITS);
 const MADE_GOAL: u64 = MOVED << 4;
-const MISSED_MASK: u64 = MOVED << 8;
+const LOST: u64 = MOVED << 8;
 
 /// Room for the 11⁴ ways to fill a line under the highest goal.
 const LINE_FILLINGS: usize = 1 << 14;
@@ -39,11 +40,6 @@ impl Lines {
         lines.0[1][column] = digit(row);
         lines
     }
-
-    /// Makes each line an index into a transition's one table. Add this once to a board.
-    pub fn offsets() -> Self {
-        Self([std::array::from_fn(|line| (line * LINE_FILLINGS) as u16); 2])
-    }
 }
 
 impl Add for Lines {
@@ -65,15 +61,24 @@ impl Pushed {
     /// Whether the push is legal, ends on the mask, and does not make the goal.
     #[inline(always)]
     pub fn goes_on(self) -> bool {
-        (MOVED..MADE_GOAL).contains(&self.0)
+        self.0.wrapping_sub(MOVED) < MADE_GOAL - MOVED
+    }
+
+    /// Whether the push makes the goal, even if it loses.
+    #[inline(always)]
+    pub fn makes_goal(self) -> bool {
+        self.0 & (LOST - MADE_GOAL) != 0
     }
 
     /// Whether the push makes the goal, and ends on the mask.
     #[inline(always)]
     pub fn wins(self) -> bool {
-        (MADE_GOAL..MISSED_MASK).contains(&self.0)
+        (MADE_GOAL..LOST).contains(&self.0)
     }
 }
+
+/// What one line adds to each of the two pushes along it.
+type Shares = [u64; 2];
 
 /// The two pushes along one axis, from one mask to one that they may end on.
 pub struct Transition {
@@ -81,43 +86,46 @@ pub struct Transition {
     pub target: usize,
     axis: usize,
     /// By each of the [`Lines`].
-    shares: Box<[[u64; 2]; 4 * LINE_FILLINGS]>,
+    shares: Box<[[Shares; LINE_FILLINGS]; 4]>,
 }
 
 impl Transition {
-    pub const BYTES: u64 = size_of::<[[u64; 2]; 4 * LINE_FILLINGS]>() as u64;
+    pub const BYTES: u64 = size_of::<[[Shares; LINE_FILLINGS]; 4]>() as u64;
 
     /// The transitions between two masks, whose second has this index and these keys.
     pub fn between(
         from: Mask,
-        to: Mask,
         target: usize,
         keys: &CellKeys,
-        goal: Goal,
+        endgame: &Endgame,
     ) -> impl Iterator<Item = Self> {
+        let (to, goal) = (endgame.formation().masks()[target], endgame.goal());
         (0..AXES.len()).filter_map(move |axis| {
             let turn = |cells| if axis == 0 { cells } else { transposed(cells) };
             let [large_before, large_after] = [from, to].map(|mask| Bitboard::from_bits(turn(mask.0)).rows());
             if large_before.map(u16::count_ones) != large_after.map(u16::count_ones) {
                 return None;
             }
-            let mut shares: Box<[[u64; 2]; _]> = bytemuck::zeroed_box();
+            let mut shares: Box<[[Shares; _]; _]> = bytemuck::zeroed_box();
             // For each push: whether every line can end on the mask.
             let mut is_possible = [true; 2];
-            for (line, shares) in shares.chunks_mut(LINE_FILLINGS).enumerate() {
+            for (line, shares) in shares.iter_mut().enumerate() {
                 let mut can_end_on_mask = [false; 2];
                 for (index, before) in line_fillings(large_before[line], goal) {
                     for (side, direction) in AXES[axis].into_iter().enumerate() {
                         let after = MaskedBoard(push_line(before, direction).into());
-                        shares[index][side] = if after.mask() != Mask(large_after[line].into()) {
-                            MISSED_MASK
-                        } else if after.cells_holding(goal.code()) != 0 {
-                            MADE_GOAL
-                        } else {
-                            let moved = if after.0 == u64::from(before) { 0 } else { MOVED };
-                            keys.key(turn(after.0 << (16 * line))) + moved
-                        };
-                        can_end_on_mask[side] |= shares[index][side] != MISSED_MASK;
+                        let goals = Mask(turn(after.cells_holding(goal.code()) << (16 * line)));
+                        let is_misplaced = goals.without(endgame.place_cells()).0 != 0;
+                        shares[index][side] =
+                            if is_misplaced || after.mask() != Mask(large_after[line].into()) {
+                                LOST
+                            } else if goals.0 != 0 {
+                                MADE_GOAL
+                            } else {
+                                let moved = if after.0 == u64::from(before) { 0 } else { MOVED };
+                                keys.key(turn(after.0 << (16 * line))) + moved
+                            };
+                        can_end_on_mask[side] |= shares[index][side] != LOST;
                     }
                 }
                 is_possible = [0, 1].map(|side| is_possible[side] && can_end_on_mask[side]);
@@ -126,20 +134,44 @@ impl Transition {
         })
     }
 
-    /// Shows both pushes of each board to `visit`, with the board's index.
+    /// Both pushes after a spawn of the common tile, and both after one of the rare tile.
     #[inline(always)]
-    pub fn push_all(&self, boards: &[Lines], mut visit: impl FnMut(usize, Pushed)) {
-        let shares = &*self.shares;
+    pub fn push(&self, spawn: &Spawn) -> [[Pushed; 2]; 2] {
         let axis = self.axis % AXES.len();
-        for (index, lines) in boards.iter().enumerate() {
-            let mut sums = [0; 2];
-            for &line in &lines.0[axis] {
-                sums[0] += shares[usize::from(line)][0];
-                sums[1] += shares[usize::from(line)][1];
-            }
-            visit(index, Pushed(sums[0]));
-            visit(index, Pushed(sums[1]));
-        }
+        let (lines, Step { line, common_tile }) = (&spawn.lines.0[axis], spawn.steps[axis]);
+        let share = |line: usize, tile: u16| {
+            self.shares[line % 4][usize::from(lines[line % 4] + tile) % LINE_FILLINGS]
+        };
+        let add = |a: Shares, b: Shares| [a[0].wrapping_add(b[0]), a[1].wrapping_add(b[1])];
+        // The three other lines are the same for both tiles.
+        let line = usize::from(line);
+        let others = add(add(share(line ^ 1, 0), share(line ^ 2, 0)), share(line ^ 3, 0));
+        [
+            add(others, share(line, common_tile)).map(Pushed),
+            add(others, share(line, 2 * common_tile)).map(Pushed),
+        ]
+    }
+}
+
+/// An empty cell of an afterstate.
+#[derive(Clone, Copy, Default)]
+pub struct Spawn {
+    pub lines: Lines,
+    /// By axis.
+    pub steps: [Step; 2],
+}
+
+/// What the common tile does to a board's lines along one axis. The rare tile adds twice as much.
+#[derive(Clone, Copy, Default)]
+pub struct Step {
+    line: u16,
+    common_tile: u16,
+}
+
+impl Step {
+    pub fn of_cell(cell: usize, goal: Goal) -> [Self; 2] {
+        let (lines, [row, column]) = (Lines::of_tile(cell, 1, goal).0, [cell / 4, cell % 4]);
+        [(0, row), (1, column)].map(|(axis, line)| Self { line: line as u16, common_tile: lines[axis][line] })
     }
 }
 

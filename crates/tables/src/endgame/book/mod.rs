@@ -1,0 +1,14 @@
+//! Books: the few boards of a table that good play comes to, with a search for the rest.
+
+mod bits;
+mod collect;
+mod file;
+mod guesses;
+mod key;
+mod search;
+mod trial;
+
+pub use collect::{check_size, make, plain_starts};
+pub use file::{Book, MAX_BYTES, check_start};
+pub use search::BookSearch;
+pub use trial::{Trial, play_trials};
