@@ -110,8 +110,12 @@ impl BookPlayer {
 
 impl Advisor for BookPlayer {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
-        let values = self.search_for(turn.board()).and_then(|search| search.move_values(turn.board()));
-        decide_by_chances(values, turn, &mut *self.fallback)
+        let board = *turn.board();
+        let Some(search) = self.search_for(&board) else {
+            return decide_by_chances(None, turn, &mut *self.fallback);
+        };
+        let (values, unit) = (search.move_values(&board), search.unit_on(&board));
+        Ok(Decision { unit, ..decide_by_chances(values, turn, &mut *self.fallback)? })
     }
 
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use arena2048_core::{Bitboard, Board, Game, Move, Position, Setup, Stop};
 use arena2048_kernels::Work;
 use arena2048_search::selective::{Effort, Selective, calibrate};
-use arena2048_search::{Depth, Expectimax, Limits};
+use arena2048_search::{Depth, Expectimax, Limits, Unit};
 use arena2048_tables::endgame::book::{self, Book, BookSearch, Trial};
 use arena2048_tables::endgame::{Probe, ProbeEvaluator, Table};
 
@@ -99,8 +99,9 @@ fn a_book_plays_for_a_smaller_goal() {
     let start = "32768 16384 8192 0/4096 2048 1024 0/512 64 4 2/2 2 2 2";
     let loss = mean(&book, &table, start, |trial| trial.loss);
     assert!(loss < 0.03, "{loss}");
-    let board = start.parse().unwrap();
-    assert_near(BookSearch::new(book).move_values(&board).unwrap(), from_table(&table, &board), 0.1);
+    let search = BookSearch::new(book);
+    let units = [start, BOARD].map(|board| search.unit_on(&board.parse().unwrap()));
+    assert_eq!(units, [Unit::None, Unit::Probability]);
 }
 
 #[test]

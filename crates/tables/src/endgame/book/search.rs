@@ -7,10 +7,11 @@
 //! Most boards that the book lacks follow a bad move. The search drops one as soon as its spawns so far show that
 //! it cannot beat the best so far (Ballard's Star1), which mostly takes one spawn.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use arena2048_core::{Move, Position};
-use arena2048_search::MoveValues;
+use arena2048_search::{MoveValues, Unit};
 use rustc_hash::FxHashMap;
 
 use crate::endgame::book::file::Book;
@@ -60,7 +61,13 @@ impl BookSearch {
         &self.book
     }
 
-    /// Each move's chance of making the goal of [`Probe::endgame_on`]. `None` if the board does not fit.
+    /// What the values of a board's moves mean. For a smaller goal than the book's own, they only rank them.
+    pub fn unit_on(&self, board: &Position) -> Unit {
+        let is_own = |endgame: Cow<Endgame>| endgame.goal() == self.book.endgame().goal();
+        if self.book.endgame_on(board).is_some_and(is_own) { Unit::Probability } else { Unit::None }
+    }
+
+    /// Each move's value for the goal of [`Probe::endgame_on`]. `None` if the board does not fit.
     pub fn move_values(&mut self, board: &Position) -> Option<MoveValues> {
         let endgame = self.book.endgame_on(board)?;
         let (moves, outcomes): (Vec<Move>, Vec<Outcome>) = endgame.first_outcomes(board).unzip();
