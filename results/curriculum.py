@@ -1,7 +1,6 @@
 """The sections of training.md."""
 
 import json
-import statistics
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -43,13 +42,10 @@ def seeds() -> str:
 
     def row(net: str, flags: str) -> list[str]:
         means = [mean(flags, seed) for seed in range(1, 31)]
-        figures = (min(means), statistics.median(means), max(means), statistics.stdev(means))
-        return [net, *(f"{figure:,.0f}" for figure in figures)]
+        return [net, *(f"{round(figure, -3):,.0f}" for figure in (min(means), max(means)))]
 
     nets = {"the default": "", **{f"`{net}`": f"--net {net}" for net in ("4x5", "4x6", "8x6")}}
-    return table(
-        ["network", "lowest", "median", "highest", "standard deviation"], map(row, nets, nets.values())
-    )
+    return table(["network", "lowest", "highest"], map(row, nets, nets.values()))
 
 
 def move_cost() -> str:

@@ -232,11 +232,10 @@ def regret_3x3() -> str:
 
 
 def optimal() -> str:
-    ran = arena("run optimal --size 3x3 --games 20000")
-    agent = json.loads(ran.output)["agents"][0]
+    agent = agents("run optimal --size 3x3 --games 20000")[0]
     low, high = agent["mean_score_ci95"]
     interval = f"95% interval {low:,.1f} to {high:,.1f}"
-    return f"Mean {agent['mean_score']:,.1f}, {interval}, in {ran.mebibytes:.0f} MiB.\n"
+    return f"Mean {agent['mean_score']:,.1f}, {interval}.\n"
 
 
 def on_one_core(script: str) -> str:

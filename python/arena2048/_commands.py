@@ -28,6 +28,7 @@ class Training(TypedDict, total=False):
     reward: Literal["points", "survival"]
     horizon: int
     hazard_bonus: float
+    style: Literal["free", "block"]
     corner_moves: int
     method: Literal["td", "tc", "ntc"]
     lambda_: float

@@ -45,7 +45,7 @@ fn bad_input_is_refused_and_nothing_is_lost() {
 }
 
 #[test]
-fn the_built_in_books_are_sound_and_small() {
+fn the_built_in_data_is_sound_and_small() {
     let sandbox = Sandbox::new();
     let folder = fs::read_dir(format!("{ROOT}/crates/books/src")).unwrap().map(|file| file.unwrap().path());
     let books: Vec<_> = folder.filter(|path| path.extension().is_some_and(|it| it == "book")).collect();
@@ -55,6 +55,9 @@ fn the_built_in_books_are_sound_and_small() {
     let total: u64 = books.iter().map(|book| book.metadata().unwrap().len()).sum();
     // The most that crates.io takes in one crate.
     assert!(books.len() == 4 && total < 10_000_000, "{total}");
+    let networks = ["ntuple/src/built_in/snake.weights", "agents/src/built_in/champion/block.weights"];
+    let sizes = networks.map(|file| fs::metadata(format!("{ROOT}/crates/{file}")).unwrap().len());
+    assert!(total + sizes[0] + sizes[1] < 25_000_000, "{sizes:?}");
 }
 
 #[test]

@@ -55,6 +55,27 @@ fn it_learns_repeatably_and_its_curve_is_of_whole_games() {
 }
 
 #[test]
+fn in_the_block_style_the_books_play_the_gate_also_after_a_resume() {
+    let sandbox = Sandbox::new();
+    sandbox.write("gate", GATE);
+    let train = format!("{TRAIN} --starts gate --moves 200000");
+    let [free, block] =
+        ["free", "block"].map(|style| sandbox.json(&format!("{train} --style {style} --out {style}")));
+    assert!(
+        block["mean_score"].as_f64().unwrap() > 2.0 * free["mean_score"].as_f64().unwrap(),
+        "{block} {free}"
+    );
+    let resumed = sandbox.json("train --resume --moves 400000 --threads 1 --out block");
+    assert!(
+        resumed["settings"]["style"] == "block"
+            && resumed["mean_score"].as_f64() > free["mean_score"].as_f64(),
+        "{resumed}"
+    );
+    sandbox.refuses("train --style block --episodes 10 --out c", "is only for --recipe curriculum");
+    sandbox.refuses("train --style snake --out c", "use free or block");
+}
+
+#[test]
 fn every_curve_is_plotted_also_from_a_spreadsheet() {
     let sandbox = Sandbox::with_fixtures("0.1.0/files");
     sandbox.ok("train --net 0123 --episodes 500 --threads 1 --out whole");

@@ -72,7 +72,9 @@ fn a_training_under_any_memory_limit_ends_or_says_what_to_do() {
     for mebibytes in (150..=450).step_by(30) {
         let prelude = format!("ulimit -v {}", mebibytes << 10);
         let ran = finish(Sandbox::new().spawn_after(&prelude, "train --moves 1000 --threads 2 --out net"));
-        let is_told = matches!(ran.status, Some(1 | 2)) && ran.stderr.contains("smaller network");
+        let has_advice =
+            ["smaller network", "raise the limit"].iter().any(|advice| ran.stderr.contains(advice));
+        let is_told = matches!(ran.status, Some(1 | 2)) && has_advice;
         assert!(ran.status == Some(0) || is_told, "{mebibytes}: {ran:?}");
     }
 }

@@ -8,20 +8,38 @@ use arena2048_tables::endgame::book::Book;
 
 use crate::load::{AssetSource, IN_BROWSER, LoadContext};
 
-const NETWORK: &str = "champion.weights";
+/// A network that is built in.
+pub(crate) struct NetworkFile {
+    pub name: &'static str,
+    /// A browser's engine leaves them out.
+    bytes: &'static [u8],
+}
+
+/// It plays whole games alone.
+pub(crate) static SNAKE_NETWORK: NetworkFile =
+    NetworkFile { name: "snake.weights", bytes: if IN_BROWSER { &[] } else { arena2048_ntuple::BUILT_IN } };
+/// It leaves the hardest stages to the books.
+pub(crate) static BLOCK_NETWORK: NetworkFile = NetworkFile {
+    name: "block.weights",
+    bytes: if IN_BROWSER { &[] } else { include_bytes!("built_in/champion/block.weights") },
+};
 
 /// The names of the files that the agent with this text plays from, unless its options name others. In a
 /// browser, they are the keys of their bytes in [`LoadContext::assets`].
 pub fn built_in_files(agent: &str) -> Vec<&'static str> {
     match agent.split(':').next() {
-        Some("champion" | "endgame" | "ntuple") => vec![NETWORK],
-        Some("book") => [NETWORK].into_iter().chain(arena2048_books::NAMES).collect(),
+        Some("ntuple") => vec![SNAKE_NETWORK.name],
+        Some("champion" | "endgame" | "book") => {
+            [BLOCK_NETWORK.name, SNAKE_NETWORK.name].into_iter().chain(arena2048_books::NAMES).collect()
+        }
         _ => Vec::new(),
     }
 }
 
-pub(crate) fn built_in_network(context: &LoadContext) -> Result<&[u8]> {
-    if IN_BROWSER { fetched(NETWORK, context) } else { Ok(arena2048_ntuple::BUILT_IN) }
+impl NetworkFile {
+    pub fn read<'a>(&self, context: &'a LoadContext) -> Result<&'a [u8]> {
+        if IN_BROWSER { fetched(self.name, context) } else { Ok(self.bytes) }
+    }
 }
 
 /// In the order in which they are tried on a board.

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use arena2048_core::{Game, Position, Result, Size, Turn, refuse};
+use arena2048_core::{Game, Move, Position, Result, Size, Turn, refuse};
+use arena2048_search::selective::{Advice, Selective};
 use arena2048_search::{Depth, Evaluator, Expectimax, Limits, MoveValues};
 
 use crate::options::{Number, OptionDef, OptionType, Optional, Options};
@@ -103,5 +104,16 @@ impl<E: Evaluator> Advisor for Expectimax<E> {
         }
         values.extend(boards.iter().map(|board| self.values(board)));
         Ok(())
+    }
+}
+
+impl<E: Evaluator> Advisor for Selective<E> {
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        let Advice { choice, values, unit } = self.advise(turn.board(), turn.chances());
+        Ok(Decision { choice, values, unit })
+    }
+
+    fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
+        Ok(self.choose(turn.board(), turn.chances()))
     }
 }

@@ -6,9 +6,8 @@ use arena2048_core::Result;
 use arena2048_core::text::printable;
 use arena2048_ntuple::{MAX_FILE_BYTES, Model, check_start};
 use arena2048_storage::hash_bytes;
-use once_cell::race::OnceBox;
 
-use crate::built_in_files::built_in_network;
+use crate::built_in_files::NetworkFile;
 use crate::identity::Asset;
 use crate::load::LoadContext;
 use crate::options::{FilePath, OptionDef, Optional};
@@ -21,16 +20,12 @@ pub(crate) const WEIGHTS: OptionDef<Optional<FilePath>> = OptionDef {
     default: None,
 };
 
-/// The one copy of the built-in network, and what a stored run records of that.
-pub(crate) fn built_in_model(context: &LoadContext) -> Result<(Arc<Model>, Asset)> {
-    static MODEL: SharedTables<(), Model> = SharedTables::new();
-    static HASH: OnceBox<String> = OnceBox::new();
-    let bytes = built_in_network(context)?;
-    let hash = HASH.get_or_init(|| hash_bytes(bytes).into()).clone();
-    Ok((
-        MODEL.get_or_load((), || Model::decode(bytes, &context.work.stop))?,
-        Asset { role: WEIGHTS.key.into(), hash },
-    ))
+/// The one copy of a built-in network, and what a stored run records of that.
+pub(crate) fn built_in_model(file: &NetworkFile, context: &LoadContext) -> Result<(Arc<Model>, Asset)> {
+    static MODELS: SharedTables<&str, Model> = SharedTables::new();
+    let bytes = file.read(context)?;
+    let model = MODELS.get_or_load(file.name, || Model::decode(bytes, &context.work.stop))?;
+    Ok((model, Asset { role: WEIGHTS.key.into(), hash: hash_bytes(bytes) }))
 }
 
 /// What `decode` makes of a user's weight file, and what a stored run records of that. Agents with the same

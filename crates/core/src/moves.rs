@@ -64,6 +64,9 @@ impl FromStr for Move {
 pub struct MoveSet(u8);
 
 impl MoveSet {
+    /// All four.
+    pub const ALL: Self = Self(0b1111);
+
     /// The moves for which `belongs` holds.
     #[inline(always)]
     pub fn matching(mut belongs: impl FnMut(Move) -> bool) -> Self {

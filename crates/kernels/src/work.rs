@@ -53,7 +53,7 @@ impl Work {
         let threads = self.threads.min(thread::available_parallelism().map_or(1, usize::from));
         ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
             Error::failed(message!(
-                "cannot start {} threads: {}; lower {}",
+                "cannot start {} threads: {}; lower {}, or raise the limit on processes or memory",
                 threads,
                 error,
                 setting("threads")

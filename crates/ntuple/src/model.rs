@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use arena2048_core::{Position, Result, Stop, refuse};
 use arena2048_kernels::Backend;
 use arena2048_search::MoveValues;
-use arena2048_search::selective::{Calibration, Effort, Selective, calibrate};
+use arena2048_search::selective::{Calibration, Effort, Guidance, Selective, calibrate_guided};
 
 use crate::evaluator::NetworkEvaluator;
 use crate::file::notes_of;
@@ -14,7 +14,7 @@ use crate::network::Network;
 use crate::read::decode;
 
 /// The file of the built-in model. It is made by the commands in `results/champion.md`.
-pub static BUILT_IN: &[u8] = include_bytes!("built_in/champion.weights");
+pub static BUILT_IN: &[u8] = include_bytes!("built_in/snake.weights");
 
 /// The final points of the built-in network where it plays without a search, for each bucket.
 static FINAL_POINTS_WITHOUT_SEARCH: LazyLock<Vec<f32>> =
@@ -43,13 +43,14 @@ impl Model {
             Some(_) => {
                 refuse!("the weight file is damaged: its calibration is out of range; copy or train it again")
             }
-            None => Self::calibrated(network, Self::CALIBRATION_GAMES, stop),
+            None => Self::calibrated(network, &mut |_| None, Self::CALIBRATION_GAMES, stop),
         }
     }
 
     /// Measures a network's calibration, with this many games in each bucket.
-    pub fn calibrated(network: Arc<Network>, games: usize, stop: &Stop) -> Result<Self> {
-        let calibration = calibrate(|| evaluator(&network, Backend::fastest()), games, stop)?;
+    pub fn calibrated(network: Arc<Network>, guidance: Guidance, games: usize, stop: &Stop) -> Result<Self> {
+        let calibration =
+            calibrate_guided(|| evaluator(&network, Backend::fastest()), guidance, games, stop)?;
         Ok(Self { network, calibration: calibration.into() })
     }
 

@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use arena2048_core::{
-    Bitboard, Board, Key, Move, Position, Purpose, Rules, SPAWN_CHANCES, Size, SpawnChances, Stop, Stream,
+    Bitboard, Board, Key, Move, MoveSet, Position, Purpose, Rules, SPAWN_CHANCES, Size, SpawnChances, Stop,
+    Stream,
 };
 use arena2048_kernels::Backend;
 use arena2048_ntuple::{BUILT_IN, Model, NetworkEvaluator, WeightLookup};
@@ -27,9 +28,9 @@ fn best(values: MoveValues) -> Option<Move> {
 
 /// The boards of a game of level 1, each with the score so far.
 fn game(start: &str, number: u64, max_moves: usize) -> Vec<(Position, u64)> {
-    let (mut champion, mut spawns) = (player(Effort::LEVELS[0]), stream(number));
+    let (mut search, mut spawns) = (player(Effort::LEVELS[0]), stream(number));
     let next = |(board, score): &(Position, u64)| {
-        let push = board.push(best(champion.values(board, SPAWN_CHANCES))?).unwrap();
+        let push = board.push(best(search.values(board, SPAWN_CHANCES, MoveSet::ALL))?).unwrap();
         Some((push.after.spawned(spawns.word()), score + push.points))
     };
     std::iter::successors(Some((start.parse().unwrap(), 0)), next).take(max_moves).collect()
@@ -58,12 +59,12 @@ fn the_built_in_file_fits_a_crate_and_has_every_bucket() {
 #[test]
 fn without_effort_the_values_are_the_networks() {
     let mut lookup = WeightLookup::new(MODEL.network.clone(), Backend::fastest());
-    let mut champion = player(Effort::NONE);
+    let mut search = player(Effort::NONE);
     for (board, _) in game(NEW_GAME, 0, 300) {
-        let played = best(champion.values(&board, SPAWN_CHANCES)).unwrap();
+        let played = best(search.values(&board, SPAWN_CHANCES, MoveSet::ALL)).unwrap();
         let after = Bitboard::of(&board.push(played).unwrap().after).unwrap();
         let expected = lookup.values(&[after])[0] as f64 / MODEL.network.point() as f64;
-        assert_eq!(champion.values(&board, SPAWN_CHANCES)[played as usize], Some(expected));
+        assert_eq!(search.values(&board, SPAWN_CHANCES, MoveSet::ALL)[played as usize], Some(expected));
     }
 }
 
@@ -82,10 +83,10 @@ fn values_depend_on_neither_earlier_searches_nor_the_back_end() {
 #[test]
 fn every_legal_move_of_any_board_has_a_value_within_the_limit_of_nodes() {
     let effort = Effort::LEVELS[1];
-    let mut champion = player(effort);
+    let mut search = player(effort);
     for board in scrambled_boards(1000) {
-        let played = champion.choose(&board, SPAWN_CHANCES);
-        let Advice { choice, values, .. } = champion.advise(&board, SPAWN_CHANCES);
+        let played = search.choose(&board, SPAWN_CHANCES);
+        let Advice { choice, values, .. } = search.advise(&board, SPAWN_CHANCES);
         assert_eq!(choice, played, "{board}");
         assert!(values.iter().all(|value| *value <= values[choice as usize]), "{board}: {values:?}");
         assert_eq!(board.push(choice).is_some(), !board.legal_moves().is_empty(), "{board}");
@@ -94,7 +95,7 @@ fn every_legal_move_of_any_board_has_a_value_within_the_limit_of_nodes() {
             assert!(value.is_none_or(|value| value.is_finite() && value >= 0.0), "{board}: {value:?}");
         }
         // The last node to be expanded has at most 15 cells, 2 tiles and 4 moves.
-        assert!(champion.searched().len() < effort.max_nodes + 120, "{board}");
+        assert!(search.searched().len() < effort.max_nodes + 120, "{board}");
     }
 }
 
@@ -102,9 +103,10 @@ fn every_legal_move_of_any_board_has_a_value_within_the_limit_of_nodes() {
 fn the_search_sees_a_death_by_the_true_chances() {
     // After a move to the right a 2 leaves a merge, and a 4 ends the game.
     let board: Position = "1024 512 256 128/64 32 16 8/2 4 8 16/16 64 128 0".parse().unwrap();
-    let mut champion = player(Effort { threshold: 1e-6, max_nodes: 1 << 10 });
+    let mut search = player(Effort { threshold: 1e-6, max_nodes: 1 << 10 });
     let mut right = |chances: &str| {
-        champion.values(&board, chances.parse::<SpawnChances>().unwrap())[Move::Right as usize].unwrap()
+        search.values(&board, chances.parse::<SpawnChances>().unwrap(), MoveSet::ALL)[Move::Right as usize]
+            .unwrap()
     };
     let reward = f64::from(MODEL.calibration.buckets[(board.tiles().sum::<u64>() / 32) as usize].reward);
     assert_eq!(right("1/1"), reward);
@@ -116,10 +118,10 @@ fn a_lost_game_still_gets_a_legal_move() {
     let mut calibration = Calibration::clone(&MODEL.calibration);
     calibration.buckets.iter_mut().for_each(|bucket| bucket.reward = 0.0);
     let model = Model { network: MODEL.network.clone(), calibration: Arc::new(calibration) };
-    let mut champion = model.search(Backend::fastest(), Effort::LEVELS[3], &Stop::default());
+    let mut search = model.search(Backend::fastest(), Effort::LEVELS[3], &Stop::default());
     let board = "4 4 16 512/8192 128 8 16384/4 1024 128 256/2 2048 2 4".parse().unwrap();
-    assert_eq!(champion.values(&board, SPAWN_CHANCES), [None, Some(0.0), None, Some(0.0)]);
-    assert_eq!(champion.choose(&board, SPAWN_CHANCES), Move::Right);
+    assert_eq!(search.values(&board, SPAWN_CHANCES, MoveSet::ALL), [None, Some(0.0), None, Some(0.0)]);
+    assert_eq!(search.choose(&board, SPAWN_CHANCES), Move::Right);
 }
 
 #[test]
@@ -146,12 +148,12 @@ fn it_plays_on_through_and_past_65536() {
 
 #[test]
 fn values_are_about_the_points_that_games_go_on_to_make() {
-    let mut champion = player(Effort::NONE);
+    let mut search = player(Effort::NONE);
     let (mut predicted, mut made) = (0.0, 0.0);
     for number in 0..40 {
         let game = game(NEW_GAME, number, usize::MAX);
         for (board, score) in game.iter().step_by(1000) {
-            let Advice { values, unit, .. } = champion.advise(board, SPAWN_CHANCES);
+            let Advice { values, unit, .. } = search.advise(board, SPAWN_CHANCES);
             if let (Some(direction), Unit::Points) = (best(values), unit) {
                 predicted += values[direction as usize].unwrap();
                 made += (game[game.len() - 1].1 - score) as f64;
@@ -161,14 +163,14 @@ fn values_are_about_the_points_that_games_go_on_to_make() {
     // The points are those of level 2, and these games are of level 1.
     assert!((0.55..1.0).contains(&(made / predicted)), "{made} of {predicted}");
     let beyond = "65536 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0".parse().unwrap();
-    assert_eq!(champion.advise(&beyond, SPAWN_CHANCES).unit, Unit::None);
+    assert_eq!(search.advise(&beyond, SPAWN_CHANCES).unit, Unit::None);
 }
 
 #[test]
 fn a_move_in_a_quiet_stretch_costs_little_unless_it_risks_the_game() {
-    let mut champion = player(Effort::LEVELS[1]);
+    let mut search = player(Effort::LEVELS[1]);
     let mut shares_of_best = |board: &str| {
-        let Advice { choice, values, .. } = champion.advise(&board.parse().unwrap(), SPAWN_CHANCES);
+        let Advice { choice, values, .. } = search.advise(&board.parse().unwrap(), SPAWN_CHANCES);
         values.map(|value| Some(value? / values[choice as usize]?))
     };
     assert!(shares_of_best("2 2 0 0/4 0 2 2/2 2 0 0/0 2 0 4").iter().all(|share| share.unwrap() > 0.998));

@@ -31,6 +31,7 @@ pub fn train(py: Python<'_>, settings: &str) -> PyResult<String> {
             reward: given.parsed("reward")?,
             horizon: given.get("horizon")?,
             hazard_bonus: given.get("hazard_bonus")?,
+            style: given.parsed("style")?,
             corner_moves: given.get("corner_moves")?,
             method: given.parsed("method")?,
             lambda: given.get("lambda_")?,

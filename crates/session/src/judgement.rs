@@ -4,9 +4,6 @@ use arena2048_agents::recommended::{BY_ENDGAME_TABLE, PERFECT, QUICKEST_JUDGE, c
 use arena2048_agents::{Advisors, Analysis, Analyzer, IN_BROWSER};
 use arena2048_core::{Bitboard, Board, Move, Position, Result, Rules};
 
-/// The cells of a 4x4 board in a snake from a corner. The last row stays empty.
-const SNAKE: [usize; 12] = [0, 1, 2, 3, 7, 6, 5, 4, 8, 9, 10, 11];
-
 /// As a share of the best move's value.
 const NEGLIGIBLE_LOSS: f64 = 0.001;
 
@@ -111,11 +108,11 @@ impl Judgement {
             return Ok(None);
         };
 
-        // What is at stake is what these tiles are worth in the champion's own formation.
-        let at_stake = analyzer.analyze(&in_a_snake(board)?, advisors)?;
-        let Some(points) = at_stake.best_value() else { return Ok(None) };
+        // The champion says what is at stake, and the table how much of that each move keeps.
+        let at_stake = analyzer.analyze(board, advisors)?;
+        let Some((points, best)) = at_stake.best_value().zip(analysis.best_value()) else { return Ok(None) };
         for candidate in analysis.moves.iter_mut().flatten() {
-            candidate.value = candidate.value.map(|chance| chance * points);
+            candidate.value = candidate.value.map(|chance| chance / best * points);
         }
         let analysis = Analysis { unit: at_stake.unit, table: None, ..analysis };
         Ok(Some(Self { judge: format!("{BY_ENDGAME_TABLE}:{table}"), analysis, is_final: true }))
@@ -137,14 +134,4 @@ fn attempt(
 /// Whether the tiles add up to more than a game from an empty board can hold. Each such board is slow to solve.
 fn is_beyond_any_game(board: &Position) -> bool {
     board.rules() == Rules::Doubling && board.tiles().sum::<u64>() >= 4 << board.size().cells()
-}
-
-fn in_a_snake(board: &Position) -> Result<Position> {
-    let mut tiles: Vec<u64> = board.tiles().collect();
-    tiles.sort_unstable_by(|a, b| b.cmp(a));
-    let mut cells = [0; 16];
-    for (cell, tile) in SNAKE.into_iter().zip(tiles) {
-        cells[cell] = tile;
-    }
-    Position::from_tiles(board.rules(), board.size(), &cells)
 }

@@ -138,7 +138,9 @@ impl Review {
         self.unit =
             Some(if self.unit.is_none_or(|unit| unit == analysis.unit) { analysis.unit } else { Unit::None });
         self.add_judge(judgement);
-        if let (Some(table), Some(best_chance)) = (&analysis.table, analysis.best_value()) {
+        if let (Some(table), Some(best_chance), Unit::Probability) =
+            (&analysis.table, analysis.best_value(), analysis.unit)
+        {
             let share_kept = mistake.as_ref().map_or(1.0, |mistake| 1.0 - mistake.loss / mistake.best_value);
             self.add_to_stretch(number, table, best_chance, share_kept);
         }

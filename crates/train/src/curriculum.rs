@@ -2,11 +2,13 @@
 
 use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
 use arena2048_ntuple::{Afterstates, BestPush};
+use arena2048_tables::endgame::book::{Guide, Hint};
 
 use crate::episode::{could_make_65536, first_board};
 use crate::pools::{Pools, Sampler, pool_of, step_of};
 use crate::progress::Round;
 use crate::settings::Settings;
+use crate::style::{Style, best_hinted, is_in_order};
 use crate::trace::{GAMES_AT_ONCE, Learner, Trace};
 
 /// An episode ends when it has crossed this many pools.
@@ -15,35 +17,57 @@ const POOLS_PER_EPISODE: usize = 2;
 const MOVES_FOR_A_REWARD_OF_1: f64 = 10_000.0;
 /// Below this tile a board has no style yet.
 const LEAST_TILE_TO_KEEP_IN_A_CORNER: u64 = 64;
+/// The share of its value that a move costs at first, if it leaves a block out of order.
+const COST_OF_DISORDER: f32 = 0.01;
+/// What a move that a book lacks is taken to be worth, as a share of the book's best.
+const WORTH_OF_A_LACKING_MOVE: f64 = 0.98;
 
 /// What the threads of a round share.
 pub struct Lesson<'a> {
     settings: &'a Settings,
     /// The user's boards, which take the place of the pools.
     starts: &'a [u64],
+    guide: &'a Guide,
     sampler: Sampler<'a>,
     /// For each step of the sum, what surviving a move earns.
     rewards: Vec<f32>,
     /// A new network settles on the first style that works, and keeps it. The best ones have the largest
     /// tile in a corner, so the first moves lean that way.
     keeps_corner: bool,
+    /// It fades after those moves, since a network would take real risks to avoid it.
+    cost_of_disorder: f32,
 }
 
 impl<'a> Lesson<'a> {
     pub fn new(
         settings: &'a Settings,
         starts: &'a [u64],
+        guide: &'a Guide,
         pools: &'a Pools,
         reward_scale: f32,
         moves_so_far: u64,
     ) -> Self {
+        let share_leaning = (settings.corner_moves as f32 / moves_so_far.max(1) as f32).min(1.0);
         Self {
             settings,
             starts,
+            guide,
             sampler: pools.sampler(),
             rewards: rewards(settings, pools, reward_scale),
             keeps_corner: moves_so_far < settings.corner_moves,
+            cost_of_disorder: match settings.style {
+                Style::Free => 0.0,
+                Style::Block => COST_OF_DISORDER * share_leaning * share_leaning.sqrt(),
+            },
         }
+    }
+
+    /// What a push costs for not being in the style, in the network's unit.
+    #[inline]
+    fn cost_of(&self, push: &BestPush) -> f32 {
+        // A fixed cost would make death the best way out.
+        let is_free = self.cost_of_disorder == 0.0 || is_in_order(&push.after);
+        if is_free { 0.0 } else { self.cost_of_disorder * push.value.max(0) as f32 }
     }
 
     fn start(&self, index: u64) -> Episode {
@@ -125,23 +149,57 @@ impl<'a, 'b> Curriculum<'a, 'b> {
             afterstates.evaluate(&mut self.learner.lookup);
             let mut number = 0;
             episodes.retain_mut(|episode| {
-                let best = match self.lesson.keeps_corner {
-                    true => afterstates.best_by(number, &self.learner.lookup, leaning_to_a_corner),
-                    false => afterstates.best(number, &self.learner.lookup),
-                };
+                let (best, cost) = self.choose(episode.board, &afterstates, number);
                 number += 1;
-                self.step(episode, best, max_moves)
+                self.step(episode, best, cost, max_moves)
             });
+        }
+    }
+
+    /// The push to play on the board that was added as this number, and what it costs.
+    #[inline]
+    fn choose(&self, board: Bitboard, afterstates: &Afterstates, number: usize) -> (Option<BestPush>, f32) {
+        let (lesson, lookup) = (self.lesson, &self.learner.lookup);
+        let style = lesson.settings.style;
+        if style == Style::Block
+            && let Some(hint) = lesson.guide.look_up(&board.into())
+        {
+            let hinted = best_hinted(board, &hint, afterstates, number, lookup);
+            if let (Some(own), Some(hinted)) = (afterstates.best(number, lookup), &hinted) {
+                self.learn_from_hint(&hint, &own, hinted);
+            }
+            return (hinted, 0.0);
+        }
+        let best = match (lesson.keeps_corner, style) {
+            (false, _) => afterstates.best(number, lookup),
+            (true, Style::Free) => afterstates.best_by(number, lookup, leaning_to_a_corner),
+            (true, Style::Block) => afterstates.best_by(number, lookup, leaning_to_a_block),
+        };
+        let cost = best.as_ref().map_or(0.0, |best| lesson.cost_of(best) / lookup.network().point() as f32);
+        (best, cost)
+    }
+
+    /// Play never corrects the value of a move that a book forbids, and a search would be misled by it.
+    #[inline]
+    fn learn_from_hint(&self, hint: &Hint, own: &BestPush, hinted: &BestPush) {
+        if own.index != hinted.index {
+            let worth = hint.chances[own.direction as usize]
+                .map_or(WORTH_OF_A_LACKING_MOVE, |chance| chance / hint.best());
+            self.learner.correct(own, worth as f32 * hinted.value as f32);
         }
     }
 
     /// Learns from a board's best push, and plays it. Returns whether the episode goes on.
     #[inline]
-    fn step(&mut self, episode: &mut Episode, best: Option<BestPush>, max_moves: u64) -> bool {
+    fn step(&mut self, episode: &mut Episode, best: Option<BestPush>, cost: f32, max_moves: u64) -> bool {
         // 1. Learn what the last afterstate was worth.
         if let Some(sum) = episode.sum_before_spawn {
             self.notes.note_move(sum, best.is_none());
-            self.learner.learn_from(&mut episode.trace, best.as_ref(), self.lesson.rewards[step_of(sum)]);
+            self.learner.learn_from(
+                &mut episode.trace,
+                best.as_ref(),
+                self.lesson.rewards[step_of(sum)] - cost,
+            );
         }
 
         // 2. Note the end of its pass through a pool, and the board on which it enters the next.
@@ -178,4 +236,9 @@ fn leaning_to_a_corner(after: &Bitboard, value: i64) -> i64 {
     let largest = after.max_tile();
     let is_in_a_corner = [0, 3, 12, 15].into_iter().any(|cell| 1 << after.code(cell) == largest);
     if is_in_a_corner || largest < LEAST_TILE_TO_KEEP_IN_A_CORNER { value } else { value - value.abs() / 5 }
+}
+
+/// A push's value, less a twentieth if it leaves the tiles out of order.
+fn leaning_to_a_block(after: &Bitboard, value: i64) -> i64 {
+    if is_in_order(after) { value } else { value - value.abs() / 20 }
 }

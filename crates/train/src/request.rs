@@ -11,6 +11,7 @@ use arena2048_storage::{hash_bytes, read_limited, shown, unreadable};
 use serde::Deserialize;
 
 use crate::settings::{Method, Recipe, Settings};
+use crate::style::Style;
 
 /// A curriculum's patterns, unless the user names others.
 const CURRICULUM_NET: &str = "4x6@256/3 0123456@32/3 0124568@32/3 01259a@64/4 134567@64/4";
@@ -21,6 +22,8 @@ const HORIZON: u32 = 10_000;
 const HAZARD_BONUS: f32 = 0.2;
 const ANNEAL: f32 = 0.98;
 const CORNER_MOVES: u64 = 5_000_000;
+/// The block takes longer to settle than a corner does.
+const CORNER_MOVES_FOR_A_BLOCK: u64 = 30_000_000;
 const MAX_STARTS: usize = 10_000_000;
 
 /// A network to go on from.
@@ -92,6 +95,7 @@ pub struct SettingsRequest {
     pub reward: Option<Reward>,
     pub horizon: Option<u32>,
     pub hazard_bonus: Option<f32>,
+    pub style: Option<Style>,
     pub corner_moves: Option<u64>,
     pub method: Option<Method>,
     pub lambda: Option<f32>,
@@ -128,6 +132,7 @@ impl SettingsRequest {
             reward: self.reward.unwrap_or(base.reward),
             horizon: self.horizon.unwrap_or(base.horizon),
             hazard_bonus: self.hazard_bonus.unwrap_or(base.hazard_bonus),
+            style: self.style.unwrap_or(base.style),
             corner_moves: self.corner_moves.unwrap_or(base.corner_moves),
             from: self.from.as_ref().map(|source| source.hash.clone()).or(base.from),
             starts: self.starts.as_ref().map(TrainingStarts::hash).or(base.starts),
@@ -171,10 +176,11 @@ impl SettingsRequest {
             reward,
             horizon: if is_survival { HORIZON } else { 0 },
             hazard_bonus: if is_survival && is_curriculum { HAZARD_BONUS } else { 0.0 },
-            corner_moves: if is_curriculum && source.is_none() && self.starts.is_none() {
-                CORNER_MOVES
-            } else {
-                0
+            style: Style::Free,
+            corner_moves: match self.style {
+                _ if !is_curriculum || source.is_some() || self.starts.is_some() => 0,
+                Some(Style::Block) => CORNER_MOVES_FOR_A_BLOCK,
+                _ => CORNER_MOVES,
             },
             from: None,
             starts: None,

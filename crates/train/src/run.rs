@@ -8,7 +8,6 @@ use arena2048_core::text::{difference, grouped};
 use arena2048_core::{Error, Result, message, refuse, setting, switch};
 use arena2048_formats::curve::REACH_TILES;
 use arena2048_kernels::{News, Work};
-use arena2048_ntuple::Model;
 use arena2048_stats::{Stopwatch, Timing};
 use serde::Serialize;
 
@@ -169,7 +168,7 @@ impl Training {
             report_progress(trainer, budget, work);
         }
         // Weights without a calibration get one when they are loaded, so a stop need not wait for it.
-        let model = Model::calibrated(trainer.network().clone(), Model::CALIBRATION_GAMES, &work.stop).ok();
+        let model = trainer.model(&work.stop).ok();
         save(trainer, model.as_ref().map(|model| &*model.calibration))?;
         if !budget.is_used_up(trainer.spent()) {
             let saved = budget.in_words(trainer.spent());

@@ -6,6 +6,8 @@ use arena2048_ntuple::{Patterns, Reward, Stages, is_default};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
+use crate::style::Style;
+
 /// An afterstate takes errors for as long as λ to the power of its age is over this.
 const MIN_DECAY: f32 = 0.1;
 const MAX_AGE: usize = 32;
@@ -98,7 +100,10 @@ pub struct Settings {
     /// For survival in a curriculum: the share of a stage's danger that is paid back to those who survive it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hazard_bonus: f32,
-    /// For a curriculum: the first moves, during which the largest tile is kept in a corner.
+    /// For survival in a curriculum: how the network keeps its large tiles.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub style: Style,
+    /// For a curriculum: the first moves, which lean to a corner, or to the style's block in a corner.
     #[serde(default, skip_serializing_if = "is_default")]
     pub corner_moves: u64,
     /// The share of the rate that is gone by the end of the budget.
@@ -147,6 +152,8 @@ impl Settings {
             ("corner_moves", self.corner_moves > 0 && !is_curriculum, &curriculum),
             ("hazard_bonus", self.hazard_bonus > 0.0 && !is_curriculum, &curriculum),
             ("hazard_bonus", self.hazard_bonus > 0.0 && !is_survival, &survival),
+            ("style", self.style != Style::Free && !is_curriculum, &curriculum),
+            ("style", self.style != Style::Free && !is_survival, &survival),
             ("horizon", self.horizon > 0 && !is_survival, &survival),
         ] {
             if is_misplaced {

@@ -7,11 +7,13 @@ use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
 use arena2048_kernels::Backend;
 use arena2048_ntuple::{Afterstates, Network, WeightLookup};
 use arena2048_stats::Moments;
+use arena2048_tables::endgame::book::Guide;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Spent;
 use crate::episode::{could_make_65536, first_board};
+use crate::style::best_hinted;
 
 /// Test games take the training streams from here on, which no episode ever reaches.
 const FIRST_STREAM: u64 = 1 << 63;
@@ -60,6 +62,7 @@ impl TestGames {
     /// Plays this many games at depth 1, on the current rayon pool.
     pub(crate) fn play(
         network: &Arc<Network>,
+        guide: &Guide,
         backend: Backend,
         seed: u64,
         starts: &[u64],
@@ -72,7 +75,7 @@ impl TestGames {
         };
         let mut all: Vec<Game> = (0..games).map(new_game).collect();
         all.par_chunks_mut(GAMES_AT_ONCE)
-            .for_each(|games| play_out(games, WeightLookup::new(network.clone(), backend)));
+            .for_each(|games| play_out(games, guide, WeightLookup::new(network.clone(), backend)));
 
         let mut scores = Moments::default();
         let mut max_tile_counts = BTreeMap::new();
@@ -118,18 +121,21 @@ impl TestGames {
     }
 }
 
-fn play_out(games: &mut [Game], mut lookup: WeightLookup) {
+fn play_out(games: &mut [Game], guide: &Guide, mut lookup: WeightLookup) {
     let mut playing: Vec<&mut Game> = games.iter_mut().collect();
     let mut afterstates = Afterstates::default();
     while !playing.is_empty() {
         afterstates.clear();
         playing.iter().for_each(|game| afterstates.add(game.board));
         afterstates.evaluate(&mut lookup);
-        let mut numbers = 0..;
+        let mut number = 0;
         playing.retain_mut(|game| {
-            let Some(best) = numbers.next().and_then(|number| afterstates.best(number, &lookup)) else {
-                return false;
+            let best = match guide.look_up(&game.board.into()) {
+                Some(hint) => best_hinted(game.board, &hint, &afterstates, number, &lookup),
+                None => afterstates.best(number, &lookup),
             };
+            number += 1;
+            let Some(best) = best else { return false };
             game.board = best.after.spawned(game.spawns.word());
             game.score += u64::from(best.points);
             game.moves += 1;

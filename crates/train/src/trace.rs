@@ -78,6 +78,17 @@ impl<'a> Learner<'a> {
         trace.0.push_front(Pending { slots, error: 0.0 });
     }
 
+    /// Moves the value of a push that is not played towards `target`.
+    #[inline]
+    pub fn correct(&self, push: &BestPush, target: f32) {
+        self.shared.update(
+            self.lookup.slots(push.index),
+            target - push.value as f32,
+            self.settings.method,
+            self.rate,
+        );
+    }
+
     /// No more errors will come, so all that waits is updated.
     pub fn finish(&self, trace: &mut Trace) {
         while let Some(oldest) = trace.0.pop_back() {

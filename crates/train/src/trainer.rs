@@ -6,12 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicU64};
 use std::time::Instant;
 
-use arena2048_core::{Bitboard, Board, Error, Result, message, refuse, setting};
+use arena2048_core::{Bitboard, Board, Error, Position, Result, Stop, message, refuse, setting};
 use arena2048_kernels::{Backend, Mapped};
 use arena2048_ntuple::{
-    Encoding, Layout, Network, Reward, Symmetries, WeightFile, WeightLookup, encode, is_default, notes_of,
+    Encoding, Layout, Model, Network, Reward, Symmetries, WeightFile, WeightLookup, encode, is_default,
+    notes_of,
 };
 use arena2048_search::selective::Calibration;
+use arena2048_tables::endgame::book::Guide;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::{Budget, Spent};
@@ -84,6 +86,7 @@ pub struct Trainer {
     /// For a curriculum.
     pools: Option<Pools>,
     starts: Vec<u64>,
+    guide: Guide,
 }
 
 impl Trainer {
@@ -121,6 +124,7 @@ impl Trainer {
             total: Round::default(),
             pools: (settings.recipe == Recipe::Curriculum).then(Pools::default),
             starts: request.starts.as_ref().map_or(Vec::new(), |starts| starts.0.clone()),
+            guide: settings.style.guide()?,
             progress: Progress::new(settings, least_reward_scale),
         };
         if source.is_some() {
@@ -146,7 +150,16 @@ impl Trainer {
         }
         let pools = pools.filter(Pools::are_sound);
         let (network, coherence) = file.exact_network(progress.settings.method.sums_per_weight())?;
-        Ok(Self { network: network.into(), coherence, total: progress.total(), progress, pools, starts })
+        let guide = progress.settings.style.guide()?;
+        Ok(Self {
+            network: network.into(),
+            coherence,
+            total: progress.total(),
+            progress,
+            pools,
+            starts,
+            guide,
+        })
     }
 
     /// The network so far.
@@ -201,6 +214,7 @@ impl Trainer {
                 let lesson = Lesson::new(
                     &self.progress.settings,
                     &self.starts,
+                    &self.guide,
                     &pools,
                     reward_scale,
                     self.total.moves,
@@ -270,12 +284,19 @@ impl Trainer {
     fn test_games(&self, games: u64, backend: Backend) -> TestGames {
         TestGames::play(
             &self.network,
+            &self.guide,
             backend,
             self.progress.settings.seed,
             &self.starts,
             games,
             self.spent(),
         )
+    }
+
+    /// The network with its calibration.
+    pub(crate) fn model(&self, stop: &Stop) -> Result<Model> {
+        let guidance = &mut |board: &Position| Some(self.guide.look_up(board)?.moves);
+        Model::calibrated(self.network.clone(), guidance, Model::CALIBRATION_GAMES, stop)
     }
 
     /// Writes the weights alone, rounded to 16 bits for play.

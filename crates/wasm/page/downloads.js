@@ -34,13 +34,31 @@ export function weightFile(name) {
   return file;
 }
 
+/** Fetches them all, one after another, and takes any others out of the cache. */
+export async function fetchWeightFiles() {
+  const names = Object.keys(await entries());
+  const cache = await openCache();
+  for (const { url } of (await cache?.keys()) ?? []) {
+    if (!names.some((name) => url === new URL(name, import.meta.url).href)) await cache?.delete(url);
+  }
+  for (const name of names) await weightFile(name);
+}
+
+/** @returns {Promise<Record<string, WeightFile>>} */
+async function entries() {
+  return (await (await download("site.json")).json()).weights;
+}
+
+/** A page on plain HTTP has no cache, and a private window may refuse one. */
+async function openCache() {
+  return globalThis.caches?.open(CACHE).catch(() => undefined);
+}
+
 /** @param {string} name */
 async function cachedOrFetched(name) {
-  /** @type {WeightFile} */
-  const entry = (await (await download("site.json")).json()).weights[name];
+  const entry = (await entries())[name];
   const key = new URL(name, import.meta.url);
-  // A page on plain HTTP has no cache, and a private window may refuse one.
-  const cache = await globalThis.caches?.open(CACHE).catch(() => undefined);
+  const cache = await openCache();
   const cached = await (await cache?.match(key))?.arrayBuffer();
   if (cached && (await sha256(cached)) === entry.sha256) return cached;
 

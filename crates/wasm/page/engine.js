@@ -1,6 +1,6 @@
 // The page's engine on the static site: WebAssembly in two workers, so that no move waits for an agent.
 
-import { download, setProgressListener, weightFile } from "./downloads.js";
+import { download, fetchWeightFiles, setProgressListener, weightFile } from "./downloads.js";
 
 /** @typedef {import("./worker.js").Reply} Reply */
 
@@ -96,5 +96,5 @@ export async function prepare(showProgress) {
   const offline = navigator.serviceWorker?.register(new URL("offline.js", import.meta.url));
   // Started now, the second worker gets the scripts of this release, and not those of a later one.
   const started = call("first", new Blob(), { needsAgent: true });
-  await Promise.allSettled([offline, started, weightFile("champion.weights")]);
+  await Promise.allSettled([offline, started, fetchWeightFiles()]);
 }

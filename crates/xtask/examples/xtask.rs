@@ -16,7 +16,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const WEB_FOLDERS: [&str; 2] = ["crates/web/page", "crates/wasm/page"];
-const WEIGHTS: &str = "crates/ntuple/src/built_in/champion.weights";
+const NETWORKS: [&str; 2] =
+    ["crates/ntuple/src/built_in/snake.weights", "crates/agents/src/built_in/champion/block.weights"];
 const BOOKS: &str = "crates/books/src";
 /// What a player may have to fetch before the first move, from a host that compresses nothing.
 const MAX_BYTES_BEFORE_PLAY: u64 = 1_000_000;
@@ -59,7 +60,8 @@ fn site(root: &Path) -> Result<()> {
         );
     }
     let books = file_names(&root.join(BOOKS))?.into_iter().filter(|name| name.ends_with(".book"));
-    let large_files = books.map(|name| root.join(BOOKS).join(name)).chain([root.join(WEIGHTS)]);
+    let large_files =
+        books.map(|name| root.join(BOOKS).join(name)).chain(NETWORKS.map(|path| root.join(path)));
     let weights = large_files.map(|path| add_weights(&path, &site)).collect::<Result<Map<_, _>>>()?;
     fs::write(site.join("site.json"), json!({ "files": files, "weights": weights }).to_string())?;
     println!("target/site is ready; it takes {bytes} bytes before the first move");

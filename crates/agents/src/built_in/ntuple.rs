@@ -6,6 +6,7 @@ use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Turn, refuse
 use arena2048_ntuple::{Model, Network, NetworkEvaluator, Symmetries, WeightLookup, decode};
 use arena2048_search::{Depth, Evaluator, Expectimax, MoveValues, Unit};
 
+use crate::built_in_files::SNAKE_NETWORK;
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
 use crate::load::LoadContext;
@@ -67,9 +68,8 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
             users_weights(&path, context, &NETWORKS, decode)
                 .map(|(network, weights)| (network, weights, None))?
         }
-        None => {
-            built_in_model(context).map(|(model, weights)| (model.network.clone(), weights, Some(model)))?
-        }
+        None => built_in_model(&SNAKE_NETWORK, context)
+            .map(|(model, weights)| (model.network.clone(), weights, Some(model)))?,
     };
     let revision = if model.is_some() { AGENT.revision } else { revision_with(&network) };
     let evaluator = move |play: &PlayContext| {

@@ -6,7 +6,7 @@ use arena2048_formats::Seed;
 use arena2048_ntuple::{Patterns, Reward, Stages};
 use arena2048_runner::Harness;
 use arena2048_storage::shown;
-use arena2048_train::{Method, Recipe, SettingsRequest, Trained, Training, TrainingRequest};
+use arena2048_train::{Method, Recipe, SettingsRequest, Style, Trained, Training, TrainingRequest};
 use clap::Args;
 
 use crate::arguments::{count, seed};
@@ -57,7 +57,10 @@ pub struct Train {
     /// For survival in a curriculum: how much more a dangerous move earns, 0 to 1 [default: 0.2]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     hazard_bonus: Option<f32>,
-    /// For a curriculum: keep the largest tile in a corner for the first N moves [default: 5000000]
+    /// For survival in a curriculum: block leaves the hardest stages to the books, as `champion` does [default: free]
+    #[arg(long, value_name = "free|block")]
+    style: Option<Style>,
+    /// For a curriculum: lean to a corner for the first N moves [default: 5000000, or 30000000 for a block]
     #[arg(long, value_name = "N", value_parser = count)]
     corner_moves: Option<u64>,
     /// td, tc for temporal coherence, or ntc for its normalized form [default: tc, or ntc for a curriculum]
@@ -103,6 +106,7 @@ impl Train {
             reward: self.reward,
             horizon: self.horizon,
             hazard_bonus: self.hazard_bonus,
+            style: self.style,
             corner_moves: self.corner_moves,
             method: self.method,
             lambda: self.lambda,

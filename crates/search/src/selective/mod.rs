@@ -13,6 +13,6 @@ mod sweep;
 
 pub use calibration::{Bucket, Calibration};
 pub use effort::Effort;
-pub use measure::{calibrate, final_points};
+pub use measure::{calibrate, calibrate_guided, final_points};
 pub use root::{Advice, Selective};
-pub use sweep::sweep;
+pub use sweep::{Guidance, sweep};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, Stop};
+use arena2048_core::{Bitboard, Board, Move, MoveSet, Position, SpawnChances, Stop};
 
 use crate::evaluator::{Evaluator, MoveValues, Unit};
 use crate::large_tiles::{clamped, downgraded};
@@ -54,13 +54,18 @@ impl<E: Evaluator> Selective<E> {
 
     /// The move to play on a 4x4 board.
     pub fn choose(&mut self, board: &Position, chances: SpawnChances) -> Move {
-        let roots = self.search(board, chances);
+        self.choose_among(board, chances, MoveSet::ALL)
+    }
+
+    /// The best of these moves, of which at least one is legal.
+    pub fn choose_among(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> Move {
+        let roots = self.search(board, chances, moves);
         Move::ALL[best(roots, self.nodes(roots))]
     }
 
     /// The move that it would choose, and what each move is worth.
     pub fn advise(&mut self, board: &Position, chances: SpawnChances) -> Advice {
-        let roots = self.search(board, chances);
+        let roots = self.search(board, chances, MoveSet::ALL);
         let choice = best(roots, self.nodes(roots));
         self.search_all_moves(roots);
 
@@ -77,9 +82,9 @@ impl<E: Evaluator> Selective<E> {
         Advice { choice: Move::ALL[choice], values, unit }
     }
 
-    /// The values by which it chooses, on the calibration's scale.
-    pub fn values(&mut self, board: &Position, chances: SpawnChances) -> MoveValues {
-        let roots = self.search(board, chances);
+    /// The values by which it chooses among these moves, on the calibration's scale.
+    pub fn values(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> MoveValues {
+        let roots = self.search(board, chances, moves);
         self.values_of(roots)
     }
 
@@ -89,7 +94,7 @@ impl<E: Evaluator> Selective<E> {
     }
 
     /// Searches the moves that may be the best, and returns the nodes of all.
-    fn search(&mut self, board: &Position, chances: SpawnChances) -> [u32; 4] {
+    fn search(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> [u32; 4] {
         let pushes = match Bitboard::of(board) {
             Some(board) => {
                 board.pushes().map(|push| ((push.after != board).then_some(push.after), push.points))
@@ -98,7 +103,9 @@ impl<E: Evaluator> Selective<E> {
                 board.pushes().map(|push| ((push.after != *board).then(|| shown(&push.after)), push.points))
             }
         };
-        let roots = self.graph.start(board, pushes.map(|(after, _)| after), chances);
+        let afterstates =
+            Move::ALL.map(|direction| pushes[direction as usize].0.filter(|_| moves.contains(direction)));
+        let roots = self.graph.start(board, afterstates, chances);
         self.rewards = pushes.map(|(_, points)| self.graph.reward(points));
 
         // This is the influence at which a root is only just expanded.

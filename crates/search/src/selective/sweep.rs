@@ -2,7 +2,7 @@
 //!
 //! Those that end are replaced by copies of the others, so late buckets are measured as well as early ones.
 
-use arena2048_core::{Bitboard, Board, Key, Purpose, Result, SPAWN_CHANCES, Stream};
+use arena2048_core::{Bitboard, Board, Key, MoveSet, Position, Purpose, Result, SPAWN_CHANCES, Stream};
 
 use crate::evaluator::Evaluator;
 use crate::selective::calibration::Calibration;
@@ -24,8 +24,12 @@ pub struct Totals {
     pub absolute_loss: f64,
 }
 
-struct Sweep<E, F> {
+/// Gives the moves that a player may choose from, where another's word counts for more than its own.
+pub type Guidance<'a> = &'a mut dyn FnMut(&Position) -> Option<MoveSet>;
+
+struct Sweep<'a, E, F> {
     player: Selective<E>,
+    guidance: Guidance<'a>,
     spawns: Stream,
     on_search: F,
 }
@@ -33,13 +37,14 @@ struct Sweep<E, F> {
 /// The totals of each bucket that a game reached. `on_search` is shown the afterstates of every search.
 pub fn sweep(
     player: Selective<impl Evaluator>,
+    guidance: Guidance,
     games: usize,
     on_search: impl FnMut(&[Bitboard]),
 ) -> Result<Vec<Totals>> {
     let mut spawns = Key::new(1, Purpose::TrainingSpawns).stream(0);
     let mut boards: Vec<Bitboard> =
         (0..games).map(|_| Bitboard::default().spawned(spawns.word()).spawned(spawns.word())).collect();
-    let mut sweep = Sweep { player, spawns, on_search };
+    let mut sweep = Sweep { player, guidance, spawns, on_search };
     let mut buckets = Vec::new();
     while buckets.len() < Calibration::BUCKETS && !boards.is_empty() {
         sweep.player.stop().check()?;
@@ -57,12 +62,13 @@ pub fn sweep(
     Ok(buckets)
 }
 
-impl<E: Evaluator, F: FnMut(&[Bitboard])> Sweep<E, F> {
+impl<E: Evaluator, F: FnMut(&[Bitboard])> Sweep<'_, E, F> {
     /// Plays a board until its tiles sum to `end`. `None` if the game ends before.
     fn play_to(&mut self, end: u64, mut board: Bitboard, totals: &mut Totals) -> Option<Bitboard> {
         let mut last_value = None;
         loop {
-            let values = self.player.values(&board.into(), SPAWN_CHANCES);
+            let moves = (self.guidance)(&board.into()).unwrap_or(MoveSet::ALL);
+            let values = self.player.values(&board.into(), SPAWN_CHANCES, moves);
             (self.on_search)(self.player.searched());
             let pushes =
                 values.into_iter().zip(board.pushes()).filter_map(|(value, push)| Some((value?, push)));

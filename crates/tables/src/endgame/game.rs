@@ -151,10 +151,17 @@ impl Endgame {
         self.chances
     }
 
+    /// Whether the large tiles of a 4x4 board cover one of the masks, in any orientation.
+    #[inline]
+    pub(crate) fn fits(&self, board: &Position) -> bool {
+        let mask = MaskedBoard::new(board, self.goal).mask();
+        self.placements.binary_search_by_key(&mask, |placement| placement.mask).is_ok()
+    }
+
     /// Refuses a board that does not fit, and says why.
     pub fn check_fit(&self, board: &Position) -> Result<()> {
         Self::check_game(board.rules(), board.size())?;
-        if self.formation.fits(board, self.goal) {
+        if self.fits(board) {
             return Ok(());
         }
         let mask = MaskedBoard::new(board, self.goal).mask();

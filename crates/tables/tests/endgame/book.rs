@@ -9,7 +9,7 @@ use arena2048_search::{Depth, Expectimax, Limits, Unit};
 use arena2048_tables::endgame::book::{self, Book, BookSearch, Trial};
 use arena2048_tables::endgame::{Probe, ProbeEvaluator, Table};
 
-use crate::{BOARD, EIGHT_LARGE, assert_near, built, endgame, from_table};
+use crate::{BOARD, EIGHT_LARGE, built, endgame, from_table};
 
 const FIXTURE: &[u8] = include_bytes!("../../../../fixtures/format-1.book");
 

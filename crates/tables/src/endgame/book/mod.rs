@@ -4,11 +4,13 @@ mod bits;
 mod collect;
 mod file;
 mod guesses;
+mod guide;
 mod key;
 mod search;
 mod trial;
 
 pub use collect::{check_size, make, plain_starts};
 pub use file::{Book, MAX_BYTES, check_start};
+pub use guide::{Guide, Hint};
 pub use search::BookSearch;
 pub use trial::{Trial, play_trials};

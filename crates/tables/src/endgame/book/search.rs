@@ -82,14 +82,20 @@ impl BookSearch {
 
     /// The first of the moves with the highest of those values, unless all are 0. It is much quicker to find.
     pub fn choose(&mut self, board: &Position) -> Option<Move> {
+        self.best(board).map(|(choice, _)| choice)
+    }
+
+    /// That move, and its value.
+    pub fn best(&mut self, board: &Position) -> Option<(Move, f64)> {
         let endgame = self.book.endgame_on(board)?;
         let (moves, outcomes): (Vec<Move>, Vec<Outcome>) = endgame.first_outcomes(board).unzip();
-        Tree::new(&self.book, &endgame, &mut self.seen).choose(&outcomes).map(|index| moves[index])
+        let (index, value) = Tree::new(&self.book, &endgame, &mut self.seen).choose(&outcomes)?;
+        Some((moves[index], probability(value)))
     }
 
     /// The same among these pushes, for this goal.
     pub(crate) fn choose_among(&mut self, endgame: &Endgame, outcomes: &[Outcome]) -> Option<usize> {
-        Tree::new(&self.book, endgame, &mut self.seen).choose(outcomes)
+        Tree::new(&self.book, endgame, &mut self.seen).choose(outcomes).map(|(index, _)| index)
     }
 }
 
@@ -149,7 +155,7 @@ impl<'a> Tree<'a> {
         values
     }
 
-    fn choose(&mut self, outcomes: &[Outcome]) -> Option<usize> {
+    fn choose(&mut self, outcomes: &[Outcome]) -> Option<(usize, Value)> {
         let (known, depth) = self.prepare(outcomes);
         let (mut choice, mut floor) = (None, known.saturating_sub(1));
         for (index, &outcome) in outcomes.iter().enumerate() {
@@ -158,7 +164,7 @@ impl<'a> Tree<'a> {
                 (choice, floor) = (Some(index), value);
             }
         }
-        choice
+        Some((choice?, floor))
     }
 
     /// The value of a push that needs no search.
