@@ -21,7 +21,7 @@ const LEAST_CHANCES: [f64; 2] = [0.5, 0.01];
 
 /// One thread's books.
 pub struct Guide {
-    /// Those with the largest goals come first, since they look furthest ahead.
+    /// Those with the smallest goals come first: a book for 1024 has only boards on which a 512 is made already.
     searches: Vec<BookSearch>,
     least_goal: u64,
     fewest_large_tiles: usize,
@@ -47,7 +47,7 @@ impl Guide {
     /// Each book counts only for its own goal.
     pub fn new(books: &[Arc<Book>]) -> Self {
         let mut searches: Vec<BookSearch> = books.iter().cloned().map(BookSearch::new).collect();
-        searches.sort_by_key(|search| std::cmp::Reverse(goal_of(search.book())));
+        searches.sort_by_key(|search| goal_of(search.book()));
         Self {
             searches,
             least_goal: books.iter().map(|book| goal_of(book)).min().unwrap_or(u64::MAX),
