@@ -85,13 +85,14 @@ fn in_a_shell(sandbox: &Sandbox, line: &str) -> String {
 }
 
 /// What makes the manual's commands quick.
-const SMALLER: [(&str, &str); 17] = [
+const SMALLER: [(&str, &str); 18] = [
     ("--games 1000", "--games 3"),
     ("--games 200", "--games 40"),
     ("--games 100", "--games 3"),
     ("--first-game 1000", "--first-game 3"),
     ("--minutes 5", "--moves 20000"),
     ("--minutes 20", "--moves 40000"),
+    ("--minutes 30", "--moves 20000"),
     ("--moves 50000000", "--moves 20000"),
     ("--episodes 20000", "--episodes 100"),
     ("--size 3x3", "--size 2x3"),
@@ -116,6 +117,7 @@ fn the_manuals_commands_run_at_small_sizes() {
             let line = SMALLER
                 .iter()
                 .fold(line.replace("examples/bots/", ""), |line, (from, to)| line.replace(from, to));
+            assert!(!line.contains("--minutes"), "SMALLER must shorten {line}");
             // A server never ends, and has tests of its own.
             if line.starts_with("arena2048 serve") {
                 assert_parses(&sandbox, &line);

@@ -39,7 +39,7 @@ const NAMED: [Named; 5] = [
         name: "t",
         alias: None,
         masks: "XX.X/XX.X/..../....+XX../XX.X/...X/....+XX../XX../...X/...X",
-        shares: [0.075, 0.06],
+        shares: [0.057, 0.047],
     },
 ];
 
