@@ -18,6 +18,10 @@ WHOLE_GAME = """async ([agent, size]) => {
   }
   return [game.state.score, game.state.moves];
 }"""
+CACHED = """async () => {
+  const keysOf = async (name) => (await caches.open(name)).keys();
+  return (await Promise.all((await caches.keys()).map(keysOf))).flat().map(({ url }) => url);
+}"""
 
 
 def test_webassembly_plays_the_native_games_and_gives_the_native_values(page):
@@ -92,6 +96,16 @@ def test_it_works_offline_after_one_visit(page, engine):
         expect(page.locator("#play-hints .caption")).to_contain_text("ntuple")
     finally:
         engine.start()
+
+
+def test_networks_and_books_are_cached_once(page, engine):
+    page.evaluate("navigator.serviceWorker.ready")
+    page.evaluate("caches.delete(`arena2048 weights ${location.pathname}`)")
+    page.reload()
+    page.evaluate("async () => (await import('./downloads.js')).fetchWeightFiles()")
+    cached = [url.removeprefix(engine.address) for url in page.evaluate(CACHED)]
+    site = page.evaluate("async () => (await fetch('site.json')).json()")
+    assert sorted(cached) == sorted(["", "site.json", *site["files"], *site["weights"]])
 
 
 def test_a_slow_agent_holds_up_no_move_and_is_ended(page):

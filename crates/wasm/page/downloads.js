@@ -73,18 +73,18 @@ async function cachedOrFetched(name) {
 
 /** @param {WeightFile} entry */
 async function fetchWithProgress({ url, bytes }) {
-  const response = await download(url);
+  const reader = /** @type {ReadableStream} */ ((await download(url)).body).getReader();
+  const chunks = [];
   let received = 0;
-  const counter = new TransformStream({
-    transform(chunk, output) {
-      received += chunk.length;
-      showProgress(received / bytes);
-      output.enqueue(chunk);
-    },
-  });
   showProgress(0);
   try {
-    return await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+    // A `Response` could collect the chunks, but Firefox then reports a broken connection as an uncaught error.
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      chunks.push(read.value);
+      received += read.value.length;
+      showProgress(received / bytes);
+    }
+    return await new Blob(chunks).arrayBuffer();
   } catch {
     throw new Error("The connection broke while the agent's data was being fetched.");
   } finally {

@@ -6,6 +6,8 @@ const FOLDER = new URL(".", location.href);
 const CACHE = `arena2048 page ${FOLDER.pathname}`;
 /** A host that takes longer than this to begin its answer counts as away. */
 const PATIENCE_MS = 3000;
+/** The name of a network or a book starts with its hash. `downloads.js` caches those files itself. */
+const HASHED_FILE = /\/[0-9a-f]{16}-[^/]+$/;
 
 async function cacheAll() {
   const { files } = await (await fetch("site.json")).json();
@@ -33,7 +35,6 @@ addEventListener("activate", (event) => {
 });
 addEventListener("fetch", (untyped) => {
   const event = /** @type {WorkerEvent} */ (untyped);
-  // `downloads.js` caches the weights.
-  const isOfPage = event.request.url.startsWith(FOLDER.href) && !event.request.url.endsWith(".weights");
+  const isOfPage = event.request.url.startsWith(FOLDER.href) && !HASHED_FILE.test(event.request.url);
   if (isOfPage) event.respondWith(fetchOrCached(event.request));
 });
