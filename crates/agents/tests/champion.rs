@@ -49,6 +49,25 @@ fn it_makes_the_next_tile_from_a_block_or_a_snake_however_it_is_turned() {
 }
 
 #[test]
+fn it_keeps_the_corner_through_a_gate_that_leaves_four_large_tiles() {
+    let mut champion = champion(1);
+    let start = "32768 16384 8192 4/2048 1024 512 2/16 8 4 0/4 2 0 0".parse().unwrap();
+    let (mut passed, mut in_the_corner) = (0, 0);
+    for index in 0..200 {
+        let mut game = game(start, index);
+        while !game.is_over() && game.turn().board().tiles().sum::<u64>() < 61440 + 200 {
+            let choice = champion.decide_move(game.turn_mut()).unwrap();
+            game.play(choice).unwrap();
+        }
+        let board = game.turn().board();
+        passed += u32::from(!game.is_over());
+        in_the_corner +=
+            u32::from(!game.is_over() && [0, 3, 12, 15].iter().any(|&cell| board.code(cell) >= 12));
+    }
+    assert!(passed > 140 && in_the_corner * 10 > passed * 9, "{in_the_corner} of {passed}");
+}
+
+#[test]
 fn it_gives_little_away_on_the_boards_of_a_blocks_gate() {
     let mut champion = champion(2);
     let mut losses = Vec::new();

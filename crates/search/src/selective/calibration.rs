@@ -4,6 +4,7 @@ use arena2048_core::{Board, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::evaluator::MoveValues;
+use crate::selective::stages::StageFactors;
 
 /// A value is mostly off by at least this much, even on a safe board.
 const LEAST_UNCERTAINTY: f32 = 4.0;
@@ -11,6 +12,8 @@ const LEAST_UNCERTAINTY: f32 = 4.0;
 const UNCERTAINTY_PER_DEFICIT: f32 = 0.2;
 /// The uncertainty is measured for this many empty cells, and is larger with fewer.
 const TYPICAL_EMPTY_CELLS: f32 = 3.0;
+/// A board whose value lacks this share of the typical one gets the whole effort, in any stage.
+const DEFICIT_FOR_FULL_EFFORT: f32 = 0.05;
 /// Where a bucket's error is this share of its value, games that are played on lose about half of what the
 /// values say that a move loses.
 const ERROR_OF_HALF_RELIABILITY: f64 = 0.0045;
@@ -58,6 +61,14 @@ pub struct Calibration {
     /// same for every evaluator.
     #[serde(default = "unscaled", skip_serializing_if = "is_unscaled")]
     pub scale: f32,
+    /// What they are further multiplied by. A network that sees large tiles only by their order cannot tell
+    /// that a harder stage is about to begin. Its values drop at the move that makes the next 512, and without
+    /// these factors a search would rather clutter the board than play that move.
+    #[serde(default, skip_serializing_if = "StageFactors::are_all_one")]
+    pub levels: StageFactors,
+    /// The share of the effort that a sound board gets. It is small in the stages where few games end.
+    #[serde(default, skip_serializing_if = "StageFactors::are_all_one")]
+    pub attention: StageFactors,
 }
 
 fn unscaled() -> f32 {
@@ -82,11 +93,26 @@ impl Calibration {
         &self.buckets[((sum / Self::BUCKET_WIDTH) as usize % Self::BUCKETS).min(self.buckets.len() - 1)]
     }
 
+    /// One that leaves every value as it is, and knows nothing of them.
+    pub(crate) fn blank() -> Self {
+        let (levels, attention) = Default::default();
+        Self { buckets: vec![Bucket::default()], scale: unscaled(), levels, attention }
+    }
+
+    /// The share of the effort for a board with this tile sum, whose best move has this value.
+    #[inline]
+    pub(crate) fn share_of_effort(&self, sum: u64, value: f32) -> f32 {
+        let deficit = 1.0 - value / self.at(sum).value.max(f32::MIN_POSITIVE);
+        (deficit / DEFICIT_FOR_FULL_EFFORT).clamp(self.attention.at_sum(sum).min(1.0), 1.0)
+    }
+
     /// Whether one from a file is such as measuring gives.
     pub fn is_sound(&self) -> bool {
         let numbers = self.buckets.iter().flat_map(|bucket| [bucket.value, bucket.reward, bucket.error]);
         (1..=Self::BUCKETS).contains(&self.buckets.len())
             && (1e-12..1e12).contains(&self.scale)
+            && self.levels.are_sound()
+            && self.attention.are_sound()
             && numbers.into_iter().all(|number| (0.0..1e18).contains(&number))
     }
 

@@ -10,10 +10,10 @@ pub struct Effort {
 impl Effort {
     /// The champion's levels, from 1.
     pub const LEVELS: [Self; 4] = [
-        Self { threshold: 25.0, max_nodes: 1 << 12 },
-        Self { threshold: 3.0, max_nodes: 1 << 14 },
-        Self { threshold: 1.0, max_nodes: 1 << 16 },
-        Self { threshold: 0.3, max_nodes: 1 << 19 },
+        Self { threshold: 22.0, max_nodes: 1 << 12 },
+        Self { threshold: 2.5, max_nodes: 1 << 14 },
+        Self { threshold: 0.45, max_nodes: 1 << 16 },
+        Self { threshold: 0.1, max_nodes: 1 << 19 },
     ];
 
     /// The evaluator alone.

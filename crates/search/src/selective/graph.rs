@@ -105,6 +105,12 @@ impl<E: Evaluator> Graph<E> {
         &self.calibration
     }
 
+    /// The share of the effort that the search deserves, by the value of its best root.
+    #[inline]
+    pub fn share_of_effort(&self, value: f32) -> f32 {
+        self.calibration.share_of_effort(self.sum, value)
+    }
+
     /// What a push with these points earns.
     #[inline]
     pub fn reward(&self, points: u64) -> f32 {
@@ -245,7 +251,8 @@ impl<E: Evaluator> Graph<E> {
         for (boards, nodes) in self.waiting_boards.chunks(BATCH).zip(self.waiting_nodes.chunks(BATCH)) {
             self.evaluator.values(boards, &mut values[..boards.len()]);
             for ((&board, &(node, layer)), &value) in boards.iter().zip(nodes).zip(&values) {
-                let value = kept_positive((value - dead) as f32 * self.per_step);
+                let level = self.calibration.levels.of_board(board);
+                let value = kept_positive((value - dead) as f32 * self.per_step * level);
                 self.nodes[node as usize] = leaf(&self.calibration, self.sum, layer, board, value);
                 // Of the boards that share a place, the last to take it is also the last to get here.
                 self.known.place_of(board).value = value;
@@ -348,7 +355,7 @@ mod tests {
     #[test]
     fn every_expanded_node_is_worth_the_mean_over_its_spawns_of_the_best_move() {
         let bucket = Bucket { value: 5000.0, reward: 2.0, error: 30.0, final_points: 0.0 };
-        let calibration = Arc::new(Calibration { buckets: vec![bucket], scale: 2.0 });
+        let calibration = Arc::new(Calibration { buckets: vec![bucket], scale: 2.0, ..Calibration::blank() });
         let mut graph = Graph::new(ScoreEvaluator::default(), calibration, Effort::LEVELS[3]);
         let board = "16384 8192 4096 2048/128 256 512 1024/32 16 4 0/4 2 0 2".parse().unwrap();
         let board = Bitboard::of(&board).unwrap();

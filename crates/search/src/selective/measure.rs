@@ -8,9 +8,10 @@ use crate::evaluator::Evaluator;
 use crate::selective::calibration::{Bucket, Calibration};
 use crate::selective::effort::Effort;
 use crate::selective::root::Selective;
-use crate::selective::sweep::{Guidance, sweep};
+use crate::selective::stages::StageFactors;
+use crate::selective::sweep::{Guidance, Totals, sweep};
 
-/// The games that find the scale.
+/// The games that find the scale and the levels.
 const PILOT_GAMES: usize = 20;
 /// The median [`Bucket::error`] that the efforts and the search's constants suit: that of the built-in network.
 const USUAL_ERROR: f64 = 12.0;
@@ -27,24 +28,34 @@ pub fn calibrate_guided<E: Evaluator>(
     games: usize,
     stop: &Stop,
 ) -> Result<Calibration> {
-    let mut errors: Vec<f32> =
-        buckets(evaluator(), guidance, 1.0, PILOT_GAMES, stop)?.iter().map(|bucket| bucket.error).collect();
+    let mut measure = |calibration: &Calibration, games| {
+        let player = Selective::new(evaluator(), Arc::new(calibration.clone()), Effort::NONE, stop);
+        sweep(player, guidance, games, |_| ())
+    };
+    let mut calibration = Calibration::blank();
+    let pilot = measure(&calibration, PILOT_GAMES)?;
+    calibration.scale = scale_for(&buckets(&pilot));
+    // Where merges earn points, a drop in the values is only what a merge has just earned.
+    if evaluator().reward(4) == 0 {
+        calibration.levels = StageFactors::levels(&pilot);
+    }
+    let measured = measure(&calibration, games)?;
+    Ok(Calibration {
+        buckets: buckets(&measured),
+        attention: StageFactors::attention(&measured),
+        ..calibration
+    })
+}
+
+fn scale_for(unscaled: &[Bucket]) -> f32 {
+    let mut errors: Vec<f32> = unscaled.iter().map(|bucket| bucket.error).collect();
     errors.sort_by(f32::total_cmp);
     // Scaling by a power of two rounds no value.
     let exponent = libm::log2(USUAL_ERROR / f64::from(errors[errors.len() / 2])).round().clamp(-30.0, 30.0);
-    let scale = libm::ldexpf(1.0, exponent as i32);
-    Ok(Calibration { buckets: buckets(evaluator(), guidance, scale, games, stop)?, scale })
+    libm::ldexpf(1.0, exponent as i32)
 }
 
-fn buckets(
-    evaluator: impl Evaluator,
-    guidance: Guidance,
-    scale: f32,
-    games: usize,
-    stop: &Stop,
-) -> Result<Vec<Bucket>> {
-    let blank = Arc::new(Calibration { buckets: vec![Bucket::default()], scale });
-    let measured = sweep(Selective::new(evaluator, blank, Effort::NONE, stop), guidance, games, |_| ())?;
+fn buckets(measured: &[Totals]) -> Vec<Bucket> {
     let buckets = measured.iter().filter(|totals| totals.moves > 0.0).map(|totals| {
         let mean = |total: f64| ((total / totals.moves * 100.0).round() / 100.0) as f32;
         Bucket {
@@ -55,7 +66,7 @@ fn buckets(
             final_points: 0.0,
         }
     });
-    Ok(buckets.collect())
+    buckets.collect()
 }
 
 /// Each bucket's [`Bucket::final_points`] for this player, with this many games in each.

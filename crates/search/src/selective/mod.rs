@@ -9,10 +9,12 @@ mod graph;
 mod known;
 mod measure;
 mod root;
+mod stages;
 mod sweep;
 
 pub use calibration::{Bucket, Calibration};
 pub use effort::Effort;
 pub use measure::{calibrate, calibrate_guided, final_points};
 pub use root::{Advice, Selective};
+pub use stages::StageFactors;
 pub use sweep::{Guidance, sweep};

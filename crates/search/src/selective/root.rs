@@ -113,15 +113,16 @@ impl<E: Evaluator> Selective<E> {
         while !self.stop.is_requested() {
             let nodes = self.nodes(roots);
             let relevance = relevance(roots, nodes);
-            let wanted = largest(relevance);
+            let highest = largest(relevance);
+            let wanted = highest * self.graph.share_of_effort(largest(nodes.map(|node| node.value)));
             let uncertainty =
-                largest(std::array::from_fn(|index| relevance[index] * nodes[index].uncertainty)) / wanted;
+                largest(std::array::from_fn(|index| relevance[index] * nodes[index].uncertainty)) / highest;
             let so_far = influence.unwrap_or(self.effort.threshold / uncertainty);
             if wanted == 0.0 || wanted < LEAST_GROWTH * so_far {
                 break;
             }
             let next = wanted.min(GROWTH * so_far);
-            self.graph.pass(roots, relevance.map(|share| share / wanted * next));
+            self.graph.pass(roots, relevance.map(|share| share / highest * next));
             influence = Some(next);
         }
         roots

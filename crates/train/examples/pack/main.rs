@@ -16,10 +16,11 @@ use std::sync::Arc;
 
 use arena2048_core::{Position, Stop};
 use arena2048_kernels::Backend;
-use arena2048_ntuple::{MAX_FILE_BYTES, Model, check_start, decode, encode};
+use arena2048_ntuple::{MAX_FILE_BYTES, Model, check_start, decode, encode, notes_of};
 use arena2048_search::selective::{Calibration, Effort, final_points};
 use arena2048_storage::{read_limited, write_atomically};
 use arena2048_train::Style;
+use serde::{Deserialize, Serialize};
 
 use crate::round::Room;
 
@@ -27,6 +28,21 @@ const GAMES_WITHOUT_SEARCH: usize = 1000;
 const GAMES_WITH_SEARCH: usize = 200;
 /// Nearly that of level 2, which gives the hints.
 const EFFORT_FOR_POINTS: Effort = Effort { threshold: 5.0, max_nodes: 1 << 14 };
+
+/// What is kept of a training's notes.
+#[derive(Deserialize)]
+struct Training {
+    reward_scale: f32,
+}
+
+/// What the file holds beside the weights.
+#[derive(Serialize)]
+struct Notes {
+    /// A training that went on with another scale would unlearn most of what the network knows.
+    reward_scale: f32,
+    #[serde(flatten)]
+    calibration: Calibration,
+}
 
 /// With the books, the two stay under 25 MB, and each crate under 10 MB.
 fn room(style: Style) -> Room {
@@ -40,7 +56,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [style, input, output] = &arguments[..] else { return Err("usage: pack STYLE WEIGHTS OUT".into()) };
     let style: Style = style.parse()?;
-    let trained = Arc::new(decode(&read_limited(Path::new(input), MAX_FILE_BYTES, check_start)?)?);
+    let bytes = read_limited(Path::new(input), MAX_FILE_BYTES, check_start)?;
+    let trained = Arc::new(decode(&bytes)?);
+    let Training { reward_scale } =
+        notes_of(&bytes).ok_or("these weights are not from a training of survival")?;
 
     let stop = &Stop::default();
     let mut guide = style.guide()?;
@@ -67,6 +86,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     {
         bucket.final_points = points;
     }
+    let notes = Notes { reward_scale, calibration };
     let encoding = round::encoding(&model.network);
-    Ok(write_atomically(Path::new(output), |file| encode(&model.network, encoding, &calibration, file))?)
+    Ok(write_atomically(Path::new(output), |file| encode(&model.network, encoding, &notes, file))?)
 }

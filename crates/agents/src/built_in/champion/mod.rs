@@ -50,7 +50,7 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
         let search = |model: &Model| model.search(play.backend, effort, &play.stop);
         Champion {
             guide: Guide::new(&books),
-            checks_books: level > 1,
+            checks_books: level > 2,
             search: search(&model),
             snake_search: snake_model.as_deref().map(search),
         }

@@ -15,7 +15,7 @@ const LINES: [(usize, usize); 8] = [(0, 1), (4, 1), (8, 1), (12, 1), (0, 4), (1,
 /// One thread's champion.
 pub struct Champion {
     pub guide: Guide,
-    /// Whether the moves that a book lacks are searched even where it has one. That takes three times as long.
+    /// Whether the moves that a book lacks are searched even where it is sure of one. That takes three times as long.
     pub checks_books: bool,
     pub search: Selective<NetworkEvaluator>,
     /// It takes over on a snake, which the champion never builds but may be given.
@@ -31,7 +31,7 @@ impl Champion {
     }
 
     fn book_moves(&mut self, board: &Position) -> Option<MoveSet> {
-        let hint = if self.checks_books { None } else { self.guide.look_up(board) };
+        let hint = if self.checks_books { None } else { self.guide.look_up_if_sure(board) };
         hint.map(|hint| hint.moves).or_else(|| self.guide.moves(board))
     }
 

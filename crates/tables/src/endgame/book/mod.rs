@@ -7,10 +7,12 @@ mod guesses;
 mod guide;
 mod key;
 mod search;
+mod task;
 mod trial;
 
 pub use collect::{check_size, make, plain_starts};
 pub use file::{Book, MAX_BYTES, check_start};
-pub use guide::{Guide, Hint};
+pub use guide::Guide;
 pub use search::BookSearch;
+pub use task::Hint;
 pub use trial::{Trial, play_trials};
