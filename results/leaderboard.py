@@ -7,7 +7,7 @@ from typing import Any
 
 from measuring import RESULTS, agents, execute, standings, table
 
-CHAMPIONS = {f"champion:level={level}": games for level, games in enumerate([1000, 1000, 400, 100], 1)}
+CHAMPIONS = {f"champion:level={level}": games for level, games in enumerate([1000, 1000, 400, 400], 1)}
 # The games of each agent. The agents of one family are a line in the plot.
 FAMILIES = {
     "champion": CHAMPIONS,

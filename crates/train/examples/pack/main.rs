@@ -38,7 +38,7 @@ struct Training {
 /// What the file holds beside the weights.
 #[derive(Serialize)]
 struct Notes {
-    /// A training that went on with another scale would unlearn most of what the network knows.
+    /// A training that goes on from the file must reward a move as the last one did.
     reward_scale: f32,
     #[serde(flatten)]
     calibration: Calibration,
