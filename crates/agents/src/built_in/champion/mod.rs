@@ -26,7 +26,7 @@ pub const AGENT: AgentDef = AgentDef {
 
 const LEVEL: OptionDef<Number<usize>> = OptionDef {
     key: "level",
-    about: "1 to 4; each is stronger than the last, and takes longer",
+    about: "1 to 4; each searches more than the last",
     values: Number { what: "a whole number", range: 1..=Effort::LEVELS.len() },
     default: 3,
 };
