@@ -16,6 +16,13 @@ fn game(start: Position, index: u64) -> Game {
     Game::new(&Setup::starting_from(start, 7), index)
 }
 
+fn play_until(champion: &mut dyn Advisor, game: &mut Game, is_done: impl Fn(&Game) -> bool) {
+    while !game.is_over() && !is_done(game) {
+        let choice = champion.decide_move(game.turn_mut()).unwrap();
+        game.play(choice).unwrap();
+    }
+}
+
 fn orientations(board: &str) -> impl Iterator<Item = Position> {
     let mut board: Position = board.parse().unwrap();
     (0..8).map(move |turn| {
@@ -38,10 +45,7 @@ fn it_makes_the_next_tile_from_a_block_or_a_snake_however_it_is_turned() {
         for (index, start) in (0..).zip(orientations(start).flat_map(|board| [board; 5])) {
             let mut game = game(start, index);
             let has_tile = |game: &Game| game.turn().board().tiles().any(|found| found == tile);
-            while !game.is_over() && !has_tile(&game) {
-                let choice = champion.decide_move(game.turn_mut()).unwrap();
-                game.play(choice).unwrap();
-            }
+            play_until(champion.as_mut(), &mut game, has_tile);
             passed += u32::from(has_tile(&game));
         }
         assert!(passed >= least_of_40, "{start}: {passed}");
@@ -55,10 +59,9 @@ fn it_keeps_the_corner_through_a_gate_that_leaves_four_large_tiles() {
     let (mut passed, mut in_the_corner) = (0, 0);
     for index in 0..200 {
         let mut game = game(start, index);
-        while !game.is_over() && game.turn().board().tiles().sum::<u64>() < 61440 + 200 {
-            let choice = champion.decide_move(game.turn_mut()).unwrap();
-            game.play(choice).unwrap();
-        }
+        play_until(champion.as_mut(), &mut game, |game| {
+            game.turn().board().tiles().sum::<u64>() >= 61440 + 200
+        });
         let board = game.turn().board();
         passed += u32::from(!game.is_over());
         in_the_corner +=

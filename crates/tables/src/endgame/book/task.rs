@@ -24,7 +24,7 @@ const SURE: f64 = 0.95;
 pub struct Hint {
     /// The chance of each move that it has.
     pub chances: MoveValues,
-    /// The moves to choose from.
+    /// The best of them. Near the goal, those that are almost as good too.
     pub moves: MoveSet,
 }
 
@@ -114,14 +114,16 @@ impl Task {
         (best > self.least_chance()).then_some(Hint { chances, moves })
     }
 
-    /// `None` until the goal is near.
+    /// `None` until the book's own goal is near.
     fn slack(&self, board: &Position) -> Option<f64> {
+        if !self.has_own_goal() {
+            return None;
+        }
         let small_sum = self.small_sum(board);
         let tiles_after_goal = (board.tiles().sum::<u64>() - small_sum + self.goal()).count_ones();
         // A crowded book gains a few points by pushing the large tiles about. That is free if they are about to
         // merge, but where several stay, their disorder costs far more.
         let Leeway { distance, slack } = match tiles_after_goal {
-            _ if !self.has_own_goal() => return None,
             tiles if tiles < 3 || self.is_roomy() => Leeway { distance: 24, slack: 0.003 },
             3 => Leeway { distance: 64, slack: 0.02 },
             _ => Leeway { distance: 192, slack: 0.1 },
