@@ -1,4 +1,7 @@
-"""What one-hot observations and `values` cost. Run it under `taskset -c 0`, after `pip install .`."""
+"""What one-hot observations, `values`, `moves` and `dataset` cost.
+
+Run it under `taskset -c 0`, after `pip install .`.
+"""
 
 import functools
 import subprocess
@@ -70,7 +73,22 @@ def teacher(agent: str, games: int, every: int, folder: Path) -> list[str]:
     return [f"`{agent}`", f"{values:.3g}", f"{values / analysis:.2f}", f"{values / played:.2f}"]
 
 
+def data_set() -> str:
+    """About a million rows of the champion's level 1."""
+    games = {"games": 50, "threads": 1}
+    boards = arena2048.dataset("champion:level=1", **games)["board"]
+    work = {
+        "`run`": lambda: arena2048.run("champion:level=1", **games),
+        "`dataset`": lambda: arena2048.dataset("champion:level=1", **games),
+        "`moves` on its boards": lambda: arena2048.moves(boards, "champion:level=1", threads=1),
+    }
+    times = alternate({name: functools.partial(microseconds, call) for name, call in work.items()}, 3)
+    rows = ([name, f"{time / 1e6:.1f}", f"{time / times['`run`']:.2f}"] for name, time in times.items())
+    return table([f"{len(boards):,} moves of `champion:level=1`", "seconds", "ratio to `run`"], rows)
+
+
 print(one_hot())
+print(data_set())
 with tempfile.TemporaryDirectory() as scratch:
     rows = [teacher(agent, *sample, Path(scratch)) for agent, sample in TEACHERS.items()]
 print(table(["agent", "`values`, µs a board", "ratio to `analyze`", "ratio to a move"], rows), end="")

@@ -36,6 +36,7 @@ from measuring import (
     table,
     whole_rate,
 )
+from other_boards import other_champions, other_speeds, other_trainings
 
 TRAIN = "train --net 4x6 --episodes 10000 --method td --lambda 0 --rate 0.1 --init 0 --threads 1"
 
@@ -269,6 +270,9 @@ def rewrite(name: str, text: str) -> None:
 SECTIONS = [
     leaderboard,
     champion_stretches,
+    other_champions,
+    other_trainings,
+    other_speeds,
     rivals,
     ratios,
     playouts,

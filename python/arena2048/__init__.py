@@ -5,13 +5,13 @@ import os
 import gymnasium
 
 from . import _native
-from ._analysis import analyze, values
+from ._analysis import analyze, moves, values
 from ._batches import Afterstates, afterstates, one_hot
 from ._board import Board
 from ._commands import solve, train, tune
 from ._environments import Env, VectorEnv
 from ._results import Comparison, Result, load
-from ._tournaments import compare, positions, run
+from ._tournaments import compare, dataset, positions, run
 
 __version__ = _native.VERSION
 __all__ = [
@@ -24,7 +24,9 @@ __all__ = [
     "afterstates",
     "analyze",
     "compare",
+    "dataset",
     "load",
+    "moves",
     "one_hot",
     "positions",
     "run",

@@ -49,18 +49,45 @@ def values(
     and for every move of a board that fits no table of `endgame`.
     """
     analyzer = _analyzer(agent, seed, rare_chance)
+    codes, rules = _exponents(boards, rules)
+    *batch, rows, columns = codes.shape
+    threads = _checks.whole_or_none("threads", threads)
+    return analyzer.values(codes.ravel(), (rows, columns), rules, threads).reshape(*batch, 4)
+
+
+def moves(
+    boards: ArrayLike | Board | Sequence[Board],
+    agent: str | None = None,
+    *,
+    rules: int | str = 2048,
+    seed: int | str = 42,
+    rare_chance: float | str | None = None,
+    threads: int | None = None,
+) -> NDArray[np.int8]:
+    """The agent's own move on boards of exponents, at the cost of a move in a game, on all cores.
+
+    Boards of `(..., rows, columns)` give `(...)`: 0 up, 1 right, 2 down, 3 left, or -1 for a dead board.
+    """
+    analyzer = _analyzer(agent, seed, rare_chance)
+    codes, rules = _exponents(boards, rules)
+    *batch, rows, columns = codes.shape
+    threads = _checks.whole_or_none("threads", threads)
+    return analyzer.moves(codes.ravel(), (rows, columns), rules, threads).reshape(batch)
+
+
+def _exponents(
+    boards: ArrayLike | Board | Sequence[Board], rules: int | str
+) -> tuple[NDArray[np.uint8], str]:
+    """Boards as an array, and their rules. A `Board` brings its own."""
     if isinstance(boards, Board):
         rules, boards = boards.rules, boards.exponents
     elif isinstance(boards, list | tuple) and all(isinstance(board, Board) for board in boards):
         if not boards:
-            return np.empty((0, 4))
+            return np.empty((0, 4, 4), np.uint8), str(rules)
         if any(board.rules != boards[0].rules for board in boards):
             raise ValueError("the boards must all have the same rules")
         boards, rules = [board.exponents for board in boards], boards[0].rules
-    codes = _checks.exponent_boards(boards)  # type: ignore[arg-type]
-    *batch, rows, columns = codes.shape
-    threads = _checks.whole_or_none("threads", threads)
-    return analyzer.values(codes.ravel(), (rows, columns), str(rules), threads).reshape(*batch, 4)
+    return _checks.exponent_boards(boards), str(rules)  # type: ignore[arg-type]
 
 
 def _analyzer(agent: str | None, seed: int | str, rare_chance: float | str | None) -> _native.Analyzer:

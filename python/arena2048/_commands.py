@@ -9,7 +9,7 @@ from typing import Any, Literal, TypedDict
 from numpy.typing import ArrayLike
 from typing_extensions import Unpack
 
-from . import _checks, _native, _settings
+from . import _checks, _native, _progress, _settings
 from ._board import Board, rules_text, start_text
 from ._settings import Experiment, FilePath, Starts
 
@@ -17,6 +17,9 @@ from ._settings import Experiment, FilePath, Starts
 class Training(TypedDict, total=False):
     """The keyword arguments of `train`, named as the flags are."""
 
+    rules: int | str
+    size: str | tuple[int, int]
+    rare_chance: float | str
     recipe: Literal["classic", "curriculum"]
     net: str
     episodes: int
@@ -43,7 +46,7 @@ class Training(TypedDict, total=False):
     threads: int
 
 
-def train(**settings: Unpack[Training]) -> dict[str, Any]:
+def train(*, progress: bool = True, **settings: Unpack[Training]) -> dict[str, Any]:
     """Trains an n-tuple network into the file `out`, and returns the JSON of `arena2048 train`.
 
     Ctrl-C saves a checkpoint, from which `resume=True` goes on.
@@ -65,8 +68,13 @@ def train(**settings: Unpack[Training]) -> dict[str, Any]:
         # A training that is resumed keeps the seed that it drew before.
         given["drawn_seed" if given["seed"] == "random" else "seed"] = _checks.seed(given["seed"])
     given["resume"] = bool(given.get("resume"))
-    with _settings.starts_file(given.get("starts"), None) as (starts, _):
-        return _result(_native.train(json.dumps({**given, "starts": starts})))
+    given["size"] = _checks.size(given.get("size"))
+    given["rare_chance"] = _checks.chance(given.get("rare_chance"))
+    with (
+        _settings.starts_file(given.get("starts"), rules_text(None, given.get("rules"))) as (starts, rules),
+        _progress.shown(progress) as show,
+    ):
+        return _result(_native.train(json.dumps({**given, "starts": starts, "rules": rules}), show))
 
 
 def tune(
@@ -76,6 +84,7 @@ def tune(
     games: int | None = None,
     held_out: int | None = None,
     metric: Literal["score", "wins", "reached"] | None = None,
+    progress: bool = True,
     **settings: Unpack[Experiment],
 ) -> dict[str, Any]:
     """Finds the numbers in an agent's text that play best, and returns the JSON of `arena2048 tune`.
@@ -96,7 +105,8 @@ def tune(
             "held_out": _checks.whole_or_none("held_out", held_out),
             "metric": _checks.one_of("metric", metric, (None, "score", "wins", "reached")),
         }
-        return _result(_native.tune(agent, ranges, json.dumps(given)))
+        with _progress.shown(progress) as show:
+            return _result(_native.tune(agent, ranges, json.dumps(given), show))
 
 
 def solve(
@@ -110,6 +120,7 @@ def solve(
     start: Board | str | ArrayLike | None = None,
     memory_limit: int | None = None,
     threads: int | None = None,
+    progress: bool = True,
 ) -> dict[str, Any]:
     """What perfect play achieves on up to 9 cells, or in a 4x4 endgame: the JSON of `arena2048 solve`."""
     given = {
@@ -123,7 +134,8 @@ def solve(
         "memory_limit": _checks.whole_or_none("memory_limit", memory_limit),
         "threads": _checks.whole_or_none("threads", threads),
     }
-    return _result(_native.solve(json.dumps(given)))
+    with _progress.shown(progress) as show:
+        return _result(_native.solve(json.dumps(given), show))
 
 
 def _is_pair_of_numbers(ends: Any) -> bool:

@@ -10,10 +10,11 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from . import _checks, _native, _resets
+from . import _checks, _native, _resets, _settings
 from ._batches import channels_for
 from ._board import Board, rules_text, start_text
 from ._locks import fork_safe_lock
+from ._settings import Starts
 from ._spaces import Actions
 
 _MAX_ENVS = 2**22
@@ -31,7 +32,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
     Observations are exponents, or with `observation="one_hot"` planes of `(channels, rows, columns)`.
     Actions are 0 up, 1 right, 2 down, 3 left, and rewards are points. `info` holds `action_mask`,
     `score` and `illegal`. An illegal action changes nothing, and `max_illegal` of them in a row
-    truncate the episode. The step after an episode's end ignores its action and starts the next game.
+    truncate the episode. A merge that makes the tile `stop_at` terminates it, and sets `info["reached"]`.
+
+    By default, the step after an episode's end ignores its action and starts the next game. Gymnasium's
+    other ways are `autoreset_mode="SameStep"` and `"Disabled"`.
 
     After `reset(seed=s)`, environment `i` plays games `i`, `i + num_envs`, ... of seed `s`.
     """
@@ -45,25 +49,32 @@ class VectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
         rules: int | str | None = None,
         size: str | tuple[int, int] | None = None,
         start: Board | str | ArrayLike | None = None,
+        starts: Starts | None = None,
+        stop_at: int | None = None,
         rare_chance: float | str | None = None,
         max_illegal: int = 100,
         max_episode_steps: int | None = None,
         observation: Literal["exponents", "one_hot"] = "exponents",
         channels: int | None = None,
         render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
+        self.metadata = {**self.metadata, "autoreset_mode": _resets.autoreset_mode(autoreset_mode)}
         self.render_mode = _checks.one_of("render_mode", render_mode, (None, "ansi", "rgb_array"))
         self.num_envs = _checks.whole("num_envs", num_envs, 1, _MAX_ENVS)
-        self._rules = rules_text(start, rules) or "2048"
-        settings = {
-            "rules": self._rules,
-            "size": _checks.size(size),
-            "start": start_text(start, self._rules),
-            "rare_chance": _checks.chance(rare_chance),
-            "max_illegal": _checks.whole("max_illegal", max_illegal, 1, 2**31),
-            "max_episode_steps": _checks.whole_or_none("max_episode_steps", max_episode_steps, 1, 2**31),
-        }
-        self._games = _native.Environments(self.num_envs, json.dumps(settings))
+        with _settings.starts_file(starts, rules_text(start, rules)) as (starts_path, known_rules):
+            self._rules = known_rules or "2048"
+            settings = {
+                "rules": self._rules,
+                "size": _checks.size(size),
+                "start": start_text(start, self._rules),
+                "starts": starts_path,
+                "stop_at": _checks.whole_or_none("stop_at", stop_at),
+                "rare_chance": _checks.chance(rare_chance),
+                "max_illegal": _checks.whole("max_illegal", max_illegal, 1, 2**31),
+                "max_episode_steps": _checks.whole_or_none("max_episode_steps", max_episode_steps, 1, 2**31),
+            }
+            self._games = _native.Environments(self.num_envs, json.dumps(settings))
         self._is_started = False
         self._has_own_seeds = False
         self._make_unpickled_parts()
@@ -108,12 +119,23 @@ class VectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
 
     def step(self, actions: ArrayLike) -> tuple[Boards, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         """Takes one action in each environment."""
+        mode = self.metadata["autoreset_mode"]
         with self._lock:
-            stepped = self._started().step(actions, self._channels)
-        if stepped is None:
-            return VectorEnv.step(self, _checks.actions("actions", actions, (self.num_envs,)))
-        (boards, mask, score), rewards, terminated, truncated, illegal = stepped
-        return boards, rewards, terminated, truncated, self._info(mask, score, illegal)
+            games = self._started()
+            if mode is AutoresetMode.DISABLED and (ended := games.first_ended()) is not None:
+                raise gymnasium.error.ResetNeeded(
+                    f'environment {ended} has ended its episode; call reset(options={{"reset_mask": mask}})'
+                )
+            stepped = games.step(actions, self._channels)
+            if stepped is not None:
+                (boards, mask, score), rewards, terminated, truncated, illegal, reached = stepped
+                info = self._info(mask, score, illegal)
+                if reached is not None:
+                    info |= {"reached": reached, "_reached": self._everywhere}
+                if mode is AutoresetMode.SAME_STEP and games.first_ended() is not None:
+                    boards, info = self._reset_at_once(terminated | truncated, boards, info)
+                return boards, rewards, terminated, truncated, info
+        return VectorEnv.step(self, _checks.actions("actions", actions, (self.num_envs,)))
 
     def action_masks(self) -> Flags:
         """Whether each action is legal, as `(num_envs, 4)`."""
@@ -164,6 +186,27 @@ class VectorEnv(gymnasium.vector.VectorEnv[Boards, Any, Any]):
             raise gymnasium.error.ResetNeeded("call reset() first")
         return self._games
 
+    def _reset_at_once(
+        self, ended: Flags, boards: Boards, info: dict[str, Any]
+    ) -> tuple[Boards, dict[str, Any]]:
+        """Starts the next games. What the ended ones came to moves into `info`, as Gymnasium has it."""
+        places = np.flatnonzero(ended).tolist()
+        last_boards = np.full(self.num_envs, None, object)
+        for place in places:
+            last_boards[place] = boards[place].copy()
+        last_info = {}
+        for name in [name for name in info if not name.startswith("_")]:
+            last_info[name], last_info[f"_{name}"] = np.zeros_like(info[name]), ended.copy()
+            last_info[name][ended] = info[name][ended]
+
+        self._games.reset(places, None, [], b"")
+        boards, mask, score = self._games.observe(self._channels)
+        new_info = self._info(mask, score, info["illegal"] & ~ended)
+        if "reached" in info:
+            new_info |= {"reached": np.zeros_like(ended), "_reached": ~ended}
+        finals = {"final_obs": last_boards, "final_info": last_info}
+        return boards, {**new_info, **finals, **{f"_{name}": ended.copy() for name in finals}}
+
     def _observe(self, illegal: Flags) -> tuple[Boards, dict[str, Any]]:
         with self._lock:
             boards, mask, score = self._started().observe(self._channels)
@@ -196,6 +239,8 @@ class Env(gymnasium.Env[Boards, Any]):
         rules: int | str | None = None,
         size: str | tuple[int, int] | None = None,
         start: Board | str | ArrayLike | None = None,
+        starts: Starts | None = None,
+        stop_at: int | None = None,
         rare_chance: float | str | None = None,
         max_illegal: int = 100,
         max_episode_steps: int | None = None,
@@ -207,6 +252,8 @@ class Env(gymnasium.Env[Boards, Any]):
             rules=rules,
             size=size,
             start=start,
+            starts=starts,
+            stop_at=stop_at,
             rare_chance=rare_chance,
             max_illegal=max_illegal,
             max_episode_steps=max_episode_steps,
@@ -253,4 +300,5 @@ class Env(gymnasium.Env[Boards, Any]):
 
 def _only(info: dict[str, Any]) -> dict[str, Any]:
     mask = info["action_mask"][0].astype(np.int8)
-    return {"action_mask": mask, "score": float(info["score"][0]), "illegal": bool(info["illegal"][0])}
+    flags: dict[str, bool] = {name: bool(info[name][0]) for name in ("illegal", "reached") if name in info}
+    return {"action_mask": mask, "score": float(info["score"][0]), **flags}

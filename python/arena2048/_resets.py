@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
+from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from . import _checks
@@ -55,6 +56,17 @@ def read(seeds: Seeds, options: dict[str, Any] | None, shape: tuple[int, int, in
         boards = _start_boards(options["start"], options.get("notation"), shape, rules)
         starts = (boards if boards.ndim == 2 else boards[mask]).tobytes()
     return Reset(np.flatnonzero(mask).tolist(), seed, own_seeds, starts)
+
+
+def autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:
+    """One of Gymnasium's modes, or its value."""
+    try:
+        return AutoresetMode(given)
+    except ValueError:
+        values = ", ".join(repr(mode.value) for mode in AutoresetMode)
+        raise ValueError(
+            f"autoreset_mode must be an AutoresetMode or one of {values}, not {given!r}"
+        ) from None
 
 
 def first_seed(env: gymnasium.Env[Any, Any] | gymnasium.vector.VectorEnv[Any, Any, Any]) -> int:

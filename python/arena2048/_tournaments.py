@@ -1,4 +1,4 @@
-"""`run`, `compare` and `positions`."""
+"""`run`, `compare`, `positions` and `dataset`."""
 
 import os
 import tempfile
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from numpy.typing import NDArray
 from typing_extensions import Unpack
 
 from . import _agents, _checks, _cluster, _native, _settings
@@ -107,6 +108,29 @@ def positions(
     if failed:
         warnings.warn(f"{failed} of the games failed, and gave boards only up to there", stacklevel=2)
     return [Board(line, rules=rules) for line in text.splitlines()]
+
+
+def dataset(
+    agent: Agent,
+    *,
+    games: int | None = None,
+    values: bool = False,
+    **settings: Unpack[PolicyExperiment],
+) -> dict[str, NDArray[Any]]:
+    """The games of an agent, a policy or `stored:DIR[:LABEL]`, as arrays with a row for each move.
+
+    They are `game`, `turn`, `board` (the exponents before the move), `action` and `reward` (its points).
+    With `values`, the agent also says what each of the four moves is worth, or NaN for an illegal one.
+    """
+    with _settings.for_tournament(
+        _checks.known(settings, PolicyExperiment.__annotations__, dataset)
+    ) as native:
+        native["games"] = _checks.whole_or_none("games", games)
+        tournament = _agents.tournament(_agents.entries([agent]), native)
+        arrays, failed = tournament.dataset(_checks.one_of("values", values, (False, True)))
+    if failed:
+        warnings.warn(f"{failed} of the games failed, and gave rows only up to there", stacklevel=2)
+    return arrays
 
 
 def _sweep(param: Mapping[str, Iterable[object]]) -> list[tuple[str, list[str]]]:

@@ -42,7 +42,7 @@ def test_wrong_boards_and_agents_are_named():
         ([board.tiles], "ntuple", "give exponents, not tiles"),
         ([board], "random", "gives no values"),
         ([board], "ntupel", "did you mean"),
-        (np.ones((5, 3, 3), int), "ntuple", "4x4"),
+        (np.ones((5, 5, 5), int), "ntuple", "no network for 2048 on 5x5"),
         (np.ones(16, int), "ntuple", "shape"),
     ]:
         with pytest.raises(ValueError, match=cause):

@@ -141,3 +141,12 @@ def test_errors_name_keywords_and_no_flags(call, cause):
     with pytest.raises((ValueError, TypeError, RuntimeError), match=cause) as caught:
         call()
     assert "--" not in str(caught.value)
+
+
+def test_a_training_of_another_game_shows_its_progress_unless_told_not_to(tmp_path, capsys):
+    game = {"rules": 6561, "size": (2, 3), "rare_chance": 0.2, "minutes": 0.02}
+    trained = arena2048.train(**game, out=tmp_path / "shown")
+    assert [trained["settings"][name] for name in ("rules", "size", "rare_chance")] == ["6561", "2x3", "1/5"]
+    assert "left, mean " in capsys.readouterr().err
+    arena2048.train(**game, out=tmp_path / "quiet", progress=False)
+    assert capsys.readouterr() == ("", "")

@@ -80,7 +80,7 @@ def test_hints_follow_the_agent_which_is_remembered_for_each_size(page):
     expect(page.locator(f"#play-board .arrow.best[data-move={hint['best']}]")).to_have_count(1)
     page.select_option("#agent", "champion:level=1")
     expect(page.locator("#play-hints .caption")).to_contain_text("champion:level=1")
-    for size, agent in [("5x5", "expectimax"), ("4x4", "champion:level=1")]:
+    for size, agent in [("5x5", "champion:level=2"), ("4x4", "champion:level=1")]:
         page.fill("#size", size)
         page.click("#new")
         expect(page.locator("#agent")).to_have_value(agent)

@@ -34,7 +34,9 @@ def test_webassembly_plays_the_native_games_and_gives_the_native_values(page):
         "champion:level=1",
         "champion:level=2",
     ]
-    for agent, size in [*((agent, "4x4") for agent in agents), ("optimal", "2x3"), ("montecarlo", "3x3")]:
+    other_boards = [("optimal", "2x3"), ("montecarlo", "3x3")]
+    other_boards += [("champion:level=2", size) for size in ("3x3", "4x3", "2x5")]
+    for agent, size in [*((agent, "4x4") for agent in agents), *other_boards]:
         run = native("run", agent, "--size", size, "--games", "1")["agents"][0]
         assert page.evaluate(WHOLE_GAME, [agent, size]) == [run["total_score"], run["total_moves"]], agent
     board = "16384 8192 4096 2048/128 256 512 1024/32 16 4 0/4 2 0 2"

@@ -55,7 +55,7 @@ fn the_built_in_data_is_sound_and_small() {
     let total: u64 = books.iter().map(|book| book.metadata().unwrap().len()).sum();
     // The most that crates.io takes in one crate.
     assert!(books.len() == 4 && total < 10_000_000, "{total}");
-    let networks = ["ntuple/src/built_in/snake.weights", "agents/src/built_in/champion/block.weights"];
+    let networks = ["ntuple/src/built_in/snake.weights", "agents/src/networks/block.weights"];
     let sizes = networks.map(|file| fs::metadata(format!("{ROOT}/crates/{file}")).unwrap().len());
     assert!(total + sizes[0] + sizes[1] < 25_000_000, "{sizes:?}");
 }

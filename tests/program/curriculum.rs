@@ -47,6 +47,8 @@ fn it_learns_repeatably_and_its_curve_is_of_whole_games() {
     let plot = sandbox.read("all.svg");
     assert!(plot.matches("<polyline").count() == 6 && plot.contains("&lt;c&gt;"), "{plot}");
     sandbox.ok("plot a --out all.svg");
+    let intervals = sandbox.read("all.svg").matches("<path d=").count();
+    assert_eq!(intervals, 2 * (sandbox.read("a.csv").lines().count() - 1));
     sandbox.refuses("plot a --out b.svg", "is no earlier plot");
     sandbox.refuses("train --resume --moves 100 --out a", "ask for 2100000 or more");
     assert!(
@@ -224,7 +226,7 @@ fn bad_input_is_refused_before_training() {
         ("--from curriculum.weights --reward points", "have learned survival, not points"),
         ("--from curriculum.weights --stages none", "can be split but not joined"),
         ("--starts dead", "board 2, 2 4 2 4/4 2 4 2/2 4 2 4/4 2 4 2, is dead"),
-        ("--starts small", "is not 4x4"),
+        ("--starts small --size 4x4", "are 3x3"),
         ("--starts empty", "no board"),
         ("--net 01234567@4096/3,89abcdef@4096/3", "would not fit in memory"),
         ("--recipe classic --net 0123456,456789a --stages 1,2,3,4,5", "would not fit in memory"),

@@ -14,6 +14,7 @@ mod library;
 #[cfg(unix)]
 mod limits;
 mod merge;
+mod other_games;
 mod play;
 #[cfg(unix)]
 mod released;

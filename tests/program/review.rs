@@ -28,7 +28,7 @@ fn a_review_lists_the_costliest_moves_first() {
 #[test]
 fn a_listed_mistake_has_the_smaller_loss_of_two_judges() {
     for (size, quick, deeper) in
-        [("4x4", "champion:level=2", "champion:level=4"), ("3x4", "expectimax:depth=4", "expectimax:depth=6")]
+        [("4x4", "champion:level=2", "champion:level=4"), ("2x6", "champion:level=3", "champion:level=4")]
     {
         let sandbox = Sandbox::new();
         sandbox.ok(&format!("run greedy --size {size} --games 1 --out run"));

@@ -145,7 +145,7 @@ fn wrong_input_gets_one_line_and_changes_nothing() {
         ("cycle:order=uurd", "each once"),
         ("greedy greedy", "two agents have the label"),
         ("=greedy", "empty"),
-        ("ntuple --size 3x3", "networks play 4x4"),
+        ("ntuple --size 5x5", "no network for 2048 on 5x5"),
         ("--games 0", "ask for 1 or more"),
         ("--games -5", "not a whole number"),
         ("--size 1x9", "2x2 to 8x8"),

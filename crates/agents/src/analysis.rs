@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Board, Error, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances, Stop};
+use arena2048_core::{
+    Board, Error, Game, Move, Position, Result, Rules, Setup, Size, SpawnChances, Stop, Turn,
+};
 use arena2048_search::{MoveValues, Unit};
 use serde::{Serialize, Serializer};
 
 use crate::loaded::LoadedAgents;
 use crate::recommended::hint_agent;
 use crate::tables::{Coverage, TableId};
-use crate::{Advisor, AgentFactory, PlayContext};
+use crate::{Advisor, AgentFactory, PlayContext, Player};
 
 /// An agent's view of one board. It serializes as a line of `arena2048 analyze`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -89,8 +91,10 @@ pub struct Advisors {
 struct Loaded {
     agent: String,
     rules_and_size: (Rules, Size),
+    factory: AgentFactory,
     advisor: Box<dyn Advisor>,
-    coverage: Option<Coverage>,
+    /// Made when moves alone are first asked for.
+    player: Option<Box<dyn Player>>,
 }
 
 impl Advisors {
@@ -129,7 +133,7 @@ impl Analyzer {
     /// As [`analyze`](Self::analyze), but a board that fits no table gets its reason, and is no error.
     pub fn analyze_or_explain(&self, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
         let place = self.place_of(self.agent_for(board), board, advisors)?;
-        let coverage = advisors.loaded[place].coverage.as_ref();
+        let coverage = advisors.loaded[place].factory.coverage.as_ref();
         let Some(Err(reason)) = coverage.map(|coverage| coverage.table_for(board)) else {
             return self.analyze(board, advisors);
         };
@@ -140,8 +144,8 @@ impl Analyzer {
     /// The same with another agent than its own.
     pub fn analyze_with(&self, agent: &str, board: &Position, advisors: &mut Advisors) -> Result<Analysis> {
         let place = self.place_of(agent, board, advisors)?;
-        let Loaded { advisor, coverage, .. } = &mut advisors.loaded[place];
-        let table = coverage.as_ref().map(|coverage| coverage.table_for(board)).transpose()?;
+        let Loaded { advisor, factory, .. } = &mut advisors.loaded[place];
+        let table = factory.coverage.as_ref().map(|coverage| coverage.table_for(board)).transpose()?;
         let mut game = Game::new(&self.setup_at(board), 0);
         let decision = (!game.is_over()).then(|| advisor.decide(game.turn_mut()));
         // An advisor that was stopped has only given up, whatever it says.
@@ -167,15 +171,33 @@ impl Analyzer {
         let outcome = advisors.loaded[place].advisor.value_all(boards, &game_at, &mut values);
         advisors.context.stop.check()?;
         outcome.map_err(|error| error.at(boards[values.len()]))?;
-        let lacks_values = |(values, board): (&MoveValues, &Position)| {
-            *values == [None; 4] && !board.legal_moves().is_empty()
-        };
-        // An agent with tables has no values for the boards that fit none.
-        if advisors.loaded[place].coverage.is_none() && values.iter().zip(boards).any(lacks_values) {
+        if !advisors.loaded[place].factory.gives_values && boards.iter().any(Board::can_move) {
             let error = Error::input(format!("{} gives no values", quoted(agent)));
             return Err(error.advise("use an agent such as champion, ntuple or expectimax"));
         }
         Ok(values)
+    }
+
+    /// The agent's own move on each of these boards of one size, as quickly as in a game. A dead board has none.
+    pub fn moves(&self, boards: &[Position], advisors: &mut Advisors) -> Result<Vec<Option<Move>>> {
+        let Some(first) = boards.first() else { return Ok(Vec::new()) };
+        let place = self.place_of(self.agent_for(first), first, advisors)?;
+        let Loaded { factory, player, .. } = &mut advisors.loaded[place];
+        let player = player.get_or_insert_with(|| factory.player(&advisors.context));
+        let mut all = Vec::with_capacity(boards.len());
+        let mut moves = Vec::new();
+        for batch in boards.chunks(player.batch_size().max(1)) {
+            let mut games: Vec<Game> =
+                batch.iter().map(|board| Game::new(&self.setup_at(board), 0)).collect();
+            let mut turns: Vec<&mut Turn> =
+                games.iter_mut().filter(|game| !game.is_over()).map(Game::turn_mut).collect();
+            let outcome = if turns.is_empty() { Ok(()) } else { player.choose_all(&mut turns, &mut moves) };
+            advisors.context.stop.check()?;
+            outcome.map_err(|no_move| no_move.into_error(&batch[0]))?;
+            let mut moves = moves.drain(..);
+            all.extend(games.iter().map(|game| if game.is_over() { None } else { moves.next() }));
+        }
+        Ok(all)
     }
 
     /// For boards like this one: which of them the agent judges, unless it judges all.
@@ -207,12 +229,7 @@ impl Analyzer {
         let factory =
             self.factory(agent, board).inspect_err(|error| _ = advisors.failed.insert(key, error.clone()))?;
         let advisor = factory.advisor(&advisors.context);
-        advisors.loaded.push(Loaded {
-            agent: agent.into(),
-            rules_and_size,
-            advisor,
-            coverage: factory.coverage,
-        });
+        advisors.loaded.push(Loaded { agent: agent.into(), rules_and_size, factory, advisor, player: None });
         Ok(advisors.loaded.len() - 1)
     }
 

@@ -3,40 +3,72 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use arena2048_core::{Error, Result};
+use arena2048_core::{Error, Result, Rules, Variant};
 use arena2048_tables::endgame::book::Book;
 
 use crate::load::{AssetSource, IN_BROWSER, LoadContext};
 
-/// A network that is built in.
+/// A network that is built in. `results/champion.md` says how each is made.
 pub(crate) struct NetworkFile {
     pub name: &'static str,
     /// A browser's engine leaves them out.
     bytes: &'static [u8],
+    /// For one that has learned survival and plays alone: the points that its games then end with, for each
+    /// bucket of its calibration, one a line.
+    pub final_points: &'static str,
+    /// What the thresholds of the champion's levels are multiplied by, so that a move takes as long as on 4x4.
+    pub threshold_factor: f32,
+}
+
+/// The network in the file of this name.
+macro_rules! network {
+    ($name:literal) => {
+        NetworkFile::new($name, include_bytes!(concat!("networks/", $name)))
+    };
 }
 
 /// It plays whole games alone.
-pub(crate) static SNAKE_NETWORK: NetworkFile =
-    NetworkFile { name: "snake.weights", bytes: if IN_BROWSER { &[] } else { arena2048_ntuple::BUILT_IN } };
-/// It leaves the hardest stages to the books.
-pub(crate) static BLOCK_NETWORK: NetworkFile = NetworkFile {
-    name: "block.weights",
-    bytes: if IN_BROWSER { &[] } else { include_bytes!("built_in/champion/block.weights") },
+pub(crate) static SNAKE_NETWORK: NetworkFile = NetworkFile {
+    final_points: arena2048_ntuple::BUILT_IN_POINTS,
+    ..NetworkFile::new("snake.weights", arena2048_ntuple::BUILT_IN)
 };
+/// It leaves the hardest stages to the books.
+pub(crate) static BLOCK_NETWORK: NetworkFile = network!("block.weights");
+static FOR_2X4: NetworkFile = NetworkFile { threshold_factor: 1.5, ..network!("2x4.weights") };
+static FOR_3X3: NetworkFile = NetworkFile { threshold_factor: 2.0, ..network!("3x3.weights") };
+static FOR_3X4: NetworkFile =
+    NetworkFile { final_points: include_str!("networks/3x4.points.txt"), ..network!("3x4.weights") };
+static FOR_6561: NetworkFile = network!("6561.weights");
 
-/// The names of the files that the agent with this text plays from, unless its options name others. In a
+/// The built-in network that plays a game alone, if there is one.
+pub(crate) fn network_for(Variant { rules, size, .. }: Variant) -> Option<&'static NetworkFile> {
+    match (rules, size.rows().min(size.columns()), size.rows().max(size.columns())) {
+        (Rules::Doubling, 2, 4) => Some(&FOR_2X4),
+        (Rules::Doubling, 3, 3) => Some(&FOR_3X3),
+        (Rules::Doubling, 3, 4) => Some(&FOR_3X4),
+        (Rules::Doubling, 4, 4) => Some(&SNAKE_NETWORK),
+        (Rules::Tripling, 3, 3) => Some(&FOR_6561),
+        _ => None,
+    }
+}
+
+/// The names of the files that the agent with this text plays a game from, unless its options name others. In a
 /// browser, they are the keys of their bytes in [`LoadContext::assets`].
-pub fn built_in_files(agent: &str) -> Vec<&'static str> {
+pub fn built_in_files(agent: &str, variant: Variant) -> Vec<&'static str> {
     match agent.split(':').next() {
-        Some("ntuple") => vec![SNAKE_NETWORK.name],
-        Some("champion" | "endgame" | "book") => {
+        Some("champion" | "endgame" | "book") if variant.suits_bitboards() => {
             [BLOCK_NETWORK.name, SNAKE_NETWORK.name].into_iter().chain(arena2048_books::NAMES).collect()
         }
+        Some("champion" | "ntuple") => network_for(variant).iter().map(|file| file.name).collect(),
         _ => Vec::new(),
     }
 }
 
 impl NetworkFile {
+    const fn new(name: &'static str, bytes: &'static [u8]) -> Self {
+        Self { name, bytes: if IN_BROWSER { &[] } else { bytes }, final_points: "", threshold_factor: 1.0 }
+    }
+
     pub fn read<'a>(&self, context: &'a LoadContext) -> Result<&'a [u8]> {
         if IN_BROWSER { fetched(self.name, context) } else { Ok(self.bytes) }
     }

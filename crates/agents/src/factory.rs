@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use arena2048_core::{Error, Move, Result, Stop, Turn, message_of};
+use arena2048_core::{Move, Result, Stop, Turn, message_of};
 use arena2048_kernels::{Backend, Policy};
 
 use crate::identity::Identity;
@@ -35,6 +35,8 @@ pub struct AgentFactory {
     pub tables: UsedTables,
     /// For an agent that judges only the boards of its tables.
     pub coverage: Option<Coverage>,
+    /// Whether its advisors say what the moves are worth.
+    pub gives_values: bool,
     make_player: Maker<dyn Player>,
     make_advisor: Maker<dyn Advisor>,
 }
@@ -48,7 +50,7 @@ impl std::fmt::Debug for AgentFactory {
 impl AgentFactory {
     /// An agent that gives no values.
     pub fn of_agent<A: Agent + 'static>(make: impl Fn(&PlayContext) -> A + Send + Sync + 'static) -> Self {
-        Self::of_advisor(move |context| AgentAsAdvisor(make(context)))
+        Self { gives_values: false, ..Self::of_advisor(move |context| AgentAsAdvisor(make(context))) }
     }
 
     /// An agent that gives values, and plays one game at a time.
@@ -67,10 +69,11 @@ impl AgentFactory {
     pub fn of_player<P: Player + 'static>(make: impl Fn(&PlayContext) -> P + Send + Sync + 'static) -> Self {
         let make = Arc::new(make);
         let make_for_advisor = make.clone();
-        Self::new(
+        let factory = Self::new(
             Arc::new(move |context| Box::new(make(context))),
             Arc::new(move |context| Box::new(PlayerAsAdvisor(make_for_advisor(context)))),
-        )
+        );
+        Self { gives_values: false, ..factory }
     }
 
     /// The same agent with a faster player, which must choose the moves that its advisor does.
@@ -88,6 +91,7 @@ impl AgentFactory {
             lane_policy: None,
             tables: UsedTables::default(),
             coverage: None,
+            gives_values: true,
             make_player,
             make_advisor,
         }
@@ -118,11 +122,11 @@ struct AdvisorAsPlayer<A>(A);
 impl<A: Advisor> Player for AdvisorAsPlayer<A> {
     fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {
         for turn in turns {
-            let decision = self
+            let choice = self
                 .0
-                .decide(turn)
+                .decide_move(turn)
                 .map_err(|error| Failure { fault: Fault::Crash, detail: message_of(error) })?;
-            moves.push(decision.choice);
+            moves.push(choice);
         }
         Ok(())
     }
@@ -133,12 +137,7 @@ struct PlayerAsAdvisor<P>(P);
 impl<P: Player> Advisor for PlayerAsAdvisor<P> {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
         let mut moves = Vec::new();
-        match self.0.choose_all(&mut [turn], &mut moves) {
-            Ok(()) => Ok(Decision::without_values(moves[0])),
-            Err(NoMove::Failed(failure)) => {
-                Err(Error::failed(failure.detail).at(format!("the bot failed on {}", turn.board())))
-            }
-            Err(NoMove::Aborted(error)) => Err(error),
-        }
+        self.0.choose_all(&mut [turn], &mut moves).map_err(|no_move| no_move.into_error(turn.board()))?;
+        Ok(Decision::without_values(moves[0]))
     }
 }

@@ -21,6 +21,7 @@ pub mod tables;
 mod weights;
 
 pub use analysis::{Advisors, Analysis, Analyzer, Candidate};
+pub use arena2048_search::MoveValues;
 pub use built_in::optimal;
 pub use built_in_files::built_in_files;
 pub use definition::AgentDef;

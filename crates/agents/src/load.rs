@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arena2048_core::{Result, Rules, SPAWN_CHANCES, Setup, Size, SpawnChances};
+use arena2048_core::{Result, Rules, SPAWN_CHANCES, Setup, Size, SpawnChances, Variant};
 use arena2048_kernels::Work;
 use arena2048_storage::{expand_home, read_limited};
 
@@ -53,6 +53,11 @@ impl LoadContext {
     /// The same for games like this one.
     pub fn of(setup: &Setup) -> Self {
         Self { chances: setup.chances(), ..Self::new(setup.rules(), setup.size()) }
+    }
+
+    /// The game that it will play.
+    pub fn variant(&self) -> Variant {
+        Variant { rules: self.rules, size: self.size, chances: self.chances }
     }
 
     /// For [`Identity::trained_on`](crate::Identity::trained_on) of an agent that learned at the usual chances.

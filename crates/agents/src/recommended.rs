@@ -1,8 +1,9 @@
 //! The agents that are recommended for each job, so that no other crate spells a name. None of them names a file or a command.
 
-use arena2048_core::{Bitboard, Board, Position, Rules, Setup, Size};
+use arena2048_core::{Board, Position, Rules, Setup, Size, Variant};
 
 use crate::IN_BROWSER;
+use crate::built_in_files::network_for;
 
 /// Plays a small board perfectly, where that [can be solved](is_solvable).
 pub const PERFECT: &str = "optimal";
@@ -14,7 +15,7 @@ pub const QUICKEST_JUDGE: &str = "champion:level=1";
 pub const DEFAULT_TOURNAMENT: [&str; 3] = ["random", "greedy", "expectimax"];
 
 /// Up to this many cells, perfect play is solved in a moment.
-const CELLS_SOLVED_AT_ONCE: usize = 6;
+pub(crate) const CELLS_SOLVED_AT_ONCE: usize = 6;
 
 /// The agents that can take over a game, the strongest first.
 pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
@@ -22,9 +23,13 @@ pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
     if is_solvable(setup.rules(), setup.size()) {
         agents.push("optimal");
     }
-    if has_network(setup) {
+    if setup.size().cells() > CELLS_SOLVED_AT_ONCE {
         agents.extend(["champion:level=4", "champion:level=3", "champion:level=2", "champion:level=1"]);
+    }
+    if has_network(setup.rules(), setup.size()) {
         agents.extend(["ntuple:depth=2", "ntuple"]);
+    }
+    if setup.variant().suits_bitboards() {
         agents.extend(setup.chances().is_usual().then_some("book"));
         agents.extend((!IN_BROWSER).then_some("endgame"));
     }
@@ -38,32 +43,22 @@ pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
 /// A strong one of those, which answers at once.
 pub fn default_autoplay_agent(setup: &Setup) -> &'static str {
     match setup.size().cells() {
-        _ if has_network(setup) => "champion:level=2",
         ..=CELLS_SOLVED_AT_ONCE => "optimal",
-        cells if cells <= 16 => "expectimax:depth=auto",
-        _ => "expectimax",
+        7..=16 if !has_network(setup.rules(), setup.size()) => "champion:level=4",
+        _ => "champion:level=2",
     }
 }
 
 /// The agent for hints on this board: a strong one that answers at once.
 pub fn hint_agent(board: &Position) -> &'static str {
     match board.size().cells() {
-        _ if Bitboard::suits(board.rules(), board.size()) => "champion:level=2",
-        ..=12 => "expectimax:depth=4",
-        13..=16 => "expectimax:depth=3",
-        _ => "expectimax:depth=2",
+        7..=16 if !has_network(board.rules(), board.size()) => "champion:level=3",
+        _ => "champion:level=2",
     }
 }
 
 /// The agent that checks what that one says. It is slower, and has the same unit.
-pub fn checking_agent(board: &Position) -> &'static str {
-    match board.size().cells() {
-        _ if Bitboard::suits(board.rules(), board.size()) => "champion:level=4",
-        ..=12 => "expectimax:depth=6",
-        13..=16 => "expectimax:depth=5",
-        _ => "expectimax:depth=3",
-    }
-}
+pub const CHECKING_AGENT: &str = "champion:level=4";
 
 /// Whether an agent may first have to build a table, which can take a minute.
 pub fn builds_tables(agent: &str) -> bool {
@@ -73,7 +68,7 @@ pub fn builds_tables(agent: &str) -> bool {
 /// The agents whose results on the same game are shown at its end, the quickest first.
 pub fn rival_agents(setup: &Setup) -> Vec<&'static str> {
     let mut agents = vec!["random", "greedy", "priority", "cycle", "expectimax"];
-    if has_network(setup) {
+    if has_network(setup.rules(), setup.size()) {
         agents.push("ntuple");
     }
     agents
@@ -89,6 +84,6 @@ pub fn is_solvable(rules: Rules, size: Size) -> bool {
     size.cells() <= max_cells
 }
 
-fn has_network(setup: &Setup) -> bool {
-    Bitboard::suits(setup.rules(), setup.size())
+fn has_network(rules: Rules, size: Size) -> bool {
+    network_for(Variant { rules, size, ..Variant::default() }).is_some()
 }

@@ -87,6 +87,16 @@ impl Decision {
         Self { choice, values, unit }
     }
 
+    /// The move that an agent has chosen by more than its values, none of which is higher than that move's. Where
+    /// an earlier move ties with it, it gets the next larger number, so that it is still the one that
+    /// [`best_of`](Self::best_of) and NumPy's `argmax` find.
+    pub fn chosen(choice: Move, mut values: MoveValues, unit: Unit) -> Self {
+        if Self::best_of(values, unit).choice != choice {
+            values[choice as usize] = values[choice as usize].map(f64::next_up);
+        }
+        Self { choice, values, unit }
+    }
+
     /// A move for which there are no values.
     #[inline]
     pub fn without_values(choice: Move) -> Self {
@@ -101,6 +111,16 @@ pub enum NoMove {
     Failed(Failure),
     /// The referee is in trouble, such as being out of processes. The work stops, and no game is recorded.
     Aborted(Error),
+}
+
+impl NoMove {
+    /// As an error, where a move on this board was asked for outside a tournament.
+    pub(crate) fn into_error(self, board: &Position) -> Error {
+        match self {
+            NoMove::Failed(failure) => Error::failed(failure.detail).at(format!("the bot failed on {board}")),
+            NoMove::Aborted(error) => error,
+        }
+    }
 }
 
 /// How an agent failed a game.

@@ -110,7 +110,7 @@ impl<E: Evaluator> Advisor for Expectimax<E> {
 impl<E: Evaluator> Advisor for Selective<E> {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
         let Advice { choice, values, unit } = self.advise(turn.board(), turn.chances());
-        Ok(Decision { choice, values, unit })
+        Ok(Decision::chosen(choice, values, unit))
     }
 
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {

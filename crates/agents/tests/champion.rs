@@ -1,6 +1,6 @@
 //! The champion on boards of both styles.
 
-use arena2048_agents::{Advisor, LoadContext, PlayContext, catalog};
+use arena2048_agents::{Advisor, Decision, LoadContext, PlayContext, catalog};
 use arena2048_core::{Board, Game, Move, Position, Rules, Setup, Size};
 use arena2048_search::Unit;
 use serde_json::Value;
@@ -102,8 +102,8 @@ fn a_hint_is_the_move_that_it_plays_whatever_it_was_asked_before() {
             );
             for (direction, value) in Move::ALL.into_iter().zip(hint.values) {
                 assert_eq!(value.is_some(), board.legal_moves().contains(direction), "{board}");
-                assert!(value <= hint.values[hint.choice as usize], "{board}: {hint:?}");
             }
+            assert_eq!(Decision::best_of(hint.values, hint.unit), hint, "{board}");
             game.play(hint.choice).unwrap();
         }
     }

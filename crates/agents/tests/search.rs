@@ -112,6 +112,31 @@ fn the_tables_and_the_cutoff_give_what_the_plain_formula_does() {
 }
 
 #[test]
+fn a_packed_board_of_any_size_is_judged_exactly_as_the_wide_board_is() {
+    let mut stream = Key::new(1, Purpose::Agent).stream(0);
+    let mut heuristic = Heuristic::tuned();
+    let mut deaths = 0;
+    let sizes =
+        (2..=8).flat_map(|rows| (2..=16 / rows).map(move |columns| Size::new(rows, columns).unwrap()));
+    for (size, rules) in sizes.flat_map(|size| [(size, Rules::Doubling), (size, Rules::Tripling)]) {
+        for _ in 0..200 {
+            let (gaps, kinds) = (stream.below(16).pow(2), 1 + stream.below(13));
+            let code = |_| if stream.below(256) < gaps { 0 } else { 1 + stream.below(kinds) as u8 };
+            let wide = WideBoard::new(rules, size, (0..size.cells()).map(code));
+            let wide = wide.with_code(stream.below(size.cells() as u32) as usize, 0);
+            let packed = PackedBoard::of(&wide).unwrap();
+            heuristic.set_root(&wide.into());
+            let (mut found, mut expected) = ([0], [0]);
+            heuristic.look_ahead(&[packed], SPAWN_CHANCES, &mut found);
+            heuristic.look_ahead(&[wide], SPAWN_CHANCES, &mut expected);
+            assert_eq!((found, heuristic.value(&packed)), (expected, heuristic.value(&wide)), "{packed:?}");
+            deaths += u32::from(wide.spawned(0).is_over());
+        }
+    }
+    assert!(deaths > 10);
+}
+
+#[test]
 fn a_batch_of_any_boards_looks_ahead_exactly_as_the_wide_board_does() {
     let mut stream = Key::new(1, Purpose::Agent).stream(0);
     let mut heuristic = Heuristic::tuned();

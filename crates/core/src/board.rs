@@ -188,6 +188,12 @@ pub trait Board: Copy + Eq + Hash + Debug + Sealed {
         self.codes().map(|code| self.rules().tile(code))
     }
 
+    /// The [mass](Rules::mass) of all tiles, which each turn raises by 2 or 4. Under the 2048 rules it is their sum.
+    #[inline]
+    fn mass(&self) -> u64 {
+        self.codes().map(|code| self.rules().mass(code)).sum()
+    }
+
     /// The largest tile.
     ///
     /// ```

@@ -70,6 +70,16 @@ impl Rules {
         }
     }
 
+    /// What the spawns that made a tile add up to, if a common one counts 2 and a rare one 4. Merges keep a
+    /// board's total. Under the 2048 rules it is the tile itself.
+    #[inline]
+    pub fn mass(self, code: u8) -> u64 {
+        match self {
+            Rules::Tripling if code > 0 => Rules::Doubling.tile(code / 2 + 1),
+            _ => Rules::Doubling.tile(code),
+        }
+    }
+
     /// Pushes one line of codes towards its start, and returns the points.
     ///
     /// ```
@@ -106,7 +116,7 @@ impl Rules {
 
     /// What a merge adds to a code. Under the 6561 rules it skips one: 3 and 3 make 9, and 6 lies between.
     #[inline]
-    pub(crate) fn code_step(self) -> u8 {
+    pub fn code_step(self) -> u8 {
         match self {
             Rules::Doubling => 1,
             Rules::Tripling => 2,

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::text::AsText;
-use crate::{Board, Error, Position, Result, Rules, SPAWN_CHANCES, Size, SpawnChances, refuse};
+use crate::{Board, Error, Position, Result, Rules, SPAWN_CHANCES, Size, SpawnChances, Variant, refuse};
 
 /// What fixes a game, besides its index and the moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +43,11 @@ impl Setup {
     /// The size.
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// The rules, the size and the chances.
+    pub fn variant(&self) -> Variant {
+        Variant { rules: self.rules, size: self.size, chances: self.chances }
     }
 
     /// The start board, if there is one.

@@ -70,6 +70,31 @@ proptest! {
         prop_assert_eq!(WideBoard::copy_of(&packed.transposed()), wide.transposed());
         prop_assert_eq!(WideBoard::copy_of(&packed.mirrored()), wide.mirrored());
     }
+
+    #[test]
+    fn the_packed_and_the_wide_board_agree(
+        codes in prop::array::uniform16(prop_oneof![0..4u8, 0..16u8]),
+        (rows, columns) in (2..=8usize).prop_flat_map(|rows| (Just(rows), 2..=16 / rows)),
+        rules in prop_oneof![Just(Rules::Doubling), Just(Rules::Tripling)],
+        word: u32,
+    ) {
+        let wide = WideBoard::new(rules, Size::new(rows, columns).unwrap(), codes);
+        let packed = PackedBoard::of(&wide).unwrap();
+        prop_assert_eq!(WideBoard::copy_of(&packed.spawned(word)), wide.spawned(word));
+        prop_assert_eq!(WideBoard::copy_of(&packed.transposed()), wide.transposed());
+        for direction in Move::ALL {
+            let (push, expected) = (packed.pushed(direction), wide.pushed(direction));
+            prop_assert_eq!(expected.after.mass(), wide.mass());
+            prop_assert_eq!(push, packed.pushes()[direction as usize]);
+            match PackedBoard::of(&expected.after) {
+                Some(after) => prop_assert_eq!(push, Push { after, points: expected.points }),
+                None => prop_assert!(packed.may_overflow() && PackedBoard::with_room(&wide, 0).is_none()),
+            }
+        }
+        for (cell, code) in packed.empty_cells().flat_map(|cell| [(cell, 1), (cell, 2)]) {
+            prop_assert_eq!(packed.spawn_pushes()(cell, code), packed.with_code(cell, code).pushes());
+        }
+    }
 }
 
 #[test]

@@ -3,15 +3,34 @@
 use std::io::{self, Write};
 
 use arena2048_core::text::{printable, quoted};
-use arena2048_core::{Error, Result, refuse};
+use arena2048_core::{Error, Result, Rules, Variant, refuse};
 use csv::StringRecord;
 
 use crate::decode::decode;
 
-/// The tiles whose reach rates a curve has.
-pub const REACH_TILES: [u64; 5] = [2048, 4096, 8192, 16384, 32768];
 /// The largest file that is read. A curve has a few hundred lines.
 pub const MAX_BYTES: u64 = 16 << 20;
+
+/// The marks by which a game's progress is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Milestones {
+    /// The tiles whose reach rates a curve has. The best networks seldom get further than the last.
+    pub tiles: [u64; 5],
+    /// Deaths are counted for each stretch of this much of the tiles' mass.
+    pub stretch: u64,
+}
+
+impl Milestones {
+    /// Those of a game of up to 16 cells.
+    pub fn of(Variant { rules, size, .. }: Variant) -> Self {
+        let cells = size.cells() as u8;
+        // Under the 6561 rules, a third of the cells go to the tiles that come of 6s.
+        let last =
+            if rules == Rules::Doubling { (cells + 1).min(15) } else { 2 * (cells * 2 / 3 + 2).max(5) - 1 };
+        let tiles = [4, 3, 2, 1, 0].map(|merges| rules.tile(last - merges * rules.code_step()));
+        Self { tiles, stretch: (rules.mass(last) / 32).max(4) }
+    }
+}
 
 /// How well a network played at one point of its training. A curve may lack all but the mean score.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,13 +47,13 @@ pub struct CurvePoint {
     pub mean_score: f64,
     /// Its 95% interval.
     pub mean_score_ci95: Option<[f64; 2]>,
-    /// The share that reached each of [`REACH_TILES`].
+    /// The share that reached each of the [`Milestones::tiles`].
     pub reach: [Option<f64>; 5],
 }
 
 /// Writes the `FILE.csv` of a training.
-pub fn write_curve(points: &[CurvePoint], output: &mut dyn Write) -> io::Result<()> {
-    let reach = REACH_TILES.map(|tile| format!("reach_{tile}")).join(",");
+pub fn write_curve(points: &[CurvePoint], milestones: &Milestones, output: &mut dyn Write) -> io::Result<()> {
+    let reach = milestones.tiles.map(|tile| format!("reach_{tile}")).join(",");
     writeln!(output, "moves,seconds,episodes,games,mean_score,mean_score_low,mean_score_high,{reach}")?;
     for point in points {
         let [low, high] = [0, 1].map(|end| point.mean_score_ci95.map(|interval| interval[end]));
@@ -49,7 +68,7 @@ pub fn write_curve(points: &[CurvePoint], output: &mut dyn Write) -> io::Result<
     Ok(())
 }
 
-/// Reads the mean scores of a curve and what they are drawn against, also as a spreadsheet saves them: with
+/// Reads the mean scores of a curve, their intervals, and what they are drawn against, also as a spreadsheet saves them: with
 /// its own separator, decimal comma and letter case.
 pub fn read_curve(file: &[u8]) -> Result<Vec<CurvePoint>> {
     let text =
@@ -81,7 +100,15 @@ pub fn read_curve(file: &[u8]) -> Result<Vec<CurvePoint>> {
         let Some(mean_score) = number("mean_score")?.filter(|_| moves.or(episodes).is_some()) else {
             refuse!("line {line} needs a mean_score, and moves or episodes")
         };
-        points.push(CurvePoint { moves, seconds, episodes, mean_score, ..CurvePoint::default() });
+        let mean_score_ci95 = number("mean_score_low")?.zip(number("mean_score_high")?).map(<[f64; 2]>::from);
+        points.push(CurvePoint {
+            moves,
+            seconds,
+            episodes,
+            mean_score,
+            mean_score_ci95,
+            ..CurvePoint::default()
+        });
     }
     if points.is_empty() {
         refuse!("the curve has no point yet; train for longer");

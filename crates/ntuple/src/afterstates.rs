@@ -1,6 +1,7 @@
 use std::hint::select_unpredictable;
 
-use arena2048_core::{Bitboard, Board, Move};
+use arena2048_core::{Bitboard, Move};
+use arena2048_search::SearchBoard;
 
 use crate::lookup::WeightLookup;
 
@@ -29,7 +30,7 @@ const ILLEGAL: u32 = u32::MAX;
 pub struct BestPush {
     /// The move.
     pub direction: Move,
-    /// Its afterstate.
+    /// The [nibbles](SearchBoard::nibbles) of its afterstate.
     pub after: Bitboard,
     /// Its points.
     pub points: u32,
@@ -49,15 +50,15 @@ impl Afterstates {
 
     /// Adds the legal pushes of a board.
     #[inline]
-    pub fn add(&mut self, board: Bitboard) {
-        self.afterstates.resize(self.afterstates.len().max(self.count + 4), board);
+    pub fn add(&mut self, board: impl SearchBoard) {
+        self.afterstates.resize(self.afterstates.len().max(self.count + 4), Bitboard::default());
         let mut listed = [ListedPush::default(); 4];
         for (listed, push) in listed.iter_mut().zip(board.pushes()) {
             let is_legal = push.after != board;
             let index = select_unpredictable(is_legal, self.count as u32, ILLEGAL);
             *listed = ListedPush { points: push.points as u32, index };
             // The next push overwrites an illegal one.
-            self.afterstates[self.count] = push.after;
+            self.afterstates[self.count] = push.after.nibbles();
             self.count += usize::from(is_legal);
         }
         self.pushes.push(listed);

@@ -1,7 +1,5 @@
-use arena2048_core::{Bitboard, Board, Move, Position, SpawnChances, WideBoard};
-use arena2048_search::{
-    Evaluator, MAX_CODE, MoveValues, SearchBoard, Unit, clamped, downgraded, plain_look_ahead,
-};
+use arena2048_core::{Bitboard, Board, Move, PackedBoard, Position, SpawnChances, WideBoard};
+use arena2048_search::{Evaluator, MAX_CODE, MoveValues, SearchBoard, Unit, downgraded, plain_look_ahead};
 
 use crate::afterstates::Afterstates;
 use crate::layout::Reward;
@@ -18,6 +16,8 @@ pub struct NetworkEvaluator {
     downgrade_code: u8,
     is_root_too_large: bool,
     afterstates: Afterstates,
+    /// Of a batch that is not of bitboards.
+    nibbles: Vec<Bitboard>,
     /// Made when a search first needs it.
     leaves: Option<Leaves>,
 }
@@ -30,6 +30,7 @@ impl NetworkEvaluator {
             downgrade_code: downgrade_tile.ilog2() as u8,
             is_root_too_large: false,
             afterstates: Afterstates::default(),
+            nibbles: Vec::new(),
             leaves: None,
         }
     }
@@ -53,7 +54,7 @@ impl NetworkEvaluator {
     }
 
     /// Adds each board's best move without a search, from one batch. It adds `None` for a board that is
-    /// too large for a bitboard even when downgraded, which needs [`move_values`](Self::move_values).
+    /// too large for four bits a cell even when downgraded, which needs [`move_values`](Self::move_values).
     #[inline]
     pub fn best_moves<'a>(
         &mut self,
@@ -83,8 +84,14 @@ impl NetworkEvaluator {
         self.afterstates.clear();
         let mut count = 0;
         for board in boards {
-            // The empty board has no move, so it stands in for one that does not fit.
-            self.afterstates.add(self.shown_bitboard(board).unwrap_or_default());
+            if let Some(board) = self.shown_bitboard(board) {
+                self.afterstates.add(board);
+            } else if let Some(board) = PackedBoard::with_room(&self.downgraded(board), 0) {
+                self.afterstates.add(board);
+            } else {
+                // The empty board has no move, so it stands in for one that does not fit.
+                self.afterstates.add(Bitboard::default());
+            }
             count += 1;
         }
         self.afterstates.evaluate(&mut self.lookup);
@@ -110,12 +117,17 @@ impl Evaluator for NetworkEvaluator {
     }
 
     fn value(&mut self, after: &impl SearchBoard) -> i64 {
-        self.lookup.values(&[after.as_bitboard().unwrap_or_else(|| clamped(after))])[0]
+        self.lookup.values(&[after.nibbles()])[0]
     }
 
     #[inline]
-    fn values(&mut self, boards: &[Bitboard], values: &mut [i64]) {
-        values.copy_from_slice(self.lookup.values(boards));
+    fn values<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
+        let nibbles = B::as_bitboards(boards).unwrap_or_else(|| {
+            self.nibbles.clear();
+            self.nibbles.extend(boards.iter().map(B::nibbles));
+            &self.nibbles
+        });
+        values.copy_from_slice(self.lookup.values(nibbles));
     }
 
     #[inline]
@@ -129,7 +141,7 @@ impl Evaluator for NetworkEvaluator {
 
     fn set_root(&mut self, root: &Position) -> Position {
         let shown = self.downgraded(root);
-        self.is_root_too_large = shown != *root || root.max_tile() >= 1 << self.downgrade_code;
+        self.is_root_too_large = shown != *root || root.codes().any(|code| code >= self.downgrade_code);
         shown
     }
 
@@ -138,9 +150,10 @@ impl Evaluator for NetworkEvaluator {
     }
 
     fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
-        let Some(boards) = B::as_bitboards(boards) else {
+        // The points of a wide board's push may not fit a leaf.
+        if B::as_bitboards(boards).is_none() && B::as_packed(boards).is_none() {
             return plain_look_ahead(self, boards, chances, values);
-        };
+        }
         let leaves = self.leaves.get_or_insert_with(Leaves::new);
         for (boards, values) in boards.chunks(Leaves::BATCH).zip(values.chunks_mut(Leaves::BATCH)) {
             leaves.look_ahead(&mut self.lookup, boards, chances, values);

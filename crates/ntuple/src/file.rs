@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use arena2048_core::text::{AsText, printable};
-use arena2048_core::{Error, Result, Rules, refuse};
+use arena2048_core::text::printable;
+use arena2048_core::{Error, Result, refuse};
 use arena2048_kernels::Mapped;
 use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
@@ -21,8 +21,8 @@ use crate::layout::Layout;
 use crate::network::{Network, Weights};
 
 const MAGIC: &[u8; 8] = b"A2048NET";
-/// Format 2 adds views, stages, the reward and the symmetries.
-const FORMAT: u32 = 2;
+/// Format 2 adds views, stages, the reward and the symmetries, and format 3 other games than the usual one.
+const FORMAT: u32 = 3;
 const FORMAT_OFFSET: usize = 8;
 const HEADER_LENGTH_OFFSET: usize = 12;
 const HEADER_OFFSET: usize = 16;
@@ -33,8 +33,6 @@ const MAX_EXPANSION: usize = 1032;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
-    #[serde(with = "AsText")]
-    rules: Rules,
     #[serde(flatten)]
     layout: Layout,
     fraction_bits: u32,
@@ -82,7 +80,6 @@ pub fn encode(
         Encoding::Exact { .. } => (1, Compression::fast()),
     };
     let header = Header {
-        rules: Rules::Doubling,
         layout: network.layout().clone(),
         fraction_bits: network.fraction_bits,
         initial: network.initial,
@@ -140,9 +137,7 @@ impl<'a> WeightFile<'a> {
         let parts = content.get(HEADER_OFFSET..).and_then(|rest| rest.split_at_checked(header_length));
         let (header_json, body) = parts.ok_or_else(too_short)?;
         let header: Header = parse(header_json)?;
-        if header.rules != Rules::Doubling {
-            refuse!("the network is for the {} rules, and only those of 2048 can be played", header.rules);
-        }
+        header.layout.check_cells().map_err(|error| damaged(&error.to_string()))?;
         if header.fraction_bits > Network::MAX_FRACTION_BITS || !(1..=MAX_STEP).contains(&header.step) {
             return Err(damaged("the scale of its weights is out of range"));
         }

@@ -1,7 +1,7 @@
 //! All about a network but its weights.
 
 use arena2048_core::text::AsText;
-use arena2048_core::{Bitboard, Error, Result, refuse};
+use arena2048_core::{Bitboard, Error, Result, Variant, refuse};
 use arena2048_kernels::{Backend, Tuples, ViewTuples};
 use arena2048_storage::available_memory;
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,9 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// Which weights a network has, and what they mean.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
+    /// The game that it has learned.
+    #[serde(flatten)]
+    pub variant: Variant,
     /// Each has a table in each stage.
     #[serde(with = "AsText")]
     pub patterns: Patterns,
@@ -49,9 +52,27 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// One stage that is rewarded with points.
+    /// One stage of the usual game, which is rewarded with points.
     pub fn plain(patterns: Patterns, symmetries: Symmetries) -> Self {
-        Self { patterns, symmetries, stages: Stages::default(), reward: Reward::Points }
+        Self {
+            variant: Variant::default(),
+            patterns,
+            symmetries,
+            stages: Stages::default(),
+            reward: Reward::Points,
+        }
+    }
+
+    /// Refuses a board of over 16 cells, and patterns that do not lie on the board.
+    pub fn check_cells(&self) -> Result<()> {
+        self.patterns.check_on(self.variant.size)
+    }
+
+    /// The same for the transposed board. Its weights mean the same.
+    pub(crate) fn transposed(&self) -> Self {
+        let size = self.variant.size;
+        let variant = Variant { size: size.transposed(), ..self.variant };
+        Self { variant, patterns: self.patterns.transposed(size), ..self.clone() }
     }
 
     /// The number of weights in all tables of all stages.
@@ -90,11 +111,11 @@ pub(crate) struct Locator {
 
 impl Locator {
     pub fn new(layout: &Layout) -> Self {
-        let places = if layout.symmetries == Symmetries::All { 8 } else { 1 };
+        let places = if layout.symmetries == Symmetries::All { usize::MAX } else { 1 };
         let mut plain = Tuples::default();
         let mut through_views = ViewTuples::default();
         for (pattern, table) in layout.patterns.tables() {
-            for image in &images(&pattern.cells)[..places] {
+            for image in images(&pattern.cells, layout.variant.size).iter().take(places) {
                 match pattern.view {
                     Some(view) => through_views.add(image, view, table.start as u32),
                     None => plain.add(image, table.start as u32),

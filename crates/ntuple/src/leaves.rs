@@ -1,8 +1,8 @@
 //! The last spawn and push of a search. Most of the afterstates there come up many times, in one search
 //! and in the next, and the network is asked only once.
 
-use arena2048_core::{Bitboard, Board, Push, SpawnChances, SpawnPushes};
-use arena2048_search::{Frontier, ValueIndex, mean_of_sums};
+use arena2048_core::{Bitboard, Push, SpawnChances};
+use arena2048_search::{Frontier, SearchBoard, ValueIndex, mean_of_sums};
 
 use crate::lookup::WeightLookup;
 
@@ -15,6 +15,7 @@ const LOOKUPS_AT_ONCE: usize = 64;
 type Leaf = (u32, ValueIndex);
 
 pub struct Leaves {
+    /// By their nibbles.
     known: Frontier<Bitboard>,
     /// For each empty cell of a batch: for each of the two tiles, the four pushes.
     cells: Vec<[[Leaf; 4]; 2]>,
@@ -33,7 +34,7 @@ impl Leaves {
     pub fn look_ahead(
         &mut self,
         lookup: &mut WeightLookup,
-        boards: &[Bitboard],
+        boards: &[impl SearchBoard],
         chances: SpawnChances,
         values: &mut [i64],
     ) {
@@ -41,10 +42,10 @@ impl Leaves {
         self.known.make_room(boards.len() * MAX_LEAVES);
         self.cells.clear();
         for after in boards {
-            let pushes = SpawnPushes::new(*after);
+            let pushes = after.spawn_pushes();
             for cell in after.empty_cells() {
-                let twos = self.list(after.with_code(cell, 1), pushes.with_code(cell, 1));
-                let fours = self.list(after.with_code(cell, 2), pushes.with_code(cell, 2));
+                let twos = self.list(after.with_code(cell, 1), pushes(cell, 1));
+                let fours = self.list(after.with_code(cell, 2), pushes(cell, 2));
                 self.cells.push([twos, fours]);
             }
         }
@@ -71,9 +72,9 @@ impl Leaves {
     }
 
     #[inline(always)]
-    fn list(&mut self, board: Bitboard, [up, right, down, left]: [Push<Bitboard>; 4]) -> [Leaf; 4] {
+    fn list<B: SearchBoard>(&mut self, board: B, [up, right, down, left]: [Push<B>; 4]) -> [Leaf; 4] {
         let mut list =
-            |push: Push<Bitboard>| (push.points as u32, self.known.add(push.after, push.after != board));
+            |push: Push<B>| (push.points as u32, self.known.add(push.after.nibbles(), push.after != board));
         [list(up), list(right), list(down), list(left)]
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use arena2048_core::Result;
+use arena2048_core::{Result, SpawnChances, Variant, refuse};
 use arena2048_kernels::Mapped;
 
 use crate::layout::{Layout, Locator, Reward};
@@ -45,9 +45,10 @@ impl Network {
         Ok(network)
     }
 
-    /// A copy with exact weights, to train on. Each of its stages starts as the one in which it begins.
-    pub fn to_trainable(&self, stages: Stages) -> Result<Self> {
-        let mut copy = Self::untrained(Layout { stages, ..self.layout.clone() }, 0.0)?;
+    /// A copy with exact weights, to train on at these chances. Each of its stages starts as the one in which it begins.
+    pub fn to_trainable(&self, stages: Stages, chances: SpawnChances) -> Result<Self> {
+        let variant = Variant { chances, ..self.layout.variant };
+        let mut copy = Self::untrained(Layout { variant, stages, ..self.layout.clone() }, 0.0)?;
         let scale = copy.point() as f64 / self.point() as f64;
         let rescaled = |weight: i32| (f64::from(weight) * scale).round() as i32;
         copy.initial = rescaled(self.initial);
@@ -62,6 +63,20 @@ impl Network {
             }
         }
         Ok(copy)
+    }
+
+    /// The same network for the transposed board.
+    pub fn transposed(self) -> Self {
+        Self::new(self.layout.transposed(), self.weights, self.fraction_bits, self.initial)
+    }
+
+    /// Refuses any game of another size or rules than it has learned.
+    pub fn check_plays(&self, variant: Variant) -> Result<()> {
+        let own = self.layout.variant;
+        if (own.rules, own.size) != (variant.rules, variant.size) {
+            refuse!("these weights are for {own}, not {variant}; train a network for this game");
+        }
+        Ok(())
     }
 
     /// Which weights it has, and what they mean.

@@ -3,7 +3,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Bitboard, Board, Error, Result, refuse};
+use arena2048_core::{Board, Error, PackedBoard, Result, Rules, Size, WideBoard, refuse};
 use arena2048_kernels::View;
 
 const PRESETS: [(&str, &str); 3] = [
@@ -39,7 +39,7 @@ pub struct Patterns(Vec<Pattern>);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Symmetries {
-    /// At the pattern's eight rotations and mirror images.
+    /// At all the pattern's rotations and mirror images: eight on a square board, and else four.
     #[default]
     All,
     /// Only at the pattern itself.
@@ -81,6 +81,38 @@ impl Patterns {
         Ok(Self(patterns))
     }
 
+    /// Refuses a board that has too many cells for any network, or too few for these patterns.
+    pub fn check_on(&self, size: Size) -> Result<()> {
+        Self::check_size(size)?;
+        let last = size.cells() as u8 - 1;
+        if let Some(pattern) = self.0.iter().find(|pattern| pattern.cells.iter().any(|&cell| cell > last)) {
+            refuse!("the pattern {} is not on {size}, whose cells are 0 to {last:x}", digits(&pattern.cells));
+        }
+        Ok(())
+    }
+
+    /// Refuses a board that has too many cells for any network.
+    pub fn check_size(size: Size) -> Result<()> {
+        if size.cells() > PackedBoard::MAX_CELLS {
+            refuse!(
+                "networks play boards of up to {} cells, and {size} has {}",
+                PackedBoard::MAX_CELLS,
+                size.cells()
+            );
+        }
+        Ok(())
+    }
+
+    /// Where they lie once a board of this size is transposed.
+    pub fn transposed(&self, size: Size) -> Self {
+        let (rows, columns) = (size.rows() as u8, size.columns() as u8);
+        let transposed = |pattern: &Pattern| Pattern {
+            cells: pattern.cells.iter().map(|cell| cell % columns * rows + cell / columns).collect(),
+            ..*pattern
+        };
+        Self(self.0.iter().map(transposed).collect())
+    }
+
     /// Whether they see large tiles by their order.
     pub fn have_views(&self) -> bool {
         self.0[0].view.is_some()
@@ -120,15 +152,19 @@ impl Patterns {
     }
 }
 
-/// A pattern under each of the eight symmetries, itself first.
-pub(crate) fn images(cells: &[u8]) -> [Vec<u8>; 8] {
-    // Each cell of this board holds its own number. Mirroring and transposing by turns visits every symmetry.
-    let mut numbers = Bitboard::from_bits(0xfedc_ba98_7654_3210);
-    std::array::from_fn(|turn| {
-        let image = cells.iter().map(|&cell| numbers.code(cell.into())).collect();
+/// A pattern under each symmetry of a board, itself first.
+pub(crate) fn images(cells: &[u8], size: Size) -> Vec<Vec<u8>> {
+    // Each cell of this board holds its own number. Mirroring and transposing by turns visits every symmetry
+    // of a square. Half of those turn any other board on its side.
+    let mut numbers = WideBoard::new(Rules::Doubling, size, 0..=u8::MAX);
+    let mut images = Vec::new();
+    for turn in 0..8 {
+        if numbers.size() == size {
+            images.push(cells.iter().map(|&cell| numbers.code(cell.into())).collect());
+        }
         numbers = if turn % 2 == 0 { numbers.mirrored() } else { numbers.transposed() };
-        image
-    })
+    }
+    images
 }
 
 pub(crate) fn digits(cells: &[u8]) -> String {

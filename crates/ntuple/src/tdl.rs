@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::sync::atomic::AtomicI32;
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Error, Result, refuse};
+use arena2048_core::{Error, Result, Size, refuse};
 use arena2048_kernels::{Mapped, slot_of};
 use lzma_rust2::XzReader;
 
@@ -56,7 +56,7 @@ fn symmetries_of(patterns: &[Vec<u8>]) -> Result<Symmetries> {
     let as_set = |cells: &[u8]| cells.iter().copied().collect::<BTreeSet<u8>>();
     let shapes: Vec<_> = patterns.iter().map(|cells| as_set(cells)).collect();
     let other_images = |cells: &[u8]| {
-        let all = images(cells).map(|image| as_set(&image));
+        let all: Vec<_> = images(cells, Size::FOUR_BY_FOUR).iter().map(|image| as_set(image)).collect();
         all.into_iter().filter(|image| *image != as_set(cells)).collect::<Vec<_>>()
     };
     let has_twin = |cells: &&Vec<u8>| other_images(cells).iter().any(|image| shapes.contains(image));

@@ -101,7 +101,7 @@ fn unusable_files_are_refused_with_the_cause() {
     let sound = theirs(1, 256);
     for (file, complaint) in [
         (OURS[..OURS.len() - 1].to_vec(), "cut short or changed"),
-        ([&OURS[..8], &[3, 0, 0, 0], &OURS[12..]].concat(), "format 3"),
+        ([&OURS[..8], &[4, 0, 0, 0], &OURS[12..]].concat(), "format 4"),
         (forged(r#""step":1"#, r#""step":0"#), "out of range"),
         (forged("2048", "6561"), "for the 6561 rules"),
         (forged("012 45", "0123456 4567abc"), "claims more than the file holds"),

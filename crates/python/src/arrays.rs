@@ -16,6 +16,11 @@ pub fn board_of(codes: &[u8], rules: Rules, size: Size) -> Position {
     }
 }
 
+/// The values of the four moves, with NaN where there is none.
+pub fn with_nans(values: [Option<f64>; 4]) -> [f64; 4] {
+    values.map(|value| value.unwrap_or(f64::NAN))
+}
+
 /// Refuses codes that stand for no tile. Returns the largest.
 pub fn check_codes(codes: &[u8], rules: Rules) -> Result<u8> {
     let largest = codes.iter().copied().fold(0, u8::max);

@@ -1,12 +1,12 @@
 //! A board, and an agent's view of boards.
 
 use arena2048_agents::Advisors;
-use arena2048_core::{Board, Move, Size, notation};
+use arena2048_core::{Board, Move, Result, Size, notation};
 use arena2048_runner::analysis;
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::arrays::{Column, board_of, check_codes};
+use crate::arrays::{Column, board_of, check_codes, with_nans};
 use crate::caller::{harness, with_harness};
 use crate::results::{json, raise};
 
@@ -72,14 +72,42 @@ impl Analyzer {
         rules: &str,
         threads: Option<usize>,
     ) -> PyResult<Column<'py, f64>> {
-        let (py, codes) = (codes.py(), codes.to_vec()?);
-        let values = with_harness(py, threads, |harness| {
-            let (rules, size) = (rules.parse()?, Size::new(shape.0, shape.1)?);
-            check_codes(&codes, rules)?;
-            let cells = size.cells();
-            let board = |number: usize| board_of(&codes[number * cells..][..cells], rules, size);
-            analysis::values(&self.0, harness, codes.len() / cells, board)
+        let values = in_batches(&codes, shape, rules, threads, |boards, advisors| {
+            Ok(self.0.values(boards, advisors)?.into_iter().map(with_nans).collect())
         })?;
-        Ok(values.into_flattened().into_pyarray(py))
+        Ok(values.into_flattened().into_pyarray(codes.py()))
     }
+
+    /// The number of the agent's move for each board of codes, or -1 for a dead one.
+    fn moves<'py>(
+        &self,
+        codes: PyReadonlyArray1<'py, u8>,
+        shape: (usize, usize),
+        rules: &str,
+        threads: Option<usize>,
+    ) -> PyResult<Column<'py, i8>> {
+        let moves = in_batches(&codes, shape, rules, threads, |boards, advisors| {
+            let number = |choice: Option<Move>| choice.map_or(-1, |direction| direction as i8);
+            Ok(self.0.moves(boards, advisors)?.into_iter().map(number).collect())
+        })?;
+        Ok(moves.into_pyarray(codes.py()))
+    }
+}
+
+/// The result of some work for each board of codes.
+fn in_batches<T: Send>(
+    codes: &PyReadonlyArray1<'_, u8>,
+    shape: (usize, usize),
+    rules: &str,
+    threads: Option<usize>,
+    work: impl Fn(&[arena2048_core::Position], &mut Advisors) -> Result<Vec<T>> + Send + Sync,
+) -> PyResult<Vec<T>> {
+    let (py, codes) = (codes.py(), codes.to_vec()?);
+    with_harness(py, threads, |harness| {
+        let (rules, size) = (rules.parse()?, Size::new(shape.0, shape.1)?);
+        check_codes(&codes, rules)?;
+        let cells = size.cells();
+        let board = |number: usize| board_of(&codes[number * cells..][..cells], rules, size);
+        analysis::in_batches(harness, codes.len() / cells, board, work)
+    })
 }

@@ -87,6 +87,17 @@ impl Caller {
         stop: &Stop,
         work: impl FnOnce() -> Result<T> + Send,
     ) -> PyResult<T> {
+        self.wait_showing(py, stop, || Ok(()), work)
+    }
+
+    /// The same, and calls `show` many times a second until then.
+    pub fn wait_showing<T: Send>(
+        &self,
+        py: Python<'_>,
+        stop: &Stop,
+        show: impl Fn() -> PyResult<()>,
+        work: impl FnOnce() -> Result<T> + Send,
+    ) -> PyResult<T> {
         std::thread::scope(|scope| {
             let work_and_tell = || {
                 let result = work();
@@ -103,7 +114,7 @@ impl Caller {
                     Err(RecvTimeoutError::Timeout) => None,
                     Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
                 };
-                outcome = outcome.and_then(|()| py.check_signals());
+                outcome = outcome.and_then(|()| py.check_signals()).and_then(|()| show());
                 if let (Ok(()), Some(request)) = (&outcome, &request) {
                     outcome = request.answer(py);
                 }
@@ -112,7 +123,7 @@ impl Caller {
                 }
             }
             let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            outcome.and_then(|()| result.map_err(raise))
+            outcome.and_then(|()| show()).and_then(|()| result.map_err(raise))
         })
     }
 }

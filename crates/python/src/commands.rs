@@ -1,4 +1,5 @@
 //! The command line, and `train`, `tune` and `solve`. Those take their settings as JSON, and return JSON.
+//! Each also takes the function that shows its progress.
 
 use std::ffi::OsString;
 
@@ -11,7 +12,8 @@ use arena2048_train::{SettingsRequest, Training, TrainingRequest};
 use pyo3::prelude::*;
 use serde::Serialize;
 
-use crate::caller::with_harness;
+use crate::caller::{Caller, harness};
+use crate::progress::Progress;
 use crate::results::{json, raise};
 use crate::settings::Settings;
 
@@ -22,9 +24,12 @@ pub fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 }
 
 #[pyfunction]
-pub fn train(py: Python<'_>, settings: &str) -> PyResult<String> {
-    carry_out(py, settings, |given, harness| {
+pub fn train(settings: &str, show: &Bound<'_, PyAny>) -> PyResult<String> {
+    carry_out(settings, show, |given, harness| {
         let settings = SettingsRequest {
+            rules: given.parsed("rules")?,
+            size: given.parsed("size")?,
+            rare_chance: given.parsed("rare_chance")?,
             recipe: given.parsed("recipe")?,
             net: given.parsed("net")?,
             stages: given.parsed("stages")?,
@@ -60,12 +65,12 @@ pub fn train(py: Python<'_>, settings: &str) -> PyResult<String> {
 /// Each range is a key with its lowest and its highest value, and whether its values are whole numbers.
 #[pyfunction]
 pub fn tune(
-    py: Python<'_>,
     agent: &str,
     ranges: Vec<(String, f64, f64, bool)>,
     settings: &str,
+    show: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
-    carry_out(py, settings, |given, harness| {
+    carry_out(settings, show, |given, harness| {
         let ranges =
             ranges.iter().map(|&(ref key, low, high, is_whole)| KeyRange::new(key, low, high, is_whole));
         let ranges = &ranges.collect::<Result<Vec<_>>>().map_err(|error| error.at(setting("range")))?;
@@ -83,8 +88,8 @@ pub fn tune(
 }
 
 #[pyfunction]
-pub fn solve(py: Python<'_>, settings: &str) -> PyResult<String> {
-    carry_out(py, settings, |given, harness| {
+pub fn solve(settings: &str, show: &Bound<'_, PyAny>) -> PyResult<String> {
+    carry_out(settings, show, |given, harness| {
         let rules = given.parsed("rules")?.unwrap_or_default();
         let start = given.get::<Option<String>>("start")?.map(|text| read_board(&text, rules)).transpose();
         let request = SolveRequest {
@@ -102,10 +107,13 @@ pub fn solve(py: Python<'_>, settings: &str) -> PyResult<String> {
 }
 
 fn carry_out<T: Serialize>(
-    py: Python<'_>,
     settings: &str,
+    show: &Bound<'_, PyAny>,
     work: impl FnOnce(&Settings, &Harness) -> Result<T> + Send,
 ) -> PyResult<String> {
     let settings = Settings::parse(settings).map_err(raise)?;
-    with_harness(py, settings.get("threads").map_err(raise)?, |harness| Ok(json(&work(&settings, harness)?)))
+    let progress = Progress::default();
+    let harness = progress.observe(settings.get("threads").and_then(harness).map_err(raise)?);
+    let work = || Ok(json(&work(&settings, &harness)?));
+    Caller::new().wait_showing(show.py(), &harness.context.stop, || progress.show(show), work)
 }

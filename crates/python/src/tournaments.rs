@@ -1,18 +1,23 @@
-//! `run`, `compare` and `positions`.
+//! `run`, `compare`, `positions` and `dataset`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use arena2048_agents::{AgentFactory, AssetSource};
 use arena2048_core::{Error, Result, Stop, refuse};
-use arena2048_runner::{CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, Side, read_roster, sweep};
+use arena2048_runner::{
+    CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, PlayedGame, Positions, Side, read_roster,
+    sweep,
+};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
 use serde::Deserialize;
 
 use crate::caller::{Caller, harness};
 use crate::cluster::ClusterRun;
+use crate::dataset::Dataset;
 use crate::results::{Rendered, raise, rendered, rendered_comparison};
 use crate::settings::Settings;
 
@@ -174,11 +179,27 @@ impl Tournament {
         self.carry_out(py, |Prepared { plan, sides, harness, .. }| {
             let [side] = &sides[..] else { refuse!("positions come from one agent") };
             let mut text = String::new();
-            let failed = arena2048_runner::positions(&plan, side, pick, &harness, |boards| {
-                text += boards;
+            let render = |game: PlayedGame| {
+                let mut lines = String::new();
+                game.visit(pick, |row| lines += &format!("{}\n", row.board))?;
+                let bytes = lines.len();
+                Ok((lines, bytes))
+            };
+            let failed = Positions::new(&plan, side, false, &harness)?.for_each(render, |lines| {
+                text += &lines;
                 Ok(())
             })?;
             Ok((text, plan.setup.rules().goal(), failed))
         })
+    }
+
+    /// The columns by name, and the number of games that failed.
+    fn dataset<'py>(&self, py: Python<'py>, values: bool) -> PyResult<(Bound<'py, PyDict>, u64)> {
+        let data = self.carry_out(py, |Prepared { plan, sides, harness, .. }| {
+            let [side] = &sides[..] else { refuse!("a data set comes from one agent") };
+            Dataset::collect(&plan, side, values, &harness)
+        })?;
+        let failed = data.failed;
+        Ok((data.into_arrays(py)?, failed))
     }
 }

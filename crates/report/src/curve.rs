@@ -1,4 +1,4 @@
-use arena2048_formats::curve::{CurvePoint, REACH_TILES};
+use arena2048_formats::curve::{CurvePoint, Milestones};
 use maud::html;
 
 use crate::chart::{Axis, Chart, Scale, Series, compact};
@@ -11,10 +11,7 @@ const PANEL: [usize; 2] = [520, 400];
 pub fn learning_curves(curves: &[(String, Vec<CurvePoint>)]) -> String {
     let against = |title, x: fn(&CurvePoint) -> Option<f64>| {
         let series = |(name, points): &(String, Vec<CurvePoint>)| {
-            Series::new(
-                name,
-                points.iter().filter_map(|point| Some([x(point)?.max(0.01), point.mean_score])).collect(),
-            )
+            means(name, points, |point| Some(x(point)?.max(0.01)))
         };
         Chart { x: logarithmic(title), y: linear("mean score"), series: curves.iter().map(series).collect() }
     };
@@ -27,6 +24,16 @@ pub fn learning_curves(curves: &[(String, Vec<CurvePoint>)]) -> String {
     side_by_side("curves", &charts, PANEL[1].max(340 + 20 * curves.len()))
 }
 
+/// The mean scores with their intervals.
+fn means(name: &str, points: &[CurvePoint], x: impl Fn(&CurvePoint) -> Option<f64>) -> Series {
+    let mean = |point| Some([x(point)?, point.mean_score]);
+    let interval =
+        |point: &CurvePoint| point.mean_score_ci95.and_then(|[low, high]| Some([x(point)?, low, high]));
+    let mut series = Series::new(name, points.iter().filter_map(mean).collect());
+    series.intervals = points.iter().filter_map(interval).collect();
+    series
+}
+
 fn linear(title: &str) -> Axis {
     Axis::new(title, Scale::Linear, compact)
 }
@@ -36,15 +43,12 @@ fn logarithmic(title: &str) -> Axis {
 }
 
 /// How a training has gone, as an SVG file. Each of the hazards is a tile sum, the test games that came there,
-/// and those that died within the next 1024.
-pub fn learning_curve(points: &[CurvePoint], hazards: &[[u64; 3]]) -> String {
-    let mean_against = |x: Axis, at: fn(&CurvePoint) -> Option<f64>| {
-        let mean = |point| Some([at(point)?, point.mean_score]);
-        let interval =
-            |point: &CurvePoint| point.mean_score_ci95.and_then(|[low, high]| Some([at(point)?, low, high]));
-        let mut series = Series::new("test games", points.iter().filter_map(mean).collect());
-        series.intervals = points.iter().filter_map(interval).collect();
-        Chart { x, y: linear("mean score"), series: vec![series] }
+/// and those that died within the next stretch.
+pub fn learning_curve(points: &[CurvePoint], milestones: &Milestones, hazards: &[[u64; 3]]) -> String {
+    let mean_against = |x: Axis, at: fn(&CurvePoint) -> Option<f64>| Chart {
+        x,
+        y: linear("mean score"),
+        series: vec![means("test games", points, at)],
     };
     let reach = |(index, tile): (usize, &u64)| {
         let share = |point: &CurvePoint| Some([point.moves?, 100.0 * point.reach[index]?]);
@@ -58,11 +62,11 @@ pub fn learning_curve(points: &[CurvePoint], hazards: &[[u64; 3]]) -> String {
         Chart {
             x: logarithmic("moves"),
             y: linear("% of games that reach"),
-            series: REACH_TILES.iter().enumerate().map(reach).collect(),
+            series: milestones.tiles.iter().enumerate().map(reach).collect(),
         },
         Chart {
             x: linear("sum of the tiles"),
-            y: linear("% that die in the next 1024"),
+            y: linear(&format!("% that die in the next {}", milestones.stretch)),
             series: vec![hazards],
         },
     ];

@@ -43,13 +43,13 @@ pub fn analyze_all<T: Send>(
     map_in_order(analyzer, harness, boards, work, consume)
 }
 
-/// Values the boards with the numbers under `count`, which are of one size. An illegal move has NaN.
-pub fn values(
-    analyzer: &Analyzer,
+/// Does some work on batches of the boards with the numbers under `count`, and returns its result for each board.
+pub fn in_batches<T: Send>(
     harness: &Harness,
     count: usize,
     board: impl Fn(usize) -> Position + Sync,
-) -> Result<Vec<[f64; 4]>> {
+    work: impl Fn(&[Position], &mut Advisors) -> Result<Vec<T>> + Sync,
+) -> Result<Vec<T>> {
     let context = &harness.child_context();
     let batch_size = &AtomicUsize::new(1);
     let mut left = 0..count;
@@ -59,22 +59,20 @@ pub fn values(
         left.start += size;
         (size > 0).then(|| left.start - size..left.start)
     });
-    let board = &board;
+    let (board, work) = (&board, &work);
     let make_worker = || {
         let mut advisors = Advisors::new(context);
         move |batch: Range<usize>| {
             let start = Instant::now();
             let boards: Vec<Position> = batch.map(board).collect();
-            let values = analyzer.values(&boards, &mut advisors).map(|values| {
-                values.iter().map(|moves| moves.map(|value| value.unwrap_or(f64::NAN))).collect::<Vec<_>>()
-            });
+            let results = work(&boards, &mut advisors);
             batch_size.store(boards_in_batch_time(start, boards.len()).min(MAX_VALUES_BATCH), Relaxed);
-            (values, size_of::<[f64; 4]>() * boards.len())
+            (results, size_of::<T>() * boards.len())
         }
     };
     let mut all = Vec::with_capacity(count);
-    pool::in_order(harness.threads.min(count), &context.stop, batches, make_worker, |values| {
-        all.extend(values?);
+    pool::in_order(harness.threads.min(count), &context.stop, batches, make_worker, |results| {
+        all.extend(results?);
         Ok(ControlFlow::Continue(()))
     })?;
     Ok(all)

@@ -1,6 +1,8 @@
 //! What a search asks of whatever judges its boards.
 
-use arena2048_core::{Bitboard, Board, Position, Push, SPAWN_CHANCES, SpawnChances, SpawnPushes, WideBoard};
+use arena2048_core::{Board, Position, SPAWN_CHANCES, SpawnChances};
+
+use crate::board::SearchBoard;
 
 /// What each move is worth, by its number. `None` for an illegal move, or where there is no value.
 pub type MoveValues = [Option<f64>; 4];
@@ -54,11 +56,11 @@ pub trait Evaluator: Send {
     /// The [`value`](Self::value) of each of these afterstates. An evaluator that mostly waits for memory
     /// can wait for all of them at once.
     #[inline]
-    fn values(&mut self, boards: &[Bitboard], values: &mut [i64]) {
+    fn values<B: SearchBoard>(&mut self, boards: &[B], values: &mut [i64]) {
         boards.iter().zip(values).for_each(|(after, value)| *value = self.value(after));
     }
 
-    /// How many bitboards it likes to get in one call of [`look_ahead`](Self::look_ahead).
+    /// How many bitboards or packed boards it likes to get in one call of [`look_ahead`](Self::look_ahead).
     fn batch_size(&self) -> usize {
         1
     }
@@ -68,46 +70,6 @@ pub trait Evaluator: Send {
     /// [`plain_look_ahead`].
     fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
         plain_look_ahead(self, boards, chances, values);
-    }
-}
-
-/// The two boards that a search runs on: the bitboard where every tile will fit, and else the wide one.
-pub trait SearchBoard: Board {
-    /// The same boards as bitboards, if that is their type. The compiler knows the answer, so a fast
-    /// path for bitboards costs no test.
-    fn as_bitboards(boards: &[Self]) -> Option<&[Bitboard]>;
-
-    /// For an empty cell and a code, the [`Board::pushes`] after that spawn.
-    #[inline(always)]
-    fn spawn_pushes(self) -> impl Fn(usize, u8) -> [Push<Self>; 4] {
-        move |cell, code| self.with_code(cell, code).pushes()
-    }
-
-    /// As [`as_bitboards`](Self::as_bitboards), for one board.
-    #[inline(always)]
-    fn as_bitboard(&self) -> Option<Bitboard> {
-        Some(Self::as_bitboards(std::slice::from_ref(self))?[0])
-    }
-}
-
-impl SearchBoard for Bitboard {
-    #[inline(always)]
-    fn as_bitboards(boards: &[Self]) -> Option<&[Bitboard]> {
-        Some(boards)
-    }
-
-    #[inline(always)]
-    fn spawn_pushes(self) -> impl Fn(usize, u8) -> [Push<Self>; 4] {
-        let pushes = SpawnPushes::new(self);
-        #[inline(always)]
-        move |cell, code| pushes.with_code(cell, code)
-    }
-}
-
-impl SearchBoard for WideBoard {
-    #[inline(always)]
-    fn as_bitboards(_: &[Self]) -> Option<&[Bitboard]> {
-        None
     }
 }
 

@@ -1,6 +1,7 @@
 use arena2048_core::{Board, Position, Rules};
 
-use crate::evaluator::{Evaluator, SearchBoard, Unit};
+use crate::board::SearchBoard;
+use crate::evaluator::{Evaluator, Unit};
 
 /// Leaves room in an `i64` for twelve pushes, summed over the spawns on 64 cells.
 const MAX_REWARD: u64 = 1 << 50;

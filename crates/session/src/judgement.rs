@@ -1,6 +1,6 @@
 //! Who judges a move in a review.
 
-use arena2048_agents::recommended::{BY_ENDGAME_TABLE, PERFECT, QUICKEST_JUDGE, checking_agent, is_solvable};
+use arena2048_agents::recommended::{BY_ENDGAME_TABLE, CHECKING_AGENT, PERFECT, QUICKEST_JUDGE, is_solvable};
 use arena2048_agents::{Advisors, Analysis, Analyzer, IN_BROWSER};
 use arena2048_core::{Bitboard, Board, Move, Position, Result, Rules};
 
@@ -50,7 +50,7 @@ impl Judgement {
 
     /// The judgement that checks a quick one, in the same unit.
     pub(crate) fn deeper(analyzer: &Analyzer, board: &Position, advisors: &mut Advisors) -> Result<Self> {
-        let judge = checking_agent(board);
+        let judge = CHECKING_AGENT;
         let analysis = analyzer.analyze_with(judge, board, advisors)?;
         Ok(Self { judge: judge.into(), analysis, is_final: true })
     }

@@ -51,7 +51,8 @@ impl Mistake {
                 hint_agent(&analysis.board)
             )
         };
-        Ok((value < best_value).then(|| Self {
+        // The least step between two numbers only breaks a tie.
+        Ok((value.next_up() < best_value).then(|| Self {
             number,
             board: analysis.board,
             played,

@@ -1,22 +1,23 @@
 //! The classic recipe: whole games, with the restarts of Matsuzaki (2017).
 
-use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
+use arena2048_core::{Key, Purpose, Stream};
 use arena2048_ntuple::{Afterstates, BestPush};
 
-use crate::episode::{could_make_65536, first_board};
+use crate::episode::{Games, TrainingBoard};
 use crate::progress::Round;
 use crate::settings::Settings;
+use crate::style::leaning_to_a_corner;
 use crate::trace::{GAMES_AT_ONCE, Learner, Trace};
 
 /// A shorter attempt is not worth a restart.
 const MIN_MOVES_TO_RESTART: usize = 10;
 
-struct Episode {
-    board: Bitboard,
+struct Episode<B> {
+    board: B,
     spawns: Stream,
     trace: Trace,
     /// The boards of this attempt, while a restart may follow.
-    path: Vec<Bitboard>,
+    path: Vec<B>,
     restarts: u32,
     score: u64,
     /// Which of the two totals it counts in.
@@ -24,24 +25,33 @@ struct Episode {
 }
 
 /// One thread's share of a round.
-pub struct Classic<'a, 'b> {
+pub struct Classic<'a, 'b, B> {
     learner: &'b mut Learner<'a>,
     settings: &'a Settings,
-    starts: &'a [u64],
+    games: Games<'a, B>,
     /// What surviving a move earns, if the network learns survival.
     reward: f32,
+    /// Whether these are the first moves, which lean to a corner.
+    keeps_corner: bool,
     totals: [Round; 2],
 }
 
-impl<'a, 'b> Classic<'a, 'b> {
-    pub fn new(learner: &'b mut Learner<'a>, settings: &'a Settings, starts: &'a [u64], reward: f32) -> Self {
-        Self { learner, settings, starts, reward, totals: Default::default() }
+impl<'a, 'b, B: TrainingBoard> Classic<'a, 'b, B> {
+    pub fn new(
+        learner: &'b mut Learner<'a>,
+        settings: &'a Settings,
+        games: Games<'a, B>,
+        reward: f32,
+        moves_so_far: u64,
+    ) -> Self {
+        let keeps_corner = moves_so_far < settings.corner_moves;
+        Self { learner, settings, games, reward, keeps_corner, totals: Default::default() }
     }
 
     /// Learns from the episodes with these indexes, and starts none after `max_moves`. Returns the totals
     /// of those before `split`, and of the rest.
     pub fn learn(mut self, mut indexes: impl Iterator<Item = u64>, max_moves: u64, split: u64) -> [Round; 2] {
-        let mut episodes: Vec<Episode> = Vec::new();
+        let mut episodes: Vec<Episode<B>> = Vec::new();
         let mut afterstates = Afterstates::default();
         loop {
             if self.totals[0].moves + self.totals[1].moves < max_moves {
@@ -59,22 +69,27 @@ impl<'a, 'b> Classic<'a, 'b> {
             afterstates.evaluate(&mut self.learner.lookup);
             let mut number = 0;
             episodes.retain_mut(|episode| {
-                let best = afterstates.best(number, &self.learner.lookup);
+                let (lookup, size) = (&self.learner.lookup, self.settings.variant.size);
+                let best = match self.keeps_corner {
+                    true => afterstates
+                        .best_by(number, lookup, |after, value| leaning_to_a_corner(after, size, value)),
+                    false => afterstates.best(number, lookup),
+                };
                 number += 1;
                 self.step(episode, best)
             });
         }
     }
 
-    fn start(&self, index: u64, part: usize) -> Episode {
+    fn start(&self, index: u64, part: usize) -> Episode<B> {
         let mut spawns = Key::new(self.settings.seed, Purpose::TrainingSpawns).stream(index);
-        let board = first_board(self.starts, index, &mut spawns);
+        let board = self.games.first_board(index, &mut spawns);
         Episode { board, spawns, trace: Trace::default(), path: Vec::new(), restarts: 0, score: 0, part }
     }
 
     /// Learns from a board's best push, and plays it. Returns whether the episode goes on.
     #[inline]
-    fn step(&mut self, episode: &mut Episode, best: Option<BestPush>) -> bool {
+    fn step(&mut self, episode: &mut Episode<B>, best: Option<BestPush>) -> bool {
         self.learner.learn_from(&mut episode.trace, best.as_ref(), self.reward);
         let Some(best) = best else {
             self.learner.finish(&mut episode.trace);
@@ -86,13 +101,13 @@ impl<'a, 'b> Classic<'a, 'b> {
             episode.path.push(episode.board);
         }
         episode.score += u64::from(best.points);
-        episode.board = best.after.spawned(episode.spawns.word());
+        episode.board = self.games.next_board(episode.board, &best, &mut episode.spawns);
         self.totals[episode.part].moves += 1;
-        !could_make_65536(episode.board) || self.end_attempt(episode)
+        !episode.board.is_at_its_limit() || self.end_attempt(episode)
     }
 
     /// Counts the first attempt as the episode's game. Returns whether another attempt follows.
-    fn end_attempt(&mut self, episode: &mut Episode) -> bool {
+    fn end_attempt(&mut self, episode: &mut Episode<B>) -> bool {
         if episode.restarts == 0 {
             let totals = &mut self.totals[episode.part];
             totals.episodes += 1;

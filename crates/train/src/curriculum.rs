@@ -1,22 +1,20 @@
 //! The curriculum: short episodes, which start from the learner's own boards of every stage of the game.
 
-use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
+use arena2048_core::{Bitboard, Key, Purpose, Stream};
 use arena2048_ntuple::{Afterstates, BestPush};
 use arena2048_tables::endgame::book::{Guide, Hint};
 
-use crate::episode::{could_make_65536, first_board};
+use crate::episode::{Games, TrainingBoard};
 use crate::pools::{Pools, Sampler, pool_of, step_of};
 use crate::progress::Round;
 use crate::settings::Settings;
-use crate::style::{Style, best_hinted, is_in_order};
+use crate::style::{Style, best_hinted, is_in_order, leaning_to_a_block, leaning_to_a_corner};
 use crate::trace::{GAMES_AT_ONCE, Learner, Trace};
 
 /// An episode ends when it has crossed this many pools.
 const POOLS_PER_EPISODE: usize = 2;
 /// About the length of a well-trained network's games.
 const MOVES_FOR_A_REWARD_OF_1: f64 = 10_000.0;
-/// Below this tile a board has no style yet.
-const LEAST_TILE_TO_KEEP_IN_A_CORNER: u64 = 64;
 /// The share of its value that a move costs at first, if it leaves a block out of order.
 const COST_OF_DISORDER: f32 = 0.01;
 /// What a move that a book lacks is taken to be worth, as a share of the book's best.
@@ -25,14 +23,11 @@ const WORTH_OF_A_LACKING_MOVE: f64 = 0.98;
 /// What the threads of a round share.
 pub struct Lesson<'a> {
     settings: &'a Settings,
-    /// The user's boards, which take the place of the pools.
-    starts: &'a [u64],
     guide: &'a Guide,
     sampler: Sampler<'a>,
     /// For each step of the sum, what surviving a move earns.
     rewards: Vec<f32>,
-    /// A new network settles on the first style that works, and keeps it. The best ones have the largest
-    /// tile in a corner, so the first moves lean that way.
+    /// Whether these are the first moves, which lean to the style.
     keeps_corner: bool,
     /// It fades after those moves, since a network would take real risks to avoid it.
     cost_of_disorder: f32,
@@ -41,7 +36,6 @@ pub struct Lesson<'a> {
 impl<'a> Lesson<'a> {
     pub fn new(
         settings: &'a Settings,
-        starts: &'a [u64],
         guide: &'a Guide,
         pools: &'a Pools,
         reward_scale: f32,
@@ -50,7 +44,6 @@ impl<'a> Lesson<'a> {
         let share_leaning = (settings.corner_moves as f32 / moves_so_far.max(1) as f32).min(1.0);
         Self {
             settings,
-            starts,
             guide,
             sampler: pools.sampler(),
             rewards: rewards(settings, pools, reward_scale),
@@ -70,10 +63,12 @@ impl<'a> Lesson<'a> {
         if is_free { 0.0 } else { self.cost_of_disorder * push.value.max(0) as f32 }
     }
 
-    fn start(&self, index: u64) -> Episode {
+    /// The user's boards take the place of the pools.
+    fn start<B: TrainingBoard>(&self, games: &Games<B>, index: u64) -> Episode<B> {
         let mut spawns = Key::new(self.settings.seed, Purpose::TrainingSpawns).stream(index);
-        let drawn = if self.starts.is_empty() { self.sampler.draw(&mut spawns) } else { None };
-        let board = drawn.unwrap_or_else(|| first_board(self.starts, index, &mut spawns));
+        let drawn = if games.starts.is_empty() { self.sampler.draw(&mut spawns) } else { None };
+        let board =
+            drawn.map_or_else(|| games.first_board(index, &mut spawns), |nibbles| games.board(nibbles));
         let sum = board.tiles().sum::<u64>() as u32;
         let pool = pool_of(sum);
         Episode {
@@ -102,8 +97,8 @@ fn rewards(settings: &Settings, pools: &Pools, scale: f32) -> Vec<f32> {
     pools.move_hazards().into_iter().map(|hazard| scale * (1.0 + bonus(hazard))).collect()
 }
 
-struct Episode {
-    board: Bitboard,
+struct Episode<B> {
+    board: B,
     /// Of its tiles.
     sum: u32,
     /// Once it has made a move.
@@ -115,27 +110,28 @@ struct Episode {
 }
 
 /// One thread's share of a round.
-pub struct Curriculum<'a, 'b> {
+pub struct Curriculum<'a, 'b, B> {
     learner: &'b mut Learner<'a>,
     lesson: &'b Lesson<'a>,
+    games: Games<'a, B>,
     notes: Pools,
     totals: Round,
 }
 
-impl<'a, 'b> Curriculum<'a, 'b> {
-    pub fn new(learner: &'b mut Learner<'a>, lesson: &'b Lesson<'a>) -> Self {
-        Self { learner, lesson, notes: Pools::default(), totals: Round::default() }
+impl<'a, 'b, B: TrainingBoard> Curriculum<'a, 'b, B> {
+    pub fn new(learner: &'b mut Learner<'a>, lesson: &'b Lesson<'a>, games: Games<'a, B>) -> Self {
+        Self { learner, lesson, games, notes: Pools::default(), totals: Round::default() }
     }
 
     /// Learns from the episodes with these indexes, and cuts them off after `max_moves` in all. Returns
     /// their totals, and its notes for the pools.
     pub fn learn(mut self, mut indexes: impl Iterator<Item = u64>, max_moves: u64) -> (Round, Pools) {
-        let mut episodes: Vec<Episode> = Vec::new();
+        let mut episodes: Vec<Episode<B>> = Vec::new();
         let mut afterstates = Afterstates::default();
         loop {
             if self.totals.moves < max_moves {
                 for index in indexes.by_ref().take(GAMES_AT_ONCE - episodes.len()) {
-                    episodes.push(self.lesson.start(index));
+                    episodes.push(self.lesson.start(&self.games, index));
                     self.totals.episodes += 1;
                 }
             }
@@ -149,7 +145,7 @@ impl<'a, 'b> Curriculum<'a, 'b> {
             afterstates.evaluate(&mut self.learner.lookup);
             let mut number = 0;
             episodes.retain_mut(|episode| {
-                let (best, cost) = self.choose(episode.board, &afterstates, number);
+                let (best, cost) = self.choose(episode.board.nibbles(), &afterstates, number);
                 number += 1;
                 self.step(episode, best, cost, max_moves)
             });
@@ -172,7 +168,9 @@ impl<'a, 'b> Curriculum<'a, 'b> {
         }
         let best = match (lesson.keeps_corner, style) {
             (false, _) => afterstates.best(number, lookup),
-            (true, Style::Free) => afterstates.best_by(number, lookup, leaning_to_a_corner),
+            (true, Style::Free) => afterstates.best_by(number, lookup, |after, value| {
+                leaning_to_a_corner(after, lesson.settings.variant.size, value)
+            }),
             (true, Style::Block) => afterstates.best_by(number, lookup, leaning_to_a_block),
         };
         let cost = best.as_ref().map_or(0.0, |best| lesson.cost_of(best) / lookup.network().point() as f32);
@@ -191,7 +189,7 @@ impl<'a, 'b> Curriculum<'a, 'b> {
 
     /// Learns from a board's best push, and plays it. Returns whether the episode goes on.
     #[inline]
-    fn step(&mut self, episode: &mut Episode, best: Option<BestPush>, cost: f32, max_moves: u64) -> bool {
+    fn step(&mut self, episode: &mut Episode<B>, best: Option<BestPush>, cost: f32, max_moves: u64) -> bool {
         // 1. Learn what the last afterstate was worth.
         if let Some(sum) = episode.sum_before_spawn {
             self.notes.note_move(sum, best.is_none());
@@ -207,8 +205,8 @@ impl<'a, 'b> Curriculum<'a, 'b> {
         if best.is_none() || pool > episode.pool {
             self.notes.note_pass(episode.pool, best.is_none());
             episode.pool = pool;
-            if best.is_some() && self.lesson.starts.is_empty() {
-                self.notes.note_arrival(pool, episode.board);
+            if best.is_some() && self.games.starts.is_empty() {
+                self.notes.note_arrival(pool, episode.board.nibbles());
             }
         }
 
@@ -221,24 +219,12 @@ impl<'a, 'b> Curriculum<'a, 'b> {
 
         // 4. Play the move.
         self.learner.advance(&mut episode.trace, &best);
-        episode.board = best.after.spawned(episode.spawns.word());
+        episode.board = self.games.next_board(episode.board, &best, &mut episode.spawns);
         episode.sum_before_spawn = Some(episode.sum);
-        let spawn = episode.board.to_bits() ^ best.after.to_bits();
+        let spawn = episode.board.nibbles().to_bits() ^ best.after.to_bits();
         episode.sum += 2 << (spawn.trailing_zeros() % 4);
         self.totals.moves += 1;
         self.totals.score += u64::from(best.points);
-        !could_make_65536(episode.board)
+        !episode.board.is_at_its_limit()
     }
-}
-
-/// A push's value, less a fifth if it leaves the largest tile outside the corners.
-fn leaning_to_a_corner(after: &Bitboard, value: i64) -> i64 {
-    let largest = after.max_tile();
-    let is_in_a_corner = [0, 3, 12, 15].into_iter().any(|cell| 1 << after.code(cell) == largest);
-    if is_in_a_corner || largest < LEAST_TILE_TO_KEEP_IN_A_CORNER { value } else { value - value.abs() / 5 }
-}
-
-/// A push's value, less a twentieth if it leaves the tiles out of order.
-fn leaning_to_a_block(after: &Bitboard, value: i64) -> i64 {
-    if is_in_order(after) { value } else { value - value.abs() / 20 }
 }

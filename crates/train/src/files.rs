@@ -2,17 +2,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use arena2048_core::{Result, message, refuse, setting, switch};
-use arena2048_formats::curve::{CurvePoint, write_curve};
+use arena2048_formats::curve::{CurvePoint, Milestones, write_curve};
 use arena2048_ntuple::MAX_FILE_BYTES;
 use arena2048_search::selective::Calibration;
 use arena2048_storage::{Lock, check_writable, read_limited, shown, unwritten, write_atomically};
 
 use crate::progress::Progress;
-use crate::test_games::TestGames;
 use crate::trainer::{Trainer, check_checkpoint_start, trained_on};
 
-/// Draws a learning curve as SVG, with the [hazards](TestGames::hazards) of the last test games.
-pub type Plot = fn(&[CurvePoint], &[[u64; 3]]) -> String;
+/// Draws a learning curve as SVG, with the [hazards](crate::TestGames::hazards) of the last test games.
+pub type Plot = fn(&[CurvePoint], &Milestones, &[[u64; 3]]) -> String;
 
 /// The files of one training. No other training may write them while this lives.
 pub struct TrainingFiles {
@@ -100,18 +99,20 @@ impl TrainingFiles {
         if progress.are_latest_weights_best() || !self.weights.exists() {
             write_atomically(&self.weights, |output| trainer.write_weights(calibration, output))?;
         }
-        let curve = progress.curve();
-        write_atomically(&self.curve, |output| write_curve(&curve, output))?;
+        let (curve, milestones) = (progress.curve(), progress.milestones());
+        write_atomically(&self.curve, |output| write_curve(&curve, &milestones, output))?;
         write_atomically(&self.hazards, |output| write_hazards(progress, output))?;
-        let hazards = progress.tests.last().map(TestGames::hazards).unwrap_or_default();
-        write_atomically(&self.plot, |output| output.write_all(plot(&curve, &hazards).as_bytes()))
+        let hazards = progress.tests.last().map(|test| test.hazards(&milestones)).unwrap_or_default();
+        write_atomically(&self.plot, |output| {
+            output.write_all(plot(&curve, &milestones, &hazards).as_bytes())
+        })
     }
 }
 
 fn write_hazards(progress: &Progress, output: &mut dyn Write) -> io::Result<()> {
     writeln!(output, "moves,tile_sum,arrived,died,hazard")?;
     for test in &progress.tests {
-        for [sum, arrived, died] in test.hazards() {
+        for [sum, arrived, died] in test.hazards(&progress.milestones()) {
             let hazard = died as f64 / arrived.max(1) as f64;
             writeln!(output, "{},{sum},{arrived},{died},{hazard:.4}", test.moves)?;
         }

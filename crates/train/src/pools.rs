@@ -2,7 +2,7 @@
 //!
 //! It does not change during a round. Each thread takes notes, and those are added when the round ends.
 
-use arena2048_core::{Bitboard, Board, Stream};
+use arena2048_core::{Bitboard, Stream};
 use serde::{Deserialize, Serialize};
 
 /// Each pool is for this much of the sum of the tiles.
@@ -54,7 +54,7 @@ impl Deaths {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Pool {
-    /// The latest boards on which an episode entered it, the oldest first.
+    /// The nibbles of the latest boards on which an episode entered it, the oldest first.
     boards: Vec<u64>,
     passes: Deaths,
 }
@@ -74,12 +74,12 @@ impl Default for Pools {
 
 impl Pools {
     /// Whether pools from a file are such as a training leaves.
-    pub fn are_sound(&self) -> bool {
+    pub fn are_sound(&self, can_start: impl Fn(u64) -> bool) -> bool {
         let mut counts = self.pools.iter().map(|pool| &pool.passes).chain(&self.moves);
         let mut boards = self.pools.iter().flat_map(|pool| &pool.boards);
         (self.pools.len(), self.moves.len()) == (POOLS, STEPS)
             && counts.all(|&Deaths(tries, deaths)| 0.0 <= deaths && deaths <= tries && tries <= 1e9)
-            && boards.all(|&board| !Bitboard::from_bits(board).legal_moves().is_empty())
+            && boards.all(|&board| can_start(board))
     }
 
     /// Notes a board that has just entered its pool, and has a move.
@@ -158,11 +158,11 @@ pub struct Sampler<'a> {
 
 impl Sampler<'_> {
     /// A board to start from, or `None` for a new game.
-    pub fn draw(&self, stream: &mut Stream) -> Option<Bitboard> {
+    pub fn draw(&self, stream: &mut Stream) -> Option<u64> {
         let target = f64::from(stream.word()) / 2f64.powi(32) * self.running_totals[POOLS - 1];
         let boards =
             &self.pools.pools.get(self.running_totals.partition_point(|&total| total <= target))?.boards;
-        boards.get(stream.below(boards.len() as u32) as usize).copied().map(Bitboard::from_bits)
+        boards.get(stream.below(boards.len() as u32) as usize).copied()
     }
 }
 
@@ -185,9 +185,7 @@ mod tests {
         let mut stream = Key::new(1, Purpose::TrainingSpawns).stream(0);
         let sampler = pools.sampler();
         let mut draws = [0.0; 3];
-        (0..100_000).for_each(|_| {
-            draws[sampler.draw(&mut stream).map_or(0, |board| board.to_bits() as usize)] += 1.0
-        });
+        (0..100_000).for_each(|_| draws[sampler.draw(&mut stream).map_or(0, |board| board as usize)] += 1.0);
         let weight = |reach: f64, hazard: f64| reach.powf(REACH_POWER) * hazard.powf(HAZARD_POWER);
         for (pool, expected) in [(1, weight(0.9, 0.5)), (2, weight(0.45, 0.1))] {
             assert!((draws[pool] / draws[0] * weight(1.0, 0.1) / expected - 1.0).abs() < 0.04, "{draws:?}");

@@ -1,6 +1,6 @@
 //! How a training has gone.
 
-use arena2048_formats::curve::{CurvePoint, REACH_TILES};
+use arena2048_formats::curve::{CurvePoint, Milestones};
 use arena2048_ntuple::is_default;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub struct Round {
     pub episodes: u64,
     /// Their points.
     pub score: u64,
-    /// Those that reached 2048.
+    /// Those that reached the rules' goal.
     pub wins: u64,
     /// All moves, those of restarts too.
     pub moves: u64,
@@ -35,7 +35,7 @@ impl Round {
         self.score as f64 / self.episodes.max(1) as f64
     }
 
-    /// The share of its episodes that reached 2048.
+    /// The share of its episodes that reached the goal.
     pub fn win_rate(&self) -> f64 {
         self.wins as f64 / self.episodes.max(1) as f64
     }
@@ -162,14 +162,20 @@ impl Progress {
         total
     }
 
+    /// The marks of its game.
+    pub fn milestones(&self) -> Milestones {
+        Milestones::of(self.settings.variant)
+    }
+
     /// Its learning curve.
     pub(crate) fn curve(&self) -> Vec<CurvePoint> {
+        let Milestones { tiles, .. } = self.milestones();
         let of_own_games = |[so_far, own]: [Round; 2]| CurvePoint {
             moves: Some(so_far.moves as f64),
             episodes: Some(so_far.episodes as f64),
             games: Some(own.episodes as f64),
             mean_score: own.mean_score(),
-            reach: REACH_TILES.map(|tile| (tile == 2048).then(|| own.win_rate())),
+            reach: tiles.map(|tile| (tile == self.settings.variant.rules.goal()).then(|| own.win_rate())),
             ..CurvePoint::default()
         };
         let of_test = |test: &TestGames| CurvePoint {
@@ -179,7 +185,7 @@ impl Progress {
             games: Some(test.games as f64),
             mean_score: test.mean_score,
             mean_score_ci95: Some(test.mean_score_ci95),
-            reach: REACH_TILES.map(|tile| Some(test.reach(tile))),
+            reach: tiles.map(|tile| Some(test.reach(tile))),
         };
         self.untested_stretches()
             .into_iter()

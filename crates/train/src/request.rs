@@ -1,94 +1,39 @@
 //! From what a user gives to the settings of a training.
 
-use std::fs::File;
-use std::path::Path;
-
-use arena2048_core::{Bitboard, Board, Result, Rules, message, refuse, setting};
-use arena2048_formats::{Seed, read_start_boards};
+use arena2048_core::{Result, Rules, Size, SpawnChances, Variant, message, refuse, setting};
+use arena2048_formats::Seed;
 use arena2048_kernels::View;
-use arena2048_ntuple::{MAX_FILE_BYTES, Network, Patterns, Reward, Stages, check_start, decode, notes_of};
-use arena2048_storage::{hash_bytes, read_limited, shown, unreadable};
-use serde::Deserialize;
+use arena2048_ntuple::{Patterns, Reward, Stages};
 
+use crate::default_net::default_net;
 use crate::settings::{Method, Recipe, Settings};
+use crate::sources::{SourceWeights, TrainingStarts};
 use crate::style::Style;
 
-/// A curriculum's patterns, unless the user names others.
-const CURRICULUM_NET: &str = "4x6@256/3 0123456@32/3 0124568@32/3 01259a@64/4 134567@64/4";
 /// The views that a network for survival gets, unless the user names others: one for the first half of
 /// its patterns, and one for the second. Two views make different mistakes, which partly cancel.
 const VIEWS: [View; 2] = [View { exact: 8, ranks: 3 }, View { exact: 6, ranks: 4 }];
+/// Shorter games are learned better whole, and with their points.
+const LEAST_CELLS_FOR_A_CURRICULUM: usize = 12;
+/// Up to this many cells, the default pattern is the whole board. A plain, small step suits such a table best.
+const MOST_CELLS_OF_ONE_PATTERN: usize = 6;
+/// Up to this many, an optimistic network soon tries every move, and any other keeps its first bad habits.
+const MOST_CELLS_FOR_OPTIMISM: usize = 8;
+const OPTIMISTIC_POINTS: f32 = 2000.0;
 const HORIZON: u32 = 10_000;
 const HAZARD_BONUS: f32 = 0.2;
 const ANNEAL: f32 = 0.98;
 const CORNER_MOVES: u64 = 5_000_000;
 /// The block takes longer to settle than a corner does.
 const CORNER_MOVES_FOR_A_BLOCK: u64 = 30_000_000;
-const MAX_STARTS: usize = 10_000_000;
-
-/// A network to go on from.
-#[derive(Debug)]
-pub struct SourceWeights {
-    pub(crate) network: Network,
-    /// For survival: what a move earned when it was trained.
-    pub(crate) reward_scale: f32,
-    hash: String,
-}
-
-/// What is read of the notes that a training leaves in its files.
-#[derive(Deserialize)]
-struct SourceNotes {
-    reward_scale: f32,
-}
-
-impl SourceWeights {
-    /// Reads a weight file, a checkpoint, or a network of TDL2048+.
-    pub fn read(path: &Path) -> Result<Self> {
-        let bytes = read_limited(path, MAX_FILE_BYTES, check_start)?;
-        let reward_scale = notes_of::<SourceNotes>(&bytes).map_or(1.0, |notes| notes.reward_scale);
-        Ok(Self {
-            reward_scale,
-            network: decode(&bytes).map_err(|error| error.at(shown(path)))?,
-            hash: hash_bytes(&bytes),
-        })
-    }
-}
-
-/// The boards that episodes start from.
-#[derive(Debug)]
-pub struct TrainingStarts(pub(crate) Vec<u64>);
-
-impl TrainingStarts {
-    /// Reads a file of boards, and refuses any that a network cannot play on from.
-    pub fn read(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(|error| unreadable(path, error))?;
-        let mut boards = Vec::new();
-        for (board, number) in read_start_boards(file, Rules::Doubling).zip(1..) {
-            let board = board.map_err(|error| error.at(shown(path)))?;
-            let fault = match Bitboard::of(&board) {
-                _ if number > MAX_STARTS => "is past the limit of ten million",
-                _ if !Bitboard::suits(board.rules(), board.size()) => "is not 4x4",
-                None => "has more than one 32768 or a larger tile, for which a network has no weights",
-                Some(_) if board.legal_moves().is_empty() => "is dead: no move is legal",
-                Some(board) => {
-                    boards.push(board.to_bits());
-                    continue;
-                }
-            };
-            refuse!("{}: board {number}, {board}, {fault}; take it out", shown(path));
-        }
-        Ok(Self(boards))
-    }
-
-    fn hash(&self) -> String {
-        hash_bytes(&self.0.iter().flat_map(|board| board.to_le_bytes()).collect::<Vec<_>>())
-    }
-}
 
 /// [`Settings`] as a user gives them. Any may be left out.
 #[derive(Debug, Default)]
 #[allow(missing_docs)]
 pub struct SettingsRequest {
+    pub rules: Option<Rules>,
+    pub size: Option<Size>,
+    pub rare_chance: Option<SpawnChances>,
     pub recipe: Option<Recipe>,
     pub net: Option<Patterns>,
     pub stages: Option<Stages>,
@@ -113,12 +58,23 @@ pub struct SettingsRequest {
 impl SettingsRequest {
     /// The settings, with those of a checkpoint in place of the defaults.
     pub fn resolve(&self, recorded: Option<&Settings>) -> Result<Settings> {
-        self.check_against_source()?;
+        let variant = self.variant(recorded);
+        Patterns::check_size(variant.size)?;
+        if let Some(starts) = self.starts.as_ref().filter(|starts| starts.size != variant.size) {
+            refuse!(message!(
+                "the boards of {} are {}, and the game is {}",
+                setting("starts"),
+                starts.size.to_string(),
+                variant.to_string()
+            ));
+        }
+        self.check_against_source(variant)?;
         let base = match recorded {
             Some(recorded) => recorded.clone(),
-            None => self.defaults()?,
+            None => self.defaults(variant)?,
         };
         Ok(Settings {
+            variant,
             net: self.net.as_ref().filter(|net| !net.describe(&base.net)).unwrap_or(&base.net).clone(),
             method: self.method.unwrap_or(base.method),
             lambda: self.lambda.unwrap_or(base.lambda),
@@ -139,36 +95,59 @@ impl SettingsRequest {
         })
     }
 
-    /// The defaults depend on the recipe and the reward, and those on any weights to go on from.
-    fn defaults(&self) -> Result<Settings> {
+    /// The game. What is left out comes from a checkpoint, from the weights to go on from, or from the start boards.
+    pub(crate) fn variant(&self, recorded: Option<&Settings>) -> Variant {
+        let source = self.from.as_ref().map(|source| source.network.layout().variant);
+        let known = recorded.map(|settings| settings.variant).or(source);
+        let rules = self.rules.or(known.map(|known| known.rules)).unwrap_or_default();
+        let size =
+            self.size.or(known.map(|known| known.size)).or(self.starts.as_ref().map(|starts| starts.size));
+        let chances = self.rare_chance.or(known.map(|known| known.chances)).unwrap_or_default();
+        Variant { rules, size: size.unwrap_or(rules.default_size()), chances }
+    }
+
+    /// The defaults depend on the game, the recipe and the reward, and those on any weights to go on from.
+    fn defaults(&self, variant: Variant) -> Result<Settings> {
         let source = self.from.as_ref().map(|source| source.network.layout());
         let has_learned_survival = source.is_some_and(|source| source.reward == Reward::Survival);
-        let wants_whole_games =
-            (self.counts_episodes && !has_learned_survival) || self.restarts.is_some_and(|n| n > 0);
+        let is_doubling = variant.rules == Rules::Doubling;
+        let has_long_games = is_doubling && variant.size.cells() >= LEAST_CELLS_FOR_A_CURRICULUM;
+        let wants_whole_games = (self.counts_episodes && !has_learned_survival)
+            || self.restarts.is_some_and(|n| n > 0)
+            || !(has_long_games || (is_doubling && has_learned_survival));
         let recipe =
             self.recipe.unwrap_or(if wants_whole_games { Recipe::Classic } else { Recipe::Curriculum });
         let is_curriculum = recipe == Recipe::Curriculum;
         let reward = self.reward.or(source.map(|source| source.reward));
         let reward = reward.unwrap_or(if is_curriculum { Reward::Survival } else { Reward::Points });
         let is_survival = reward == Reward::Survival;
-        let method = self.method.unwrap_or(if is_curriculum { Method::Ntc } else { Method::Tc });
+        // On 4x4, the classic recipe is the published one. Elsewhere it has all that was found to help.
+        let is_tuned = is_curriculum || !variant.suits_bitboards();
+        let method = self.method.unwrap_or(match variant.size.cells() {
+            ..=MOST_CELLS_OF_ONE_PATTERN => Method::Td,
+            _ if is_tuned => Method::Ntc,
+            _ => Method::Tc,
+        });
+        let is_optimistic =
+            variant.size.cells() <= MOST_CELLS_FOR_OPTIMISM && !is_survival && source.is_none();
 
         let net = match &self.net {
             Some(net) => net.clone(),
-            None => if is_curriculum { CURRICULUM_NET } else { "4x6" }.parse()?,
+            None => default_net(variant.size, recipe)?,
         };
         let net = match source {
             Some(source) => source.patterns.clone(),
-            None if is_survival && !net.have_views() => net.with_views(&VIEWS)?,
+            None if is_survival && is_doubling && !net.have_views() => net.with_views(&VIEWS)?,
             None => net,
         };
         Ok(Settings {
+            variant,
             net,
             method,
             lambda: 0.5,
             rate: method.default_rate(),
-            anneal: if is_curriculum { ANNEAL } else { 0.0 },
-            init: 0.0,
+            anneal: if is_tuned { ANNEAL } else { 0.0 },
+            init: if is_optimistic { OPTIMISTIC_POINTS } else { 0.0 },
             restarts: 0,
             seed: 0,
             recipe,
@@ -178,7 +157,7 @@ impl SettingsRequest {
             hazard_bonus: if is_survival && is_curriculum { HAZARD_BONUS } else { 0.0 },
             style: Style::Free,
             corner_moves: match self.style {
-                _ if !is_curriculum || source.is_some() || self.starts.is_some() => 0,
+                _ if !is_tuned || source.is_some() || self.starts.is_some() => 0,
                 Some(Style::Block) => CORNER_MOVES_FOR_A_BLOCK,
                 _ => CORNER_MOVES,
             },
@@ -187,9 +166,13 @@ impl SettingsRequest {
         })
     }
 
-    fn check_against_source(&self) -> Result<()> {
+    fn check_against_source(&self, variant: Variant) -> Result<()> {
         let Some(source) = self.from.as_ref().map(|source| source.network.layout()) else { return Ok(()) };
         let conflict = match (&self.net, self.reward) {
+            _ if (variant.rules, variant.size) != (source.variant.rules, source.variant.size) => {
+                let name = if variant.rules == source.variant.rules { "size" } else { "rules" };
+                Some((name, format!("are for {}, not {variant}", source.variant)))
+            }
             (Some(net), _) if !net.describe(&source.patterns) => {
                 Some(("net", format!("have the patterns {}, not {net}", source.patterns)))
             }

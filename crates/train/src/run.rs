@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use arena2048_core::text::{difference, grouped};
 use arena2048_core::{Error, Result, message, refuse, setting, switch};
-use arena2048_formats::curve::REACH_TILES;
 use arena2048_kernels::{News, Work};
 use arena2048_stats::{Stopwatch, Timing};
 use serde::Serialize;
@@ -14,12 +13,13 @@ use serde::Serialize;
 use crate::budget::Budget;
 use crate::files::{Plot, TrainingFiles};
 use crate::progress::last_tenth;
-use crate::request::{SettingsRequest, SourceWeights, TrainingStarts};
+use crate::request::SettingsRequest;
 use crate::settings::{Recipe, Settings};
+use crate::sources::{SourceWeights, TrainingStarts};
 use crate::trainer::Trainer;
 
-const CLASSIC_BUDGET: Budget = Budget::Episodes(100_000);
-const CURRICULUM_BUDGET: Budget = Budget::Moves(200_000_000);
+const EPISODES_BUDGET: Budget = Budget::Episodes(100_000);
+const MOVES_BUDGET: Budget = Budget::Moves(200_000_000);
 const SECONDS_BETWEEN_CHECKPOINTS: u64 = 60;
 /// Test games follow whenever the moves have grown by a fifth, and by at least as many as this many games take.
 const MIN_GAMES_BETWEEN_TESTS: f64 = 200.0;
@@ -37,7 +37,7 @@ pub struct Trained {
     pub episodes: u64,
     /// The mean score of the last test games, or of the last tenth of a number of whole games.
     pub mean_score: f64,
-    /// The share of those that reached 2048.
+    /// The share of those that reached the rules' goal.
     pub win_rate: f64,
     /// The number of those test games.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,15 +91,17 @@ impl Training {
     /// Reads what the request names, claims its files, and opens its checkpoint if it is to go on from one.
     pub fn new(request: TrainingRequest, plot: Plot) -> Result<Self> {
         let budget = Budget::one_of(request.episodes, request.moves, request.minutes)?;
-        let settings = SettingsRequest {
+        let mut settings = SettingsRequest {
             counts_episodes: request.episodes.is_some(),
-            starts: request.starts.as_deref().map(TrainingStarts::read).transpose()?,
             from: request.from.as_deref().map(SourceWeights::read).transpose()?,
             ..request.settings
         };
         let files = TrainingFiles::claim(&request.out.unwrap_or(Self::DEFAULT_OUT.into()))?;
         let resumed = if request.resume { files.read_checkpoint()? } else { None };
-        if let Some(recorded) = resumed.as_ref().map(|trainer| &trainer.progress().settings)
+        let recorded = resumed.as_ref().map(|trainer| &trainer.progress().settings);
+        let rules = settings.variant(recorded).rules;
+        settings.starts = request.starts.map(|path| TrainingStarts::read(&path, rules)).transpose()?;
+        if let Some(recorded) = recorded
             && let Some(difference) = difference(&settings.resolve(Some(recorded))?, recorded)
         {
             refuse!(message!(
@@ -125,7 +127,9 @@ impl Training {
         let trainer = &mut self.trainer;
         let is_classic = trainer.progress().settings.recipe == Recipe::Classic;
         let budget = self.budget.or(trainer.progress().budget());
-        let budget = budget.unwrap_or(if is_classic { CLASSIC_BUDGET } else { CURRICULUM_BUDGET });
+        // The games of other boards may be a thousand times shorter, so their number says little.
+        let counts_episodes = is_classic && trainer.progress().settings.variant.suits_bitboards();
+        let budget = budget.unwrap_or(if counts_episodes { EPISODES_BUDGET } else { MOVES_BUDGET });
         // A training may end a little past its budget, and can still be resumed with that one.
         if trainer.progress().budget() != Some(budget) {
             budget.check(trainer.spent())?;
@@ -141,7 +145,8 @@ impl Training {
         let pool = work.pool()?;
         let backend = work.backend;
         if is_new && trainer.progress().settings.from.is_some() {
-            pool.install(|| trainer.keep_first_weights(budget, MIN_LAST_TEST_GAMES, backend));
+            let games = MIN_LAST_TEST_GAMES * trainer.progress().settings.games_for_one();
+            pool.install(|| trainer.keep_first_weights(budget, games, backend));
             self.files.save(trainer, None, self.plot)?;
         }
         let save = |trainer: &Trainer, calibration| match trainer.spent().episodes {
@@ -168,7 +173,7 @@ impl Training {
             report_progress(trainer, budget, work);
         }
         // Weights without a calibration get one when they are loaded, so a stop need not wait for it.
-        let model = trainer.model(&work.stop).ok();
+        let model = trainer.model(&work.stop);
         save(trainer, model.as_ref().map(|model| &*model.calibration))?;
         if !budget.is_used_up(trainer.spent()) {
             let saved = budget.in_words(trainer.spent());
@@ -187,9 +192,12 @@ impl Training {
         Ok(Trained {
             episodes: total.episodes,
             mean_score: test.map_or(last.mean_score(), |test| test.mean_score),
-            win_rate: test.map_or(last.win_rate(), |test| test.reach(2048)),
+            win_rate: test.map_or(last.win_rate(), |test| test.reach(progress.settings.variant.rules.goal())),
             test_games: test.map(|test| test.games),
-            reach: test.iter().flat_map(|test| REACH_TILES.map(|tile| (tile, test.reach(tile)))).collect(),
+            reach: test
+                .iter()
+                .flat_map(|test| progress.milestones().tiles.map(|tile| (tile, test.reach(tile))))
+                .collect(),
             weights_after_moves: progress.kept.as_ref().map(|kept| kept.moves),
             total_moves: total.moves,
             settings: progress.settings.clone(),
@@ -209,12 +217,14 @@ fn test_games_due(trainer: &Trainer, budget: Budget) -> Option<u64> {
         || games_since.is_none_or(|games| games >= MIN_GAMES_BETWEEN_TESTS && moves_since >= moves_then / 5);
     let games = (TEST_SHARE * games_since.unwrap_or(0.0)) as u64;
     let least = if is_last { MIN_LAST_TEST_GAMES } else { MIN_TEST_GAMES };
-    is_due.then_some(games.clamp(least, MAX_TEST_GAMES))
+    let factor = trainer.progress().settings.games_for_one();
+    is_due.then_some(games.clamp(least * factor, MAX_TEST_GAMES * factor))
 }
 
 fn report_progress(trainer: &Trainer, budget: Budget, work: &Work) {
+    let [.., tile, _] = trainer.progress().milestones().tiles;
     let detail = &trainer.progress().tests.last().map_or(String::new(), |test| {
-        format!("mean {}, 16384 in {:.1}%", grouped(test.mean_score.round()), 100.0 * test.reach(16384))
+        format!("mean {}, {tile} in {:.1}%", grouped(test.mean_score.round()), 100.0 * test.reach(tile))
     });
     let (done, total, task) = budget.progress(trainer.spent());
     work.report(News::Progress { task, done, total: Some(total), detail });

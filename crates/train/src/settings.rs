@@ -1,7 +1,7 @@
 //! All that decides what a network learns.
 
 use arena2048_core::text::{AsText, quoted};
-use arena2048_core::{Error, Result, message, refuse, setting};
+use arena2048_core::{Error, Result, Rules, Variant, message, refuse, setting};
 use arena2048_ntuple::{Patterns, Reward, Stages, is_default};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
@@ -69,6 +69,9 @@ impl Method {
 /// How a network is trained.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    /// The game.
+    #[serde(flatten)]
+    pub variant: Variant,
     /// The network's shape.
     #[serde(with = "AsText")]
     pub net: Patterns,
@@ -103,7 +106,7 @@ pub struct Settings {
     /// For survival in a curriculum: how the network keeps its large tiles.
     #[serde(default, skip_serializing_if = "is_default")]
     pub style: Style,
-    /// For a curriculum: the first moves, which lean to a corner, or to the style's block in a corner.
+    /// The first moves, which lean to a corner, or to the style's block in a corner.
     #[serde(default, skip_serializing_if = "is_default")]
     pub corner_moves: u64,
     /// The share of the rate that is gone by the end of the budget.
@@ -132,6 +135,7 @@ impl Settings {
             }
             Ok(())
         };
+        self.net.check_on(self.variant.size)?;
         check("lambda", self.lambda, true, 1.0)?;
         check("rate", self.rate, false, 1.0)?;
         check("init", self.init, true, 1e7)?;
@@ -149,7 +153,6 @@ impl Settings {
         let survival = setting("reward").to(Reward::Survival);
         for (name, is_misplaced, needed) in [
             ("restarts", self.restarts > 0 && is_curriculum, &classic),
-            ("corner_moves", self.corner_moves > 0 && !is_curriculum, &curriculum),
             ("hazard_bonus", self.hazard_bonus > 0.0 && !is_curriculum, &curriculum),
             ("hazard_bonus", self.hazard_bonus > 0.0 && !is_survival, &survival),
             ("style", self.style != Style::Free && !is_curriculum, &curriculum),
@@ -160,7 +163,22 @@ impl Settings {
                 refuse!(message!("{} is only for {}; leave it out", setting(name), needed.clone()));
             }
         }
+        let is_tripling = self.variant.rules != Rules::Doubling;
+        for (given, is_misplaced) in [
+            (curriculum, is_curriculum && is_tripling),
+            (setting("stages").to(self.stages), !self.stages.is_single() && is_tripling),
+            (setting("style").to(self.style), self.style != Style::Free && !self.variant.suits_bitboards()),
+        ] {
+            if is_misplaced {
+                refuse!(message!("{} is not for {}; leave it out", given, self.variant.to_string()));
+            }
+        }
         Ok(())
+    }
+
+    /// How many games stand in for one on 4x4, where games are counted. On fewer cells they are far shorter.
+    pub(crate) fn games_for_one(&self) -> u64 {
+        1 << (16usize.saturating_sub(self.variant.size.cells()) * 2 / 3)
     }
 
     /// The rate once this share of the budget is spent. A high rate learns fast, but keeps the weights noisy.

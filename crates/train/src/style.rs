@@ -1,15 +1,19 @@
-//! The block style, in which a network brings its large tiles to the books, and leaves the hardest stages to them.
+//! How a network keeps its large tiles. A new one settles on the first style that works, and keeps it. The best
+//! ones have the largest tile in a corner, so its first moves lean that way.
 //!
+//! In the block style, a network brings its large tiles to the books, and leaves the hardest stages to them.
 //! Left to itself, a network always learns a snake. So at first it leans hard to the block, and pays for each
 //! move that is out of order. Once the style has settled, the books' help is reason enough to keep it.
 
 use arena2048_core::text::quoted;
-use arena2048_core::{Bitboard, Board, Error, Result};
+use arena2048_core::{Bitboard, Board, Error, Result, Size};
 use arena2048_ntuple::{Afterstates, BestPush, WeightLookup};
 use arena2048_tables::endgame::book::{Book, Guide, Hint};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
+/// Below this tile a board has no style yet.
+const LEAST_TILE_TO_KEEP_IN_A_CORNER: u64 = 64;
 /// The code of 128, from which a tile must be in order.
 const ORDERED: u8 = 7;
 /// The code of 512. The block's last cell is kept for such a tile.
@@ -53,6 +57,21 @@ pub fn best_hinted(
 ) -> Option<BestPush> {
     let is_hinted = |after: &Bitboard| hint.moves.iter().any(|hinted| board.pushed(hinted).after == *after);
     afterstates.best_by(number, lookup, |after, value| if is_hinted(after) { value } else { i64::MIN })
+}
+
+/// A push's value, less a fifth if it leaves the largest tile outside the corners.
+#[inline]
+pub fn leaning_to_a_corner(after: &Bitboard, size: Size, value: i64) -> i64 {
+    let largest = after.max_tile();
+    let corners = [0, size.columns() - 1, size.cells() - size.columns(), size.cells() - 1];
+    let is_in_a_corner = corners.into_iter().any(|cell| 1 << after.code(cell) == largest);
+    if is_in_a_corner || largest < LEAST_TILE_TO_KEEP_IN_A_CORNER { value } else { value - value.abs() / 5 }
+}
+
+/// A push's value, less a twentieth if it leaves the tiles out of order.
+#[inline]
+pub fn leaning_to_a_block(after: &Bitboard, value: i64) -> i64 {
+    if is_in_order(after) { value } else { value - value.abs() / 20 }
 }
 
 /// Whether the highest tiles lie in a block. Where there are too many, the smallest do not count.

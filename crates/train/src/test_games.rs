@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use arena2048_core::{Bitboard, Board, Key, Purpose, Stream};
+use arena2048_core::{Key, Purpose, Stream};
+use arena2048_formats::curve::Milestones;
 use arena2048_kernels::Backend;
 use arena2048_ntuple::{Afterstates, Network, WeightLookup};
 use arena2048_stats::Moments;
@@ -12,16 +13,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::budget::Spent;
-use crate::episode::{could_make_65536, first_board};
+use crate::episode::{Games, TrainingBoard};
 use crate::style::best_hinted;
 
 /// Test games take the training streams from here on, which no episode ever reaches.
 const FIRST_STREAM: u64 = 1 << 63;
 const GAMES_AT_ONCE: usize = 10;
-/// Deaths are counted for each stretch of this much of the sum of the tiles.
-const STRETCH: u64 = 1024;
-/// A game that dies just past a multiple of that has failed in the stretch before, whose tiles never merged.
-const LAG: u64 = 192;
+/// A game that dies up to this share of a stretch past its beginning has failed in the stretch before, whose
+/// tiles never merged.
+const LAG: f64 = 3.0 / 16.0;
 
 /// The result of the test games at one point of a training.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,8 +46,8 @@ pub struct TestGames {
     pub deaths: BTreeMap<u64, u64>,
 }
 
-struct Game {
-    board: Bitboard,
+struct Game<B> {
+    board: B,
     spawns: Stream,
     score: u64,
     moves: u64,
@@ -60,31 +60,32 @@ impl TestGames {
     }
 
     /// Plays this many games at depth 1, on the current rayon pool.
-    pub(crate) fn play(
+    pub(crate) fn play<B: TrainingBoard>(
         network: &Arc<Network>,
         guide: &Guide,
         backend: Backend,
         seed: u64,
-        starts: &[u64],
+        source: Games<B>,
         games: u64,
         spent: Spent,
     ) -> Self {
         let new_game = |index: u64| {
             let mut spawns = Key::new(seed, Purpose::TrainingSpawns).stream(FIRST_STREAM + index);
-            Game { board: first_board(starts, index, &mut spawns), spawns, score: 0, moves: 0 }
+            Game { board: source.first_board(index, &mut spawns), spawns, score: 0, moves: 0 }
         };
-        let mut all: Vec<Game> = (0..games).map(new_game).collect();
+        let mut all: Vec<Game<B>> = (0..games).map(new_game).collect();
         all.par_chunks_mut(GAMES_AT_ONCE)
-            .for_each(|games| play_out(games, guide, WeightLookup::new(network.clone(), backend)));
+            .for_each(|games| play_out(games, source, guide, WeightLookup::new(network.clone(), backend)));
 
+        let Milestones { stretch, .. } = Milestones::of(network.layout().variant);
+        let lag = (LAG * stretch as f64) as u64;
         let mut scores = Moments::default();
         let mut max_tile_counts = BTreeMap::new();
         let mut deaths = BTreeMap::new();
         for Game { board, score, .. } in &all {
             scores.add(*score as f64);
             *max_tile_counts.entry(board.max_tile()).or_default() += 1;
-            *deaths.entry(board.tiles().sum::<u64>().saturating_sub(LAG) / STRETCH * STRETCH).or_default() +=
-                1;
+            *deaths.entry(board.mass().saturating_sub(lag) / stretch * stretch).or_default() += 1;
         }
         let mean_score = all.iter().map(|game| game.score).sum::<u64>() as f64 / games as f64;
         Self {
@@ -108,7 +109,7 @@ impl TestGames {
 
     /// For each stretch of the sum up to the last death: where it begins, the games that were still alive
     /// there, and those of them that died in it.
-    pub fn hazards(&self) -> Vec<[u64; 3]> {
+    pub fn hazards(&self, milestones: &Milestones) -> Vec<[u64; 3]> {
         let last = self.deaths.keys().last().map_or(0, |&sum| sum.min(1 << 17));
         let mut alive = self.games;
         let stretch = |sum| {
@@ -117,12 +118,17 @@ impl TestGames {
             alive = alive.saturating_sub(died);
             [sum, arrived, died]
         };
-        (0..=last).step_by(STRETCH as usize).map(stretch).collect()
+        (0..=last).step_by(milestones.stretch as usize).map(stretch).collect()
     }
 }
 
-fn play_out(games: &mut [Game], guide: &Guide, mut lookup: WeightLookup) {
-    let mut playing: Vec<&mut Game> = games.iter_mut().collect();
+fn play_out<B: TrainingBoard>(
+    games: &mut [Game<B>],
+    source: Games<B>,
+    guide: &Guide,
+    mut lookup: WeightLookup,
+) {
+    let mut playing: Vec<&mut Game<B>> = games.iter_mut().collect();
     let mut afterstates = Afterstates::default();
     while !playing.is_empty() {
         afterstates.clear();
@@ -130,16 +136,18 @@ fn play_out(games: &mut [Game], guide: &Guide, mut lookup: WeightLookup) {
         afterstates.evaluate(&mut lookup);
         let mut number = 0;
         playing.retain_mut(|game| {
-            let best = match guide.look_up(&game.board.into()) {
-                Some(hint) => best_hinted(game.board, &hint, &afterstates, number, &lookup),
+            let hinted =
+                game.board.as_bitboard().and_then(|board| Some((board, guide.look_up(&board.into())?)));
+            let best = match hinted {
+                Some((board, hint)) => best_hinted(board, &hint, &afterstates, number, &lookup),
                 None => afterstates.best(number, &lookup),
             };
             number += 1;
             let Some(best) = best else { return false };
-            game.board = best.after.spawned(game.spawns.word());
+            game.board = source.next_board(game.board, &best, &mut game.spawns);
             game.score += u64::from(best.points);
             game.moves += 1;
-            !could_make_65536(game.board)
+            !game.board.is_at_its_limit()
         });
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI32, AtomicU64};
 use std::time::Instant;
 
-use arena2048_core::{Bitboard, Board, Error, Position, Result, Stop, message, refuse, setting};
+use arena2048_core::{Board, Error, Position, Result, Stop, message, refuse, setting};
 use arena2048_kernels::{Backend, Mapped};
 use arena2048_ntuple::{
     Encoding, Layout, Model, Network, Reward, Symmetries, WeightFile, WeightLookup, encode, is_default,
@@ -19,15 +19,16 @@ use serde::{Deserialize, Serialize};
 use crate::budget::{Budget, Spent};
 use crate::classic::Classic;
 use crate::curriculum::{self, Curriculum, Lesson};
+use crate::episode::with_games;
 use crate::pools::Pools;
 use crate::progress::{Progress, Round, last_tenth};
 use crate::request::SettingsRequest;
-use crate::settings::Recipe;
+use crate::settings::{Recipe, Settings};
 use crate::test_games::TestGames;
 use crate::trace::Learner;
 use crate::update::SharedWeights;
 
-/// A classic round.
+/// A classic round on 4x4.
 const EPISODES_PER_THREAD: u64 = 100;
 /// A curriculum's round.
 const MOVES_PER_THREAD: u64 = 200_000;
@@ -96,6 +97,7 @@ impl Trainer {
         settings.check()?;
         let source = request.from.as_ref().map(|source| &source.network);
         let layout = Layout {
+            variant: settings.variant,
             patterns: settings.net.clone(),
             symmetries: source.map_or(Symmetries::All, |source| source.layout().symmetries),
             stages: settings.stages,
@@ -105,7 +107,7 @@ impl Trainer {
         layout.check_memory(4 * (1 + sums_per_weight as u64))?;
         let sums = sums_per_weight * layout.weight_count();
         let network = match source {
-            Some(source) => source.to_trainable(settings.stages)?,
+            Some(source) => source.to_trainable(settings.stages, settings.variant.chances)?,
             None => Network::untrained(layout, settings.init)?,
         };
         let least_reward_scale = match &request.from {
@@ -123,7 +125,7 @@ impl Trainer {
             coherence: if sums > 0 { Some(Mapped::zeroed(sums)?) } else { None },
             total: Round::default(),
             pools: (settings.recipe == Recipe::Curriculum).then(Pools::default),
-            starts: request.starts.as_ref().map_or(Vec::new(), |starts| starts.0.clone()),
+            starts: request.starts.as_ref().map_or(Vec::new(), |starts| starts.nibbles.clone()),
             guide: settings.style.guide()?,
             progress: Progress::new(settings, least_reward_scale),
         };
@@ -142,14 +144,18 @@ impl Trainer {
         let CheckpointNotes { training, pools, starts, .. } = file.notes()?;
         let progress = training.ok_or_else(no_checkpoint)?;
         progress.settings.check()?;
-        let are_pools_sound =
-            pools.as_ref().is_some_and(Pools::are_sound) == (progress.settings.recipe == Recipe::Curriculum);
-        if !are_pools_sound || starts.iter().any(|&board| Bitboard::from_bits(board).legal_moves().is_empty())
+        let variant = progress.settings.variant;
+        let can_start = |nibbles: u64| with_games!(variant, &[], games => games.board(nibbles).can_move());
+        let pools = pools.filter(|pools| pools.are_sound(can_start));
+        if pools.is_some() != (progress.settings.recipe == Recipe::Curriculum)
+            || !starts.iter().copied().all(can_start)
         {
             refuse!("the checkpoint is damaged: its boards are not those of a training; copy it again");
         }
-        let pools = pools.filter(Pools::are_sound);
         let (network, coherence) = file.exact_network(progress.settings.method.sums_per_weight())?;
+        if network.layout().variant != variant {
+            refuse!("the checkpoint is damaged: its weights are for another game; copy it again");
+        }
         let guide = progress.settings.style.guide()?;
         Ok(Self {
             network: network.into(),
@@ -198,31 +204,33 @@ impl Trainer {
             if let Budget::Moves(moves) = budget { moves.saturating_sub(self.total.moves) } else { u64::MAX };
 
         let reward_scale = self.reward_scale().unwrap_or_default();
-        let parts = match self.pools.take() {
+        let pools = self.pools.take();
+        let settings = &self.progress.settings;
+        let parts = match pools {
             None => {
-                let end = max_episodes.min(self.total.episodes.saturating_add(EPISODES_PER_THREAD * threads));
+                let end = max_episodes.min(
+                    self.total
+                        .episodes
+                        .saturating_add(EPISODES_PER_THREAD * settings.games_for_one() * threads),
+                );
                 // A training is judged by its last tenth, so the round in which that starts is recorded as two.
                 let split = max_episodes - last_tenth(max_episodes);
                 let by_thread =
                     self.on_each_thread(end, moves_left, backend, |learner, indexes, max_moves| {
-                        Classic::new(learner, &self.progress.settings, &self.starts, reward_scale)
-                            .learn(indexes, max_moves, split)
+                        with_games!(settings.variant, &self.starts, games => {
+                            Classic::new(learner, settings, games, reward_scale, self.total.moves).learn(indexes, max_moves, split)
+                        })
                     })?;
                 [0, 1].map(|part| by_thread.iter().map(|totals| totals[part]).sum())
             }
             Some(mut pools) => {
-                let lesson = Lesson::new(
-                    &self.progress.settings,
-                    &self.starts,
-                    &self.guide,
-                    &pools,
-                    reward_scale,
-                    self.total.moves,
-                );
+                let lesson = Lesson::new(settings, &self.guide, &pools, reward_scale, self.total.moves);
                 let moves = moves_left.min(MOVES_PER_THREAD * threads);
                 let by_thread =
                     self.on_each_thread(max_episodes, moves, backend, |learner, indexes, max_moves| {
-                        Curriculum::new(learner, &lesson).learn(indexes, max_moves)
+                        with_games!(settings.variant, &self.starts, games => {
+                            Curriculum::new(learner, &lesson, games).learn(indexes, max_moves)
+                        })
                     })?;
                 let (totals, notes): (Vec<Round>, Vec<Pools>) = by_thread.into_iter().unzip();
                 notes.into_iter().for_each(|notes| pools.add(notes));
@@ -282,21 +290,18 @@ impl Trainer {
     }
 
     fn test_games(&self, games: u64, backend: Backend) -> TestGames {
-        TestGames::play(
-            &self.network,
-            &self.guide,
-            backend,
-            self.progress.settings.seed,
-            &self.starts,
-            games,
-            self.spent(),
-        )
+        let Settings { variant, seed, .. } = self.progress.settings;
+        with_games!(variant, &self.starts, source => {
+            TestGames::play(&self.network, &self.guide, backend, seed, source, games, self.spent())
+        })
     }
 
-    /// The network with its calibration.
-    pub(crate) fn model(&self, stop: &Stop) -> Result<Model> {
+    /// The network with its calibration. `None` if it is stopped, or the selective search cannot play its game.
+    pub(crate) fn model(&self, stop: &Stop) -> Option<Model> {
         let guidance = &mut |board: &Position| Some(self.guide.look_up(board)?.moves);
-        Model::calibrated(self.network.clone(), guidance, Model::CALIBRATION_GAMES, stop)
+        let network =
+            Some(self.network.clone()).filter(|network| network.layout().variant.suits_packed_boards())?;
+        Model::calibrated(network, guidance, Model::CALIBRATION_GAMES, stop).ok()
     }
 
     /// Writes the weights alone, rounded to 16 bits for play.

@@ -29,8 +29,8 @@ fn a_file_of_format_2_keeps_its_values() {
 #[test]
 fn new_stages_begin_as_the_old_ones() {
     let network = decode(CHECKPOINT).unwrap();
-    let staged = network.to_trainable("1,2,5".parse().unwrap()).unwrap();
-    let single = network.to_trainable("none".parse().unwrap()).unwrap();
+    let staged = network.to_trainable("1,2,5".parse().unwrap(), Default::default()).unwrap();
+    let single = network.to_trainable("none".parse().unwrap(), Default::default()).unwrap();
     let [old, staged, single] = [network, staged, single].map(values);
     assert_eq!(old, staged);
     assert!(old[0] == single[0] && old[1] != single[1]);

@@ -60,7 +60,9 @@ impl Engine {
 
 impl Weights {
     fn load(&mut self, agent: &str, setup: &Setup) -> Result<AgentFactory> {
-        self.missing = built_in_files(agent).into_iter().find(|&name| !self.supplied.contains_key(name));
+        self.missing = built_in_files(agent, setup.variant())
+            .into_iter()
+            .find(|&name| !self.supplied.contains_key(name));
         let context = LoadContext { assets: self.supplied.clone(), ..LoadContext::of(setup) };
         catalog::load(agent, &context)
     }

@@ -16,9 +16,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const WEB_FOLDERS: [&str; 2] = ["crates/web/page", "crates/wasm/page"];
-const NETWORKS: [&str; 2] =
-    ["crates/ntuple/src/built_in/snake.weights", "crates/agents/src/built_in/champion/block.weights"];
-const BOOKS: &str = "crates/books/src";
+/// The folders of the networks and the books.
+const DATA_FOLDERS: [&str; 3] =
+    ["crates/ntuple/src/built_in", "crates/agents/src/networks", "crates/books/src"];
 /// What a player may have to fetch before the first move, from a host that compresses nothing.
 const MAX_BYTES_BEFORE_PLAY: u64 = 1_000_000;
 
@@ -59,10 +59,14 @@ fn site(root: &Path) -> Result<()> {
             format!("the page takes {bytes} bytes without weights, over {MAX_BYTES_BEFORE_PLAY}").into()
         );
     }
-    let books = file_names(&root.join(BOOKS))?.into_iter().filter(|name| name.ends_with(".book"));
-    let large_files =
-        books.map(|name| root.join(BOOKS).join(name)).chain(NETWORKS.map(|path| root.join(path)));
-    let weights = large_files.map(|path| add_weights(&path, &site)).collect::<Result<Map<_, _>>>()?;
+    let mut weights = Map::new();
+    for folder in DATA_FOLDERS.map(|folder| root.join(folder)) {
+        for name in
+            file_names(&folder)?.iter().filter(|name| name.ends_with(".weights") || name.ends_with(".book"))
+        {
+            weights.extend([add_weights(&folder.join(name), &site)?]);
+        }
+    }
     fs::write(site.join("site.json"), json!({ "files": files, "weights": weights }).to_string())?;
     println!("target/site is ready; it takes {bytes} bytes before the first move");
     Ok(())

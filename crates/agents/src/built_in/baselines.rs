@@ -76,6 +76,7 @@ impl OptionType for Orders {
 fn factory(policy: Policy) -> AgentFactory {
     let mut factory = AgentFactory::of_advisor(move |_| Baseline { policy, last_move: None });
     factory.lane_policy = Some(policy);
+    factory.gives_values = matches!(policy, Policy::Greedy(_));
     factory
 }
 

@@ -2,23 +2,22 @@
 
 use std::sync::Arc;
 
-use arena2048_core::{Bitboard, Board, Game, Move, Position, Result, Turn, refuse};
-use arena2048_ntuple::{Model, Network, NetworkEvaluator, Symmetries, WeightLookup, decode};
-use arena2048_search::{Depth, Evaluator, Expectimax, MoveValues, Unit};
+use arena2048_core::{Board, Game, Move, Position, Result, Turn, refuse};
+use arena2048_ntuple::{Model, Network, NetworkEvaluator, Symmetries, WeightLookup};
+use arena2048_search::{Depth, Evaluator, Expectimax, Limits, MoveValues, Unit};
 
-use crate::built_in_files::SNAKE_NETWORK;
+use crate::built_in_files::network_for;
 use crate::definition::AgentDef;
 use crate::factory::{AgentFactory, PlayContext};
 use crate::load::LoadContext;
 use crate::options::{OptionDef, OptionType, Options};
 use crate::roles::{Advisor, Decision, NoMove, Player};
 use crate::searching::{self, CUTOFF, Depths, TIME, depth_option};
-use crate::shared::SharedTables;
-use crate::weights::{WEIGHTS, built_in_model, users_weights};
+use crate::weights::{WEIGHTS, built_in_model, users_network};
 
 pub const AGENT: AgentDef = AgentDef {
     name: "ntuple",
-    about: "judges boards by a learned n-tuple network, alone or under expectimax; 4x4 only",
+    about: "judges boards by a learned n-tuple network, alone or under expectimax; up to 16 cells",
     revision: 3,
     options: &[&WEIGHTS, &DEPTH, &CUTOFF, &TIME, &DOWNGRADE],
     build,
@@ -56,36 +55,38 @@ impl OptionType for LargeTiles {
 }
 
 fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
-    let LoadContext { rules, size, .. } = *context;
-    if !Bitboard::suits(rules, size) {
-        refuse!("networks play 4x4 under the 2048 rules, not {size} under {rules}; use expectimax");
-    }
-    let limits = searching::limits(options, &DEPTH, size)?;
+    let limits = searching::limits(options, &DEPTH, context.size)?;
     let downgrade = options.get(&DOWNGRADE);
-    let (network, weights, model) = match options.get(&WEIGHTS) {
-        Some(path) => {
-            static NETWORKS: SharedTables<String, Network> = SharedTables::new();
-            users_weights(&path, context, &NETWORKS, decode)
-                .map(|(network, weights)| (network, weights, None))?
-        }
-        None => built_in_model(&SNAKE_NETWORK, context)
-            .map(|(model, weights)| (model.network.clone(), weights, Some(model)))?,
+    if let Some(path) = options.get(&WEIGHTS) {
+        let network = users_network(&path, context)?;
+        let mut factory = play_with(network.shared.clone(), limits, downgrade, None);
+        factory.identity.revision = revision_with(&network.shared);
+        return Ok(network.recorded_in(factory));
+    }
+    let Some(file) = network_for(context.variant()) else {
+        refuse!(
+            "no network for {} is built in; train one and name it as weights=FILE, or use champion",
+            context.variant()
+        )
     };
-    let revision = if model.is_some() { AGENT.revision } else { revision_with(&network) };
+    let model = built_in_model(file, context)?;
+    let final_points = file.final_points.lines().flat_map(str::parse).collect();
+    let scale = Scale { model: model.shared.clone(), final_points, downgrade };
+    let mut factory = play_with(model.shared.network.clone(), limits, downgrade, Some(scale));
+    factory.identity.revision = AGENT.revision;
+    Ok(model.recorded_in(factory))
+}
+
+fn play_with(network: Arc<Network>, limits: Limits, downgrade: u64, scale: Option<Scale>) -> AgentFactory {
     let evaluator = move |play: &PlayContext| {
         NetworkEvaluator::new(WeightLookup::new(network.clone(), play.backend), downgrade)
     };
-    let scale = model.map(|model| Scale { model, downgrade });
-    let mut factory = if limits.depth == Depth::Fixed(1) {
+    if limits.depth == Depth::Fixed(1) {
         let one_ply = move |play: &PlayContext| OnePly { evaluator: evaluator(play), best_moves: Vec::new() };
         factory_of(one_ply.clone(), scale).with_player(one_ply)
     } else {
         factory_of(move |play| Expectimax::new(evaluator(play), limits, &play.stop), scale)
-    };
-    factory.identity.assets.push(weights);
-    factory.identity.trained_on = context.unless_usual_chances();
-    factory.identity.revision = revision;
-    Ok(factory)
+    }
 }
 
 fn factory_of<A: Advisor + 'static>(
@@ -100,17 +101,22 @@ fn factory_of<A: Advisor + 'static>(
     }
 }
 
-/// Turns the built-in network's survival values into points still to come.
+/// Turns a built-in network's survival values into points still to come.
 #[derive(Clone)]
 struct Scale {
     model: Arc<Model>,
+    /// Empty for a network that has learned points.
+    final_points: Arc<[f32]>,
     downgrade: u64,
 }
 
 impl Scale {
     /// `None` where the points are not known, or the values are those of a downgraded board.
     fn points(&self, board: &Position, values: MoveValues) -> Option<MoveValues> {
-        self.model.points_without_search(board, values).filter(|_| board.max_tile() < self.downgrade)
+        let points = self.model.calibration.points_without_search(board, values, &self.final_points)?;
+        // Different values may come to the same points.
+        let Decision { choice, .. } = Decision::best_of(values, Unit::None);
+        (board.max_tile() < self.downgrade).then(|| Decision::chosen(choice, points, Unit::Points).values)
     }
 }
 

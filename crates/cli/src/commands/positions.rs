@@ -1,16 +1,20 @@
-use arena2048_core::{Error, Result};
-use arena2048_runner::{Entrant, Harness, Pick, Request, Side, positions};
+use std::fmt::Write;
+
+use arena2048_core::{Error, Result, refuse};
+use arena2048_runner::{Entrant, Harness, Pick, PlayedGame, Request, Side};
 use clap::Args;
 
 use crate::arguments::{ExperimentFlags, count};
 use crate::console;
+use crate::output::{Format, FormatFlag};
 
-/// Print boards from an agent's games, for --starts or analyze
+/// Print boards from an agent's games, for --starts or analyze, or with their moves as JSON
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena2048 positions expectimax --games 200 --sum 4000 > late.txt
   arena2048 positions stored:runs/first:greedy --before-end 10
-  arena2048 positions ntuple --games 5 --every 100")]
+  arena2048 positions ntuple --games 5 --every 100
+  arena2048 positions champion:level=1 --games 2 --seed 1 --format json > moves.jsonl")]
 pub struct Positions {
     /// An agent as for `run`, or stored:DIR[:LABEL] for one of an earlier run
     agent: String,
@@ -21,10 +25,15 @@ pub struct Positions {
     pick: PickFlags,
     #[command(flatten)]
     experiment: ExperimentFlags,
+    /// With --format json: add what the agent thinks each move worth
+    #[arg(long)]
+    values: bool,
+    #[command(flatten)]
+    format: FormatFlag,
 }
 
 #[derive(Args)]
-#[group(required = true, multiple = false)]
+#[group(multiple = false)]
 struct PickFlags {
     /// Take each game's first board whose tiles add up to at least this
     #[arg(long, value_name = "S", value_parser = count, allow_negative_numbers = true)]
@@ -39,7 +48,14 @@ struct PickFlags {
 
 impl Positions {
     pub fn execute(self, mut harness: Harness) -> Result<()> {
-        let pick = Pick::one_of(self.pick.sum, self.pick.every, self.pick.before_end)?;
+        let is_json = self.format.format == Format::Json;
+        let pick = match self.pick {
+            PickFlags { sum: None, every: None, before_end: None } if is_json => Pick::Moves,
+            PickFlags { sum, every, before_end } => Pick::one_of(sum, every, before_end)?,
+        };
+        if self.values && !is_json {
+            refuse!("a list of boards has no room for --values; add --format json");
+        }
         let (label, spec) = Entrant::split(&self.agent);
         let stored = Side::stored(label, spec)?;
         let request = Request { games: self.games, ..self.experiment.request() };
@@ -48,11 +64,23 @@ impl Positions {
             Some(side) => side,
             None => Side::Live(Entrant::load_typed(label, spec, &plan.setup, &harness)?),
         };
+        let render = |game: PlayedGame| {
+            let mut text = String::new();
+            game.visit(pick, |row| match is_json {
+                true => text += &console::json(&row),
+                false => writeln!(text, "{}", row.board).expect("a String takes any text"),
+            })?;
+            let bytes = text.len();
+            Ok((text, bytes))
+        };
         let mut has_printed = false;
-        let failed = positions(&plan, &side, pick, &harness, |boards| {
-            has_printed |= !boards.is_empty();
-            if boards.is_empty() { Ok(()) } else { console::print(boards) }
-        })?;
+        let failed = arena2048_runner::Positions::new(&plan, &side, self.values, &harness)?.for_each(
+            render,
+            |text| {
+                has_printed |= !text.is_empty();
+                if text.is_empty() { Ok(()) } else { console::print(&text) }
+            },
+        )?;
         if !has_printed {
             console::tell("no game has such a board");
         }

@@ -1,7 +1,8 @@
 //! What makes episodes of games: their order, illegal actions, truncation, and the reset after an end.
 
-use arena2048_core::{Key, Position, Purpose, Setup, Stream, first_board};
+use arena2048_core::{Board, Key, Move, Position, Purpose, Setup, Stream, first_board, has_merged_into};
 use arena2048_kernels::{Backend, Steps};
+use arena2048_runner::StartBoards;
 use serde::{Deserialize, Serialize};
 
 use super::games::Games;
@@ -17,12 +18,15 @@ const MASKS: [[bool; 4]; 16] = {
     masks
 };
 
-/// When an episode is truncated.
+/// When an episode ends before its game does.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Limits {
     /// Illegal actions in a row.
     pub max_illegal: u32,
     pub max_episode_steps: Option<u32>,
+    /// The tile whose merge terminates it.
+    #[serde(default)]
+    pub stop_at: Option<u64>,
 }
 
 /// The games that one environment plays: those of `seed` with the indexes `next`, `next + stride`, ...
@@ -35,6 +39,8 @@ pub struct Sequence {
 
 /// Each vector has an entry for each environment.
 pub struct Episodes {
+    /// The boards that the games start from, by their indexes.
+    pub starts: Option<StartBoards>,
     pub games: Games,
     pub limits: Limits,
     pub sequences: Vec<Sequence>,
@@ -54,12 +60,21 @@ pub struct Step {
     pub terminated: Vec<bool>,
     pub truncated: Vec<bool>,
     pub illegal: Vec<bool>,
+    /// If there is a tile to stop at.
+    pub reached: Option<Vec<bool>>,
 }
 
 impl Episodes {
     /// No game is started yet.
-    pub fn new(setup: Setup, count: usize, limits: Limits, backend: Backend) -> Self {
+    pub fn new(
+        setup: Setup,
+        starts: Option<StartBoards>,
+        count: usize,
+        limits: Limits,
+        backend: Backend,
+    ) -> Self {
         Self {
+            starts,
             games: Games::new(setup, count, backend),
             limits,
             sequences: vec![Sequence::default(); count],
@@ -102,8 +117,9 @@ impl Episodes {
     pub fn next_game(&mut self, place: usize, start: Option<&Position>) {
         let sequence = &mut self.sequences[place];
         let mut spawns = Key::new(sequence.seed, Purpose::Spawns).stream(sequence.next);
+        let start = start.copied().or_else(|| Some(self.starts.as_ref()?.board_of(sequence.next)));
         sequence.next += sequence.stride;
-        let board = start.copied().unwrap_or_else(|| first_board(&self.games.setup, &mut spawns));
+        let board = start.unwrap_or_else(|| first_board(&self.games.setup, &mut spawns));
         self.games.set(place, &board, spawns);
         self.scores[place] = 0.0;
         self.steps[place] = 0;
@@ -125,7 +141,9 @@ impl Episodes {
             *illegal = (legal & bit == 0) & !ended;
             *number = if *illegal | ended { Steps::STAY } else { *number };
         }
+        let before = self.limits.stop_at.map(|tile| (tile, self.games.codes.clone()));
         let rewards = self.games.step(&moves);
+        let reached = before.map(|(tile, before)| self.have_made(tile, &before, &moves, &rewards));
         self.scores.iter_mut().zip(&rewards).for_each(|(score, reward)| *score += reward);
         self.steps.iter_mut().for_each(|steps| *steps = steps.wrapping_add(1));
         for (streak, &is_illegal) in self.streaks.iter_mut().zip(&illegal) {
@@ -137,15 +155,32 @@ impl Episodes {
             }
         }
 
-        let Limits { max_illegal, max_episode_steps } = self.limits;
-        let terminated: Vec<bool> = self.games.legal.iter().map(|&legal| legal == 0).collect();
+        let Limits { max_illegal, max_episode_steps, .. } = self.limits;
+        let mut terminated: Vec<bool> = self.games.legal.iter().map(|&legal| legal == 0).collect();
+        terminated
+            .iter_mut()
+            .zip(reached.iter().flatten())
+            .for_each(|(terminated, reached)| *terminated |= reached);
         let mut truncated: Vec<bool> = self.streaks.iter().map(|&streak| streak >= max_illegal).collect();
         if let Some(most) = max_episode_steps {
             truncated.iter_mut().zip(&self.steps).for_each(|(truncated, &steps)| *truncated |= steps >= most);
         }
         self.ended =
             terminated.iter().zip(&truncated).map(|(terminated, truncated)| terminated | truncated).collect();
-        Step { rewards, terminated, truncated, illegal }
+        Step { rewards, terminated, truncated, illegal, reached }
+    }
+
+    /// For each environment, whether its move on the board in `before` has merged two tiles into this one.
+    fn have_made(&self, tile: u64, before: &[u8], moves: &[u8], rewards: &[f64]) -> Vec<bool> {
+        let code = self.games.setup.rules().code(tile).unwrap_or(u8::MAX);
+        let has_made = |((codes, &number), &reward): ((&[u8], &u8), &f64)| {
+            // A merge scores the tile that it makes, so most moves need no closer look.
+            reward >= tile as f64 && {
+                let board = self.games.board_of(codes);
+                has_merged_into(&board, &board.pushed(Move::ALL[usize::from(number)]).after, code)
+            }
+        };
+        before.chunks(self.games.setup.size().cells()).zip(moves).zip(rewards).map(has_made).collect()
     }
 
     /// Whether each move is legal.

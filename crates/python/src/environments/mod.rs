@@ -4,8 +4,14 @@ mod episodes;
 mod games;
 mod saved;
 
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
 use arena2048_core::{Board, Position, Result, refuse};
+use arena2048_formats::SetupRequest;
 use arena2048_kernels::Backend;
+use arena2048_runner::{StartBoards, stop_code};
+use arena2048_storage::{shown, unreadable};
 use numpy::ndarray::{Array2, Array3, Array4};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
@@ -19,9 +25,10 @@ use crate::settings::Settings;
 type Masks<'py> = Bound<'py, PyArray2<bool>>;
 /// The observations, the action masks and the scores.
 type Observed<'py> = (Bound<'py, PyAny>, Masks<'py>, Column<'py, f64>);
-/// What is observed; the rewards; and which episodes terminated, were truncated, and had an illegal action.
-type Stepped<'py> =
-    (Observed<'py>, Column<'py, f64>, Column<'py, bool>, Column<'py, bool>, Column<'py, bool>);
+type Flags<'py> = Column<'py, bool>;
+/// What is observed; the rewards; and which episodes terminated, were truncated, had an illegal action, and
+/// reached any tile to stop at.
+type Stepped<'py> = (Observed<'py>, Column<'py, f64>, Flags<'py>, Flags<'py>, Flags<'py>, Option<Flags<'py>>);
 
 #[pyclass]
 pub struct Environments(Episodes);
@@ -32,10 +39,15 @@ impl Environments {
     fn new(count: usize, settings: &str) -> PyResult<Self> {
         let make = || {
             let settings = Settings::parse(settings)?;
-            let setup = settings.setup()?.resolve(None)?;
+            let mut request = settings.setup()?;
+            let path = settings.get::<Option<PathBuf>>("starts")?;
+            let starts = path.map(|path| read_starts(&path, &request)).transpose()?;
+            request.size = request.size.or(starts.as_ref().map(StartBoards::size));
+            let setup = request.resolve(None)?;
             setup.start().iter().try_for_each(check_has_move)?;
             let limits = settings.fields::<Limits>()?;
-            Ok(Episodes::new(setup, count, limits, Backend::from_environment()?))
+            limits.stop_at.map(|tile| stop_code(tile, setup.rules())).transpose()?;
+            Ok(Episodes::new(setup, starts, count, limits, Backend::from_environment()?))
         };
         make().map(Self).map_err(raise)
     }
@@ -52,6 +64,11 @@ impl Environments {
     fn shape(&self) -> (usize, usize) {
         let size = self.0.games.setup.size();
         (size.rows(), size.columns())
+    }
+
+    /// The first environment whose episode has ended, if any has.
+    fn first_ended(&self) -> Option<usize> {
+        self.0.ended.iter().position(|&has_ended| has_ended)
     }
 
     fn seeds(&self) -> Vec<u64> {
@@ -111,12 +128,27 @@ impl Environments {
             step.terminated.into_pyarray(py),
             step.truncated.into_pyarray(py),
             step.illegal.into_pyarray(py),
+            step.reached.map(|reached| reached.into_pyarray(py)),
         ))
     }
 
     fn random_actions<'py>(&mut self, py: Python<'py>) -> Column<'py, u8> {
         self.0.random_actions().into_pyarray(py)
     }
+}
+
+fn read_starts(path: &Path, request: &SetupRequest) -> Result<StartBoards> {
+    if request.start.is_some() {
+        refuse!("start and starts both say where games start; give one");
+    }
+    let file = File::open(path).map_err(|error| unreadable(path, error))?;
+    let starts =
+        StartBoards::read(file, request.rules.unwrap_or_default()).map_err(|error| error.at(shown(path)))?;
+    if let Some(size) = request.size.filter(|&size| size != starts.size()) {
+        refuse!("the boards of starts are {} and the size is {size}; leave the size out", starts.size());
+    }
+    (0..starts.count()).try_for_each(|game| check_has_move(&starts.board_of(game)))?;
+    Ok(starts)
 }
 
 fn check_has_move(start: &Position) -> Result<()> {

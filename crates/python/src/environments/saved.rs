@@ -2,18 +2,23 @@
 
 use arena2048_core::{Error, Key, Purpose, Result, Setup, refuse, words_drawn};
 use arena2048_kernels::Backend;
+use arena2048_runner::StartBoards;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::episodes::{Episodes, Limits, Sequence};
 use crate::results::json;
 
-const FORMAT: u64 = 1;
+/// Format 2 adds start boards and the tile to stop at.
+const FORMAT: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
     format: u64,
     setup: Setup,
+    /// One a line.
+    #[serde(default)]
+    starts: Option<String>,
     limits: Limits,
     seed_of_choices: u64,
     choices_drawn: u64,
@@ -45,6 +50,10 @@ pub fn save(episodes: &Episodes) -> String {
     json(&Saved {
         format: FORMAT,
         setup: games.setup,
+        starts: episodes
+            .starts
+            .as_ref()
+            .map(|starts| (0..starts.count()).map(|game| format!("{}\n", starts.board_of(game))).collect()),
         limits: episodes.limits,
         seed_of_choices: episodes.seed_of_choices,
         choices_drawn: words_drawn(&episodes.choices),
@@ -55,11 +64,13 @@ pub fn save(episodes: &Episodes) -> String {
 pub fn restore(text: &str, backend: Backend) -> Result<Episodes> {
     let damaged = |error| Error::input(error).at("the pickled environment is damaged");
     let fields: Value = serde_json::from_str(text).map_err(damaged)?;
-    if fields["format"] != FORMAT {
+    if !fields["format"].as_u64().is_some_and(|format| (1..=FORMAT).contains(&format)) {
         refuse!("the pickled environment has format {}; upgrade arena2048", fields["format"]);
     }
     let saved = Saved::deserialize(fields).map_err(damaged)?;
-    let mut episodes = Episodes::new(saved.setup, saved.environments.len(), saved.limits, backend);
+    let starts =
+        saved.starts.map(|text| StartBoards::read(text.as_bytes(), saved.setup.rules())).transpose()?;
+    let mut episodes = Episodes::new(saved.setup, starts, saved.environments.len(), saved.limits, backend);
     episodes.seed_choices(saved.seed_of_choices, saved.choices_drawn);
     for (place, episode) in saved.environments.iter().enumerate() {
         let Sequence { seed, next, stride } = episode.sequence;

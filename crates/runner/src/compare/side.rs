@@ -13,7 +13,7 @@ use crate::play::record::GameLine;
 use crate::play::regret::Oracle;
 use crate::store::StoredRun;
 
-pub type Lines = Box<dyn Iterator<Item = Result<GameLine>>>;
+pub type Lines = Box<dyn Iterator<Item = Result<GameLine>> + Send>;
 
 /// One side of a comparison.
 #[expect(clippy::large_enum_variant, reason = "a comparison has only two")]
@@ -134,8 +134,12 @@ impl StoredSide {
             return Ok(None);
         }
         let place = message!("{} needs moves that {} did not keep", needed_for, shown(&self.run.folder));
-        let factory = self.run.recall(self.agent, harness).map_err(|error| error.at(place))?;
-        Ok(Some(Entrant::new(&self.label, &self.spec, factory)))
+        self.entrant(harness).map(Some).map_err(|error| error.at(place))
+    }
+
+    /// The agent itself, if this release still plays its games.
+    pub(crate) fn entrant(&self, harness: &Harness) -> Result<Entrant> {
+        Ok(Entrant::new(&self.label, &self.spec, self.run.recall(self.agent, harness)?))
     }
 
     /// A stored game as the comparison's own run would have it.

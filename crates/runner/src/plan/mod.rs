@@ -7,8 +7,8 @@ pub mod starts;
 use std::ops::Range;
 
 use arena2048_core::{
-    Board, Game, Key, Move, Position, Purpose, Result, Setup, has_merged_into, message, refuse, setting,
-    training_game,
+    Board, Game, Key, Move, Position, Purpose, Result, Rules, Setup, has_merged_into, message, refuse,
+    setting, training_game,
 };
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +98,7 @@ impl Plan {
     }
 
     /// The start of the game with this index.
-    pub(crate) fn game(&self, index: u64) -> Game {
+    pub fn game(&self, index: u64) -> Game {
         let start = if self.is_training { training_game } else { Game::new };
         start(&self.setup_of(index), index)
     }
@@ -157,16 +157,8 @@ impl Plan {
 
     fn check_experiment(&self) -> Result<()> {
         let rules = self.setup.rules();
-        for (name, tile) in [("goal", self.goal), ("stop_at", self.stop_at)] {
-            let Some(tile) = tile else { continue };
-            if rules.code(tile).map_err(|error| error.at(setting(name)))? == 0 {
-                refuse!(message!("{} is an empty cell; name a tile", setting(name).to(0)));
-            }
-        }
-        // The smallest tile that a merge makes is what a merge of the two smallest scores.
-        if let Some(tile) = self.stop_at.filter(|&tile| tile < rules.push_line(&mut [1, 1])) {
-            refuse!(message!("{}: no merge makes {}; name a larger tile", setting("stop_at"), tile));
-        }
+        self.goal.map(|tile| code_of("goal", tile, rules)).transpose()?;
+        self.stop_at.map(|tile| stop_code(tile, rules)).transpose()?;
         if self.metric() == Metric::Reached && self.stop_at.is_none() {
             let metric = setting("metric").to(Metric::Reached);
             refuse!(message!("{} needs a tile to reach; add {}", metric, setting("stop_at")));
@@ -184,4 +176,21 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+/// The code of the tile that a setting names.
+fn code_of(name: &'static str, tile: u64, rules: Rules) -> Result<u8> {
+    match rules.code(tile).map_err(|error| error.at(setting(name)))? {
+        0 => refuse!(message!("{} is an empty cell; name a tile", setting(name).to(0))),
+        code => Ok(code),
+    }
+}
+
+/// The code of a tile to stop at, if a merge can make it.
+pub fn stop_code(tile: u64, rules: Rules) -> Result<u8> {
+    let code = code_of("stop_at", tile, rules)?;
+    if code <= rules.code_step() {
+        refuse!(message!("{}: no merge makes {}; name a larger tile", setting("stop_at"), tile));
+    }
+    Ok(code)
 }

@@ -54,10 +54,12 @@ impl StartBoards {
         Ok(Self { rules, size, largest_code: codes.iter().copied().fold(0, u8::max), codes })
     }
 
+    /// Their size.
     pub fn size(&self) -> Size {
         self.size
     }
 
+    /// The code of their largest tile.
     pub fn largest_code(&self) -> u8 {
         self.largest_code
     }
@@ -69,6 +71,7 @@ impl StartBoards {
         &self.codes[(game % self.count()) as usize * cells..][..cells]
     }
 
+    /// The board that the game with this index starts from.
     pub fn board_of(&self, game: u64) -> Position {
         WideBoard::new(self.rules, self.size, self.codes_of(game).iter().copied()).into()
     }
@@ -78,8 +81,9 @@ impl StartBoards {
         (0..self.count()).try_for_each(|game| writeln!(output, "{}", self.board_of(game)))
     }
 
+    /// Their number.
     #[inline]
-    fn count(&self) -> u64 {
+    pub fn count(&self) -> u64 {
         (self.codes.len() / self.size.cells()) as u64
     }
 }

@@ -9,7 +9,7 @@ mod tree;
 
 use std::time::Instant;
 
-use arena2048_core::{Bitboard, Position, SPAWN_CHANCES, SpawnChances, Stop, WideBoard};
+use arena2048_core::{Bitboard, PackedBoard, Position, SPAWN_CHANCES, SpawnChances, Stop, WideBoard};
 
 use crate::evaluator::{Evaluator, MoveValues};
 use crate::expectimax::clock::Clock;
@@ -25,6 +25,7 @@ pub struct Expectimax<E> {
     stop: Stop,
     /// Each is made when a search first needs it.
     for_bitboards: Option<Workspace<Bitboard>>,
+    for_packed_boards: Option<Workspace<PackedBoard>>,
     for_wide_boards: Option<Workspace<WideBoard>>,
 }
 
@@ -32,7 +33,15 @@ impl<E: Evaluator> Expectimax<E> {
     /// A search that gives up once `stop` is requested.
     pub fn new(evaluator: E, limits: Limits, stop: &Stop) -> Self {
         let cutoff = Cutoff::new(limits.cutoff, SPAWN_CHANCES);
-        Self { evaluator, limits, cutoff, stop: stop.clone(), for_bitboards: None, for_wide_boards: None }
+        Self {
+            evaluator,
+            limits,
+            cutoff,
+            stop: stop.clone(),
+            for_bitboards: None,
+            for_packed_boards: None,
+            for_wide_boards: None,
+        }
     }
 
     /// Sets the chance of the rare tile for the searches to come.
@@ -42,6 +51,7 @@ impl<E: Evaluator> Expectimax<E> {
             self.cutoff = Cutoff::new(self.limits.cutoff, chances);
             // What they remember holds for the old chances.
             self.for_bitboards = None;
+            self.for_packed_boards = None;
             self.for_wide_boards = None;
         }
     }
@@ -70,16 +80,16 @@ impl<E: Evaluator> Expectimax<E> {
         let evaluator = &mut self.evaluator;
         let cutoff = &self.cutoff;
         let clock = Clock::new(deadline, &self.stop);
-        let values = match Bitboard::with_room(root, depth) {
-            Some(board) => {
-                let workspace = self.for_bitboards.get_or_insert_with(|| Workspace::new(board));
-                Tree { evaluator, cutoff, clock, workspace }.search(&board, depth)?
-            }
-            None => {
-                let board = WideBoard::copy_of(root);
-                let workspace = self.for_wide_boards.get_or_insert_with(|| Workspace::new(board));
-                Tree { evaluator, cutoff, clock, workspace }.search(&board, depth)?
-            }
+        let values = if let Some(board) = Bitboard::with_room(root, depth) {
+            let workspace = self.for_bitboards.get_or_insert_with(|| Workspace::new(board));
+            Tree { evaluator, cutoff, clock, workspace }.search(&board, depth)?
+        } else if let Some(board) = PackedBoard::with_room(root, depth) {
+            let workspace = self.for_packed_boards.get_or_insert_with(|| Workspace::new(board));
+            Tree { evaluator, cutoff, clock, workspace }.search(&board, depth)?
+        } else {
+            let board = WideBoard::copy_of(root);
+            let workspace = self.for_wide_boards.get_or_insert_with(|| Workspace::new(board));
+            Tree { evaluator, cutoff, clock, workspace }.search(&board, depth)?
         };
         Some(values.map(|value| Some(self.evaluator.to_unit(value?))))
     }

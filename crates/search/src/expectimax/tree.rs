@@ -3,7 +3,8 @@
 
 use arena2048_core::Push;
 
-use crate::evaluator::{Evaluator, SearchBoard, mean_over_spawns};
+use crate::board::SearchBoard;
+use crate::evaluator::{Evaluator, mean_over_spawns};
 use crate::expectimax::clock::Clock;
 use crate::expectimax::cutoff::Cutoff;
 use crate::expectimax::transpositions::TranspositionTable;
@@ -170,8 +171,8 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
     #[inline(never)]
     fn evaluate_frontier(&mut self) {
         // One wide board can take as long as a thousand bitboards, so the clock is checked after each.
-        let is_bitboard = B::as_bitboards(&[]).is_some();
-        let batch_size = if is_bitboard { self.evaluator.batch_size().max(1) } else { 1 };
+        let is_wide = B::as_bitboards(&[]).is_none() && B::as_packed(&[]).is_none();
+        let batch_size = if is_wide { 1 } else { self.evaluator.batch_size().max(1) };
         while let Some((boards, values)) = self.workspace.frontier.next_batch(batch_size) {
             if !self.clock.check() {
                 self.evaluator.look_ahead(boards, self.cutoff.chances, values);

@@ -1,14 +1,15 @@
 //! A heuristic that judges a board line by line: its rows, then its columns.
 //!
-//! One formula serves every size, both rules and any tile. On the bitboard it is read from tables.
+//! One formula serves every size, both rules and any tile. On up to 16 cells it is read from tables.
 
 mod formula;
 mod last_layer;
+mod packed;
 mod tables;
 
 use std::sync::Arc;
 
-use arena2048_core::{Bitboard, Board, Position, Rules, SpawnChances, WideBoard};
+use arena2048_core::{Bitboard, Board, PackedBoard, Position, Rules, SpawnChances, WideBoard};
 use once_cell::race::OnceBox;
 
 use crate::{Evaluator, SearchBoard, Unit, plain_look_ahead};
@@ -16,6 +17,7 @@ use crate::{Evaluator, SearchBoard, Unit, plain_look_ahead};
 pub use crate::heuristic::formula::Weights;
 use crate::heuristic::formula::{FLOOR_DIVISOR, Formula, UNIT};
 use crate::heuristic::last_layer::{BATCH, LastLayer};
+use crate::heuristic::packed::PackedLines;
 use crate::heuristic::tables::Tables;
 
 /// What all threads share.
@@ -27,6 +29,16 @@ struct Shared {
 }
 
 impl Shared {
+    fn new(weights: &Weights) -> Self {
+        let formulas = [Rules::Doubling, Rules::Tripling].map(|rules| Formula::new(weights, rules));
+        Self { formulas, tables: OnceBox::new() }
+    }
+
+    #[inline(always)]
+    fn formula(&self, rules: Rules) -> &Formula {
+        &self.formulas[usize::from(rules != Rules::Doubling)]
+    }
+
     #[inline(always)]
     fn tables(&self) -> &Tables {
         self.tables.get_or_init(|| Tables::new(&self.formulas[0]).into())
@@ -34,7 +46,6 @@ impl Shared {
 }
 
 /// The evaluator of `expectimax`.
-#[derive(Clone)]
 pub struct Heuristic {
     shared: Arc<Shared>,
     /// The value of a dead board, under the current root.
@@ -42,33 +53,48 @@ pub struct Heuristic {
     /// The least value of a living board. It lies above `dead`, so that no board is worse than dying.
     floor: i64,
     last_layer: Box<LastLayer>,
+    /// For the game of the last packed board.
+    packed_lines: Option<PackedLines>,
 }
 
 impl Heuristic {
     /// The heuristic with these weights.
     pub fn new(weights: &Weights) -> Self {
-        let formulas = [Rules::Doubling, Rules::Tripling].map(|rules| Formula::new(weights, rules));
+        Self::sharing(Shared::new(weights).into())
+    }
+
+    fn sharing(shared: Arc<Shared>) -> Self {
         Self {
-            shared: Arc::new(Shared { formulas, tables: OnceBox::new() }),
+            shared,
             dead: 0,
             floor: 0,
             last_layer: Box::new(bytemuck::Zeroable::zeroed()),
+            packed_lines: None,
         }
     }
 
     /// The heuristic with the weights that the example `tune_heuristic` found.
     pub fn tuned() -> Self {
-        static TUNED: OnceBox<Heuristic> = OnceBox::new();
+        static TUNED: OnceBox<Arc<Shared>> = OnceBox::new();
         let tuned = TUNED.get_or_init(|| {
             let weights =
                 serde_json::from_str(include_str!("weights.json")).expect("the tuned weights parse");
-            Heuristic::new(&weights).into()
+            Arc::new(Shared::new(&weights)).into()
         });
-        tuned.clone()
+        Self::sharing(tuned.clone())
     }
 
-    fn formula(&self, rules: Rules) -> &Formula {
-        &self.shared.formulas[usize::from(rules != Rules::Doubling)]
+    #[inline(always)]
+    fn lines_of(&mut self, board: &PackedBoard) -> (&mut PackedLines, &Formula) {
+        self.packed_lines.take_if(|lines| !lines.suits(board));
+        (self.packed_lines.get_or_insert_with(|| PackedLines::new(board)), self.shared.formula(board.rules()))
+    }
+}
+
+/// A copy shares the tables, and has its own room to work in.
+impl Clone for Heuristic {
+    fn clone(&self) -> Self {
+        Self { dead: self.dead, floor: self.floor, ..Self::sharing(self.shared.clone()) }
     }
 }
 
@@ -79,9 +105,13 @@ impl Evaluator for Heuristic {
 
     #[inline(always)]
     fn value(&mut self, after: &impl SearchBoard) -> i64 {
-        let value = match after.as_bitboard() {
-            Some(board) => self.shared.tables().board(board).into(),
-            None => self.formula(after.rules()).board(&WideBoard::copy_of(after)),
+        let value = if let Some(board) = after.as_bitboard() {
+            self.shared.tables().board(board).into()
+        } else if let Some(&[board]) = SearchBoard::as_packed(std::slice::from_ref(after)) {
+            let (lines, formula) = self.lines_of(&board);
+            lines.board(formula, board)
+        } else {
+            self.shared.formula(after.rules()).board(&WideBoard::copy_of(after))
         };
         self.floor.max(value)
     }
@@ -98,7 +128,7 @@ impl Evaluator for Heuristic {
     /// Sets the value of a dead board to the root's value less a penalty. Values fall as tiles grow, so a
     /// fixed value would make dying cheaper among large tiles than among small ones.
     fn set_root(&mut self, root: &Position) -> Position {
-        let formula = self.formula(root.rules());
+        let formula = self.shared.formula(root.rules());
         let (root_value, largest_code) = match Bitboard::of(root) {
             Some(board) => (self.shared.tables().board(board).into(), board.codes().fold(0, u8::max)),
             None => (formula.board(&WideBoard::copy_of(root)), root.codes().fold(0, u8::max)),
@@ -115,17 +145,16 @@ impl Evaluator for Heuristic {
 
     #[inline(always)]
     fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
-        match B::as_bitboards(boards) {
-            Some(boards) => {
-                self.last_layer.look_ahead(
-                    self.shared.tables(),
-                    boards,
-                    chances,
-                    values,
-                    [self.dead, self.floor],
-                );
+        let bounds = [self.dead, self.floor];
+        if let Some(boards) = B::as_bitboards(boards) {
+            self.last_layer.look_ahead(self.shared.tables(), boards, chances, values, bounds);
+        } else if let Some(boards @ [first, ..]) = B::as_packed(boards) {
+            let (lines, formula) = self.lines_of(first);
+            for (&after, value) in boards.iter().zip(values) {
+                *value = lines.look_ahead(formula, after, chances, bounds);
             }
-            None => plain_look_ahead(self, boards, chances, values),
+        } else {
+            plain_look_ahead(self, boards, chances, values);
         }
     }
 }

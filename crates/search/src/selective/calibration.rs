@@ -4,6 +4,7 @@ use arena2048_core::{Board, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::evaluator::MoveValues;
+use crate::large_tiles::clamped;
 use crate::selective::stages::StageFactors;
 
 /// A value is mostly off by at least this much, even on a safe board.
@@ -17,7 +18,7 @@ const DEFICIT_FOR_FULL_EFFORT: f32 = 0.05;
 /// Where a bucket's error is this share of its value, games that are played on lose about half of what the
 /// values say that a move loses.
 const ERROR_OF_HALF_RELIABILITY: f64 = 0.0045;
-/// Disorder among small tiles is harmless. At this tile sum it counts half.
+/// Disorder among small tiles is harmless. At this tile sum it counts half on 4x4, and at half of it for each cell less.
 const SUM_OF_HALF_WEIGHT: f64 = 4000.0;
 
 /// The means over the moves that are played within one bucket of the tile sum.
@@ -51,7 +52,7 @@ impl Bucket {
     }
 }
 
-/// A [`Bucket`] for each stretch of the tile sum.
+/// A [`Bucket`] for each stretch of the tile sum. Under the 6561 rules, the [mass](Board::mass) takes its place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     /// From a sum of 0 to the last that a game reached. There is at least one.
@@ -65,7 +66,7 @@ pub struct Calibration {
     /// that a harder stage is about to begin. Its values drop at the move that makes the next 512, and without
     /// these factors a search would rather clutter the board than play that move.
     #[serde(default, skip_serializing_if = "StageFactors::are_all_one")]
-    pub levels: StageFactors,
+    pub corrections: StageFactors,
     /// The share of the effort that a sound board gets. It is small in the stages where few games end.
     #[serde(default, skip_serializing_if = "StageFactors::are_all_one")]
     pub attention: StageFactors,
@@ -93,10 +94,15 @@ impl Calibration {
         &self.buckets[((sum / Self::BUCKET_WIDTH) as usize % Self::BUCKETS).min(self.buckets.len() - 1)]
     }
 
+    /// Whether some of its games came to this tile sum.
+    pub fn has_measured(&self, sum: u64) -> bool {
+        sum / Self::BUCKET_WIDTH < self.buckets.len() as u64
+    }
+
     /// One that leaves every value as it is, and knows nothing of them.
     pub(crate) fn blank() -> Self {
-        let (levels, attention) = Default::default();
-        Self { buckets: vec![Bucket::default()], scale: unscaled(), levels, attention }
+        let (corrections, attention) = Default::default();
+        Self { buckets: vec![Bucket::default()], scale: unscaled(), corrections, attention }
     }
 
     /// The share of the effort for a board with this tile sum, whose best move has this value.
@@ -111,12 +117,12 @@ impl Calibration {
         let numbers = self.buckets.iter().flat_map(|bucket| [bucket.value, bucket.reward, bucket.error]);
         (1..=Self::BUCKETS).contains(&self.buckets.len())
             && (1e-12..1e12).contains(&self.scale)
-            && self.levels.are_sound()
+            && self.corrections.are_sound()
             && self.attention.are_sound()
             && numbers.into_iter().all(|number| (0.0..1e18).contains(&number))
     }
 
-    /// The points that it takes to merge a board's tiles from 2s.
+    /// The points that it takes to merge a board's tiles from 2s, under the 2048 rules.
     pub fn merged_points(board: &impl Board) -> u64 {
         board.codes().filter(|&code| code > 0).map(|code| u64::from(code - 1) << code).sum()
     }
@@ -130,8 +136,10 @@ impl Calibration {
         final_points: &[f32],
     ) -> Option<MoveValues> {
         let scale = self.scale_by(board, |bucket| final_points.get(bucket).copied())?;
+        // The buckets' values are scaled and corrected, as a search's are.
+        let factor = f64::from(self.scale * self.corrections.of_board(clamped(board)));
         // A certain death has the value 0.
-        Some(values.map(|value| value.map(|value| scale.points(value, f64::from(value > 0.0)))))
+        Some(values.map(|value| value.map(|value| scale.points(value * factor, f64::from(value > 0.0)))))
     }
 
     /// `None` where no game was measured.
@@ -146,7 +154,8 @@ impl Calibration {
         let typical_points = f64::from(final_points(index)?) - Self::merged_points(board) as f64;
         let danger = f64::from(bucket.error / bucket.value) / ERROR_OF_HALF_RELIABILITY;
         let reliability = 1.0 - 1.0 / (1.0 + danger * danger * danger);
-        let weight = sum as f64 / (sum as f64 + SUM_OF_HALF_WEIGHT);
+        let sum_of_half_weight = libm::ldexp(SUM_OF_HALF_WEIGHT, board.size().cells() as i32 - 16);
+        let weight = sum as f64 / (sum as f64 + sum_of_half_weight);
         let scale = PointScale { typical_value: bucket.value.into(), typical_points, reliability, weight };
         (typical_points > 0.0 && bucket.value > 0.0).then_some(scale)
     }

@@ -1,6 +1,6 @@
 //! The afterstates of one search, and the passes that expand them.
 //!
-//! Each move adds 2 or 4 to the tile sum, so the afterstates fall into layers of equal sum. A pass goes down
+//! Each move adds 2 or 4 to the tiles' mass, so the afterstates fall into layers of equal mass. A pass goes down
 //! the layers, and hands each node's *influence* on to its children: the chance that play comes there. Lines
 //! that meet again add theirs up, so the likely ones are followed far. Then it goes back up with the values.
 //!
@@ -9,8 +9,9 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use arena2048_core::{Bitboard, Board, Position, SpawnChances, SpawnPushes};
+use arena2048_core::{Bitboard, Board, PackedBoard, Position, SpawnChances};
 
+use crate::board::SearchBoard;
 use crate::evaluator::Evaluator;
 use crate::selective::calibration::Calibration;
 use crate::selective::effort::Effort;
@@ -62,7 +63,9 @@ pub struct Graph<E> {
     per_step: f32,
     effort: Effort,
     known: KnownBoards,
-    /// The tile sum of the first layer.
+    /// A board of the game, unless that is the usual one. The nodes then keep only the nibbles of theirs.
+    packed: Option<PackedBoard>,
+    /// The mass of the first layer.
     sum: u64,
     /// Of the common and the rare tile.
     chances: [f32; 2],
@@ -88,6 +91,7 @@ impl<E: Evaluator> Graph<E> {
             calibration,
             effort,
             known: KnownBoards::new(effort.max_nodes),
+            packed: None,
             sum: 0,
             chances: [0.0; 2],
             boards: vec![Bitboard::default()],
@@ -105,6 +109,12 @@ impl<E: Evaluator> Graph<E> {
         &self.calibration
     }
 
+    /// Whether merges earn a reward, so that the values are points.
+    #[inline]
+    pub fn counts_points(&self) -> bool {
+        self.evaluator.reward(4) > 0
+    }
+
     /// The share of the effort that the search deserves, by the value of its best root.
     #[inline]
     pub fn share_of_effort(&self, value: f32) -> f32 {
@@ -117,7 +127,7 @@ impl<E: Evaluator> Graph<E> {
         self.evaluator.reward(points) as f32 * self.per_step
     }
 
-    /// Begins a search from the afterstates of a board, and returns their nodes.
+    /// Begins a search from the [nibbles](SearchBoard::nibbles) of a board's afterstates, and returns their nodes.
     pub fn start(
         &mut self,
         board: &Position,
@@ -137,7 +147,14 @@ impl<E: Evaluator> Graph<E> {
         self.nodes.truncate(1);
         self.cells.clear();
         self.rewards.clear();
-        self.sum = board.tiles().sum();
+        self.sum = match Bitboard::of(board) {
+            Some(board) => board.tiles().sum(),
+            None => board.mass(),
+        };
+        if !Bitboard::suits(board.rules(), board.size()) {
+            self.packed =
+                self.packed.or_else(|| PackedBoard::of(&Position::empty(board.rules(), board.size())));
+        }
         self.chances = chances.probabilities().map(|chance| chance as f32);
         let roots = afterstates.map(|after| after.map_or(NO_MOVE, |after| self.node_for(after, 0)));
         self.evaluate_waiting();
@@ -185,9 +202,11 @@ impl<E: Evaluator> Graph<E> {
             let Node { uncertainty, influence, .. } = self.node(leaf);
             let has_room = layer < MAX_LAYERS && self.nodes.len() < self.effort.max_nodes;
             let stays_a_leaf = influence * uncertainty < self.effort.threshold || !has_room;
-            match stays_a_leaf {
-                true => self.nodes[leaf as usize].influence = 0.0,
-                false => self.expand(leaf, layer),
+            let after = self.boards[leaf as usize];
+            match self.packed {
+                _ if stays_a_leaf => self.nodes[leaf as usize].influence = 0.0,
+                None => self.expand(leaf, after, layer),
+                Some(packed) => self.expand(leaf, packed.with_bits(after.to_bits()), layer),
             }
             stays_a_leaf
         });
@@ -195,27 +214,24 @@ impl<E: Evaluator> Graph<E> {
         self.evaluate_waiting();
     }
 
-    fn expand(&mut self, node: u32, layer: usize) {
-        let after = self.boards[node as usize];
-        let pushes = SpawnPushes::new(after);
+    fn expand(&mut self, node: u32, after: impl SearchBoard, layer: usize) {
+        let pushes = after.spawn_pushes();
         let first_cell = self.cells.len() as u32;
         for cell in after.empty_cells() {
             let mut children = Cell::default();
             for (children, code) in children.iter_mut().zip([1, 2]) {
                 let board = after.with_code(cell, code);
-                for (child, push) in children.iter_mut().zip(pushes.with_code(cell, code)) {
+                for (child, push) in children.iter_mut().zip(pushes(cell, code)) {
                     if push.after != board {
-                        *child = self.node_for(push.after, layer + usize::from(code));
+                        *child = self.node_for(push.after.nibbles(), layer + usize::from(code));
                     }
                 }
             }
             self.cells.push(children);
         }
-        if self.evaluator.reward(4) > 0 {
+        if self.counts_points() {
             for cell in after.empty_cells() {
-                self.rewards.push(
-                    [1, 2].map(|code| pushes.with_code(cell, code).map(|push| self.reward(push.points))),
-                );
+                self.rewards.push([1, 2].map(|code| pushes(cell, code).map(|push| self.reward(push.points))));
             }
         }
         let cell_count = self.cells.len() as u32 - first_cell;
@@ -234,7 +250,8 @@ impl<E: Evaluator> Graph<E> {
         let node = self.nodes.len() as u32;
         *entry = Entry { board, node, ..*entry };
         if is_known && !E::DEPENDS_ON_ROOT {
-            self.nodes.push(leaf(&self.calibration, self.sum, layer, board, entry.value));
+            let value = entry.value;
+            self.nodes.push(self.leaf(layer, board, value));
         } else {
             self.nodes.push(Node::default());
             self.waiting_boards.push(board);
@@ -249,17 +266,37 @@ impl<E: Evaluator> Graph<E> {
         let dead = self.evaluator.dead_value();
         let mut values = [0; BATCH];
         for (boards, nodes) in self.waiting_boards.chunks(BATCH).zip(self.waiting_nodes.chunks(BATCH)) {
-            self.evaluator.values(boards, &mut values[..boards.len()]);
-            for ((&board, &(node, layer)), &value) in boards.iter().zip(nodes).zip(&values) {
-                let level = self.calibration.levels.of_board(board);
-                let value = kept_positive((value - dead) as f32 * self.per_step * level);
-                self.nodes[node as usize] = leaf(&self.calibration, self.sum, layer, board, value);
+            let values = &mut values[..boards.len()];
+            match self.packed {
+                None => self.evaluator.values(boards, values),
+                Some(packed) => {
+                    let mut all = [packed; BATCH];
+                    all.iter_mut()
+                        .zip(boards)
+                        .for_each(|(full, board)| *full = packed.with_bits(board.to_bits()));
+                    self.evaluator.values(&all[..boards.len()], values);
+                }
+            }
+            for ((&board, &(node, layer)), &value) in boards.iter().zip(nodes).zip(&*values) {
+                let correction = self.calibration.corrections.of_board(board);
+                let value = kept_positive((value - dead) as f32 * self.per_step * correction);
+                self.nodes[node as usize] = self.leaf(layer, board, value);
                 // Of the boards that share a place, the last to take it is also the last to get here.
                 self.known.place_of(board).value = value;
             }
         }
         self.waiting_boards.clear();
         self.waiting_nodes.clear();
+    }
+
+    #[inline(always)]
+    fn leaf(&self, layer: usize, board: Bitboard, value: f32) -> Node {
+        let empty_cells = match self.packed {
+            None => board.empty_cells(),
+            Some(packed) => packed.with_bits(board.to_bits()).empty_cells(),
+        };
+        let bucket = self.calibration.at(self.sum + 2 * layer as u64);
+        Node { value, uncertainty: bucket.uncertainty(value, empty_cells.len() as u32), influence: 0.0 }
     }
 
     /// Shares each node's influence among its spawns by their chances, and among their moves by closeness.
@@ -316,12 +353,6 @@ fn per_step(evaluator: &impl Evaluator, calibration: &Calibration) -> f32 {
     const SPAN: i64 = 1 << 40;
     let dead = evaluator.dead_value();
     ((evaluator.to_unit(dead + SPAN) - evaluator.to_unit(dead)) / SPAN as f64) as f32 * calibration.scale
-}
-
-#[inline(always)]
-fn leaf(calibration: &Calibration, root_sum: u64, layer: usize, board: Bitboard, value: f32) -> Node {
-    let bucket = calibration.at(root_sum + 2 * layer as u64);
-    Node { value, uncertainty: bucket.uncertainty(value, board.empty_nibbles().count_ones()), influence: 0.0 }
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arena2048_core::{Result, Stop};
+use arena2048_core::{Result, Stop, Variant};
 
 use crate::evaluator::Evaluator;
 use crate::selective::calibration::{Bucket, Calibration};
@@ -11,33 +11,34 @@ use crate::selective::root::Selective;
 use crate::selective::stages::StageFactors;
 use crate::selective::sweep::{Guidance, Totals, sweep};
 
-/// The games that find the scale and the levels.
+/// The games that find the scale and the corrections.
 const PILOT_GAMES: usize = 20;
 /// The median [`Bucket::error`] that the efforts and the search's constants suit: that of the built-in network.
 const USUAL_ERROR: f64 = 12.0;
 
-/// Measures all but the points, with this many games in each bucket and no search.
+/// Measures all but the points, in the usual game, with this many games in each bucket and no search.
 pub fn calibrate<E: Evaluator>(evaluator: impl Fn() -> E, games: usize, stop: &Stop) -> Result<Calibration> {
-    calibrate_guided(evaluator, &mut |_| None, games, stop)
+    calibrate_guided(evaluator, Variant::default(), &mut |_| None, games, stop)
 }
 
-/// The same for an evaluator that plays under guidance.
+/// The same for any game, and an evaluator that plays under guidance.
 pub fn calibrate_guided<E: Evaluator>(
     evaluator: impl Fn() -> E,
+    variant: Variant,
     guidance: Guidance,
     games: usize,
     stop: &Stop,
 ) -> Result<Calibration> {
     let mut measure = |calibration: &Calibration, games| {
         let player = Selective::new(evaluator(), Arc::new(calibration.clone()), Effort::NONE, stop);
-        sweep(player, guidance, games, |_| ())
+        sweep(player, variant, guidance, games, |_| ())
     };
     let mut calibration = Calibration::blank();
     let pilot = measure(&calibration, PILOT_GAMES)?;
     calibration.scale = scale_for(&buckets(&pilot));
     // Where merges earn points, a drop in the values is only what a merge has just earned.
-    if evaluator().reward(4) == 0 {
-        calibration.levels = StageFactors::levels(&pilot);
+    if evaluator().reward(4) == 0 && variant.suits_bitboards() {
+        calibration.corrections = StageFactors::corrections(&pilot);
     }
     let measured = measure(&calibration, games)?;
     Ok(Calibration {
@@ -70,8 +71,13 @@ fn buckets(measured: &[Totals]) -> Vec<Bucket> {
 }
 
 /// Each bucket's [`Bucket::final_points`] for this player, with this many games in each.
-pub fn final_points(player: Selective<impl Evaluator>, guidance: Guidance, games: usize) -> Result<Vec<f32>> {
-    let measured = sweep(player, guidance, games, |_| ())?;
+pub fn final_points(
+    player: Selective<impl Evaluator>,
+    variant: Variant,
+    guidance: Guidance,
+    games: usize,
+) -> Result<Vec<f32>> {
+    let measured = sweep(player, variant, guidance, games, |_| ())?;
     let mut points = vec![0.0; measured.len()];
     let mut to_come = 0.0;
     for (points, totals) in points.iter_mut().zip(measured).rev() {

@@ -1,6 +1,6 @@
 //! The selective search, which goes deep only where that may change its choice. `docs/champion.md` explains it.
 //!
-//! It searches 4x4 boards with any evaluator. It needs that evaluator's [`Calibration`], which [`calibrate`]
+//! It searches boards of up to 16 cells with any evaluator. It needs that evaluator's [`Calibration`], which [`calibrate`]
 //! measures, and an [`Effort`].
 
 mod calibration;
@@ -17,4 +17,4 @@ pub use effort::Effort;
 pub use measure::{calibrate, calibrate_guided, final_points};
 pub use root::{Advice, Selective};
 pub use stages::StageFactors;
-pub use sweep::{Guidance, sweep};
+pub use sweep::{Guidance, Totals, sweep};

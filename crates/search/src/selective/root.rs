@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use arena2048_core::{Bitboard, Board, Move, MoveSet, Position, SpawnChances, Stop};
+use arena2048_core::{Bitboard, Board, Move, MoveSet, PackedBoard, Position, SpawnChances, Stop};
 
+use crate::board::SearchBoard;
 use crate::evaluator::{Evaluator, MoveValues, Unit};
 use crate::large_tiles::{clamped, downgraded};
 use crate::selective::calibration::Calibration;
@@ -28,11 +29,11 @@ pub struct Advice {
     pub choice: Move,
     /// What each move is worth.
     pub values: MoveValues,
-    /// Points still to come, where the calibration knows them.
+    /// Points still to come, where the evaluator counts them or the calibration knows them.
     pub unit: Unit,
 }
 
-/// One thread's search. What it remembers between moves changes no value.
+/// One thread's search, for one game of up to 16 cells. What it remembers between moves changes no value.
 pub struct Selective<E> {
     graph: Graph<E>,
     effort: Effort,
@@ -52,7 +53,7 @@ impl<E: Evaluator> Selective<E> {
         }
     }
 
-    /// The move to play on a 4x4 board.
+    /// The move to play.
     pub fn choose(&mut self, board: &Position, chances: SpawnChances) -> Move {
         self.choose_among(board, chances, MoveSet::ALL)
     }
@@ -71,7 +72,14 @@ impl<E: Evaluator> Selective<E> {
 
         let mut values = self.values_of(roots);
         let mut unit = Unit::None;
-        if let Some(scale) = self.graph.calibration().point_scale(board) {
+        if self.graph.counts_points() && PackedBoard::with_room(board, 0).is_some() {
+            let scale = f64::from(self.graph.calibration().scale);
+            let rewards = self.rewards.into_iter().zip(self.graph.survival_chances(roots));
+            for (value, (reward, chance)) in values.iter_mut().zip(rewards) {
+                *value = value.map(|value| if chance > 0.0 { value } else { reward.into() } / scale);
+            }
+            unit = Unit::Points;
+        } else if let Some(scale) = self.graph.calibration().point_scale(board) {
             for (value, chance) in values.iter_mut().zip(self.graph.survival_chances(roots)) {
                 *value = value.map(|value| scale.points(value, chance.into()));
             }
@@ -95,13 +103,12 @@ impl<E: Evaluator> Selective<E> {
 
     /// Searches the moves that may be the best, and returns the nodes of all.
     fn search(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> [u32; 4] {
-        let pushes = match Bitboard::of(board) {
-            Some(board) => {
-                board.pushes().map(|push| ((push.after != board).then_some(push.after), push.points))
-            }
-            None => {
-                board.pushes().map(|push| ((push.after != *board).then(|| shown(&push.after)), push.points))
-            }
+        let pushes = if let Some(board) = Bitboard::of(board) {
+            legal_pushes(board, SearchBoard::nibbles)
+        } else if let Some(board) = PackedBoard::with_room(board, 0) {
+            legal_pushes(board, SearchBoard::nibbles)
+        } else {
+            legal_pushes(*board, shown)
         };
         let afterstates =
             Move::ALL.map(|direction| pushes[direction as usize].0.filter(|_| moves.contains(direction)));
@@ -188,7 +195,13 @@ fn relevance(roots: [u32; 4], nodes: [Node; 4]) -> [f32; 4] {
     relevance
 }
 
-/// A board with huge tiles as a bitboard. The large tiles keep their order, so it plays alike.
+/// For each push, the nibbles of its afterstate if it is legal, and its points.
+#[inline(always)]
+fn legal_pushes<B: Board>(board: B, nibbles: impl Fn(&B) -> Bitboard) -> [(Option<Bitboard>, u64); 4] {
+    board.pushes().map(|push| ((push.after != board).then(|| nibbles(&push.after)), push.points))
+}
+
+/// The nibbles of a board with huge tiles. The large tiles keep their order, so it plays alike.
 fn shown(after: &Position) -> Bitboard {
     clamped(&downgraded(after, 65536))
 }

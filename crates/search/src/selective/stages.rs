@@ -12,7 +12,7 @@ const STAGE_WIDTH: u64 = 512;
 const LAG: u64 = 128;
 /// No sum below 65536 needs more large tiles.
 const MOST_LARGE_TILES: usize = 7;
-/// No level is more than this many times the last, or less than its inverse.
+/// No correction is more than this many times the last, or less than its inverse.
 const LARGEST_STEP: f64 = 2.0;
 /// A stage gets the whole effort if, without a search, this share of its moves ends the game.
 const HAZARD_FOR_FULL_ATTENTION: f64 = 1.5e-4;
@@ -29,8 +29,8 @@ impl Default for StageFactors {
 }
 
 impl StageFactors {
-    /// The [levels](Calibration::levels) that undo the drops in the values of these buckets.
-    pub(super) fn levels(buckets: &[Totals]) -> Self {
+    /// The [corrections](Calibration::corrections) that undo the drops in the values of these buckets.
+    pub(super) fn corrections(buckets: &[Totals]) -> Self {
         let mean_at = |sum: u64| {
             let totals = buckets.get((sum / Calibration::BUCKET_WIDTH) as usize)?;
             (totals.moves > 0.0).then(|| totals.value / totals.moves)
@@ -43,12 +43,12 @@ impl StageFactors {
             let sums = &mut sums[large_tiles(stage)];
             *sums = [sums[0] + before, sums[1] + after];
         }
-        let mut level = 1.0;
+        let mut factor = 1.0;
         Self(sums.map(|[before, after]| {
             if after > 0.0 {
-                level *= (before / after).clamp(1.0 / LARGEST_STEP, LARGEST_STEP);
+                factor *= (before / after).clamp(1.0 / LARGEST_STEP, LARGEST_STEP);
             }
-            level as f32
+            factor as f32
         }))
     }
 
@@ -121,15 +121,15 @@ mod tests {
     }
 
     #[test]
-    fn levels_undo_the_drop_from_one_stage_to_the_next() {
+    fn corrections_undo_the_drop_from_one_stage_to_the_next() {
         let values = [100.0, 100.0, 100.0, 100.0, 80.0, 64.0, 50.0, 1.0];
-        let levels = StageFactors::levels(&buckets(values, [0.0; 8]));
-        assert_eq!(levels.0, [1.0, 1.0, 1.0, 1.0, 1.25, 1.5625, 2.0, 4.0]);
+        let corrections = StageFactors::corrections(&buckets(values, [0.0; 8]));
+        assert_eq!(corrections.0, [1.0, 1.0, 1.0, 1.0, 1.25, 1.5625, 2.0, 4.0]);
         for (row, expected) in
             [("1024 256 256 2", 1.25), ("1024 512 256 2", 1.5625), ("1024 512 512 2", 1.25)]
         {
             let board = format!("16384 8192 4096 2/{row}/0 0 0 0/0 0 0 0").parse().unwrap();
-            assert_eq!(levels.of_board(Bitboard::of(&board).unwrap()), expected, "{row}");
+            assert_eq!(corrections.of_board(Bitboard::of(&board).unwrap()), expected, "{row}");
         }
     }
 

@@ -2,7 +2,9 @@
 //!
 //! Those that end are replaced by copies of the others, so late buckets are measured as well as early ones.
 
-use arena2048_core::{Bitboard, Board, Key, MoveSet, Position, Purpose, Result, SPAWN_CHANCES, Stream};
+use arena2048_core::{
+    Bitboard, Board, Key, MoveSet, Position, Purpose, Result, SpawnChances, Stream, Variant,
+};
 
 use crate::evaluator::Evaluator;
 use crate::selective::calibration::Calibration;
@@ -10,6 +12,7 @@ use crate::selective::root::Selective;
 
 /// Sums over the games that entered one bucket.
 #[derive(Clone, Copy, Default)]
+#[allow(missing_docs, reason = "each is the sum of what it names")]
 pub struct Totals {
     pub games: f64,
     pub survivors: f64,
@@ -30,6 +33,7 @@ pub type Guidance<'a> = &'a mut dyn FnMut(&Position) -> Option<MoveSet>;
 struct Sweep<'a, E, F> {
     player: Selective<E>,
     guidance: Guidance<'a>,
+    chances: SpawnChances,
     spawns: Stream,
     on_search: F,
 }
@@ -37,14 +41,20 @@ struct Sweep<'a, E, F> {
 /// The totals of each bucket that a game reached. `on_search` is shown the afterstates of every search.
 pub fn sweep(
     player: Selective<impl Evaluator>,
+    variant: Variant,
     guidance: Guidance,
     games: usize,
     on_search: impl FnMut(&[Bitboard]),
 ) -> Result<Vec<Totals>> {
     let mut spawns = Key::new(1, Purpose::TrainingSpawns).stream(0);
-    let mut boards: Vec<Bitboard> =
-        (0..games).map(|_| Bitboard::default().spawned(spawns.word()).spawned(spawns.word())).collect();
-    let mut sweep = Sweep { player, guidance, spawns, on_search };
+    let chances = variant.chances;
+    let mut spawned = |board: Position| chances.spawned(&board, spawns.word());
+    let mut first_board = |_| {
+        let with_one_tile = spawned(variant.empty_board());
+        spawned(with_one_tile)
+    };
+    let mut boards: Vec<Position> = (0..games).map(&mut first_board).collect();
+    let mut sweep = Sweep { player, guidance, chances, spawns, on_search };
     let mut buckets = Vec::new();
     while buckets.len() < Calibration::BUCKETS && !boards.is_empty() {
         sweep.player.stop().check()?;
@@ -63,12 +73,12 @@ pub fn sweep(
 }
 
 impl<E: Evaluator, F: FnMut(&[Bitboard])> Sweep<'_, E, F> {
-    /// Plays a board until its tiles sum to `end`. `None` if the game ends before.
-    fn play_to(&mut self, end: u64, mut board: Bitboard, totals: &mut Totals) -> Option<Bitboard> {
+    /// Plays a board until its mass is `end`. `None` if the game ends before.
+    fn play_to(&mut self, end: u64, mut board: Position, totals: &mut Totals) -> Option<Position> {
         let mut last_value = None;
         loop {
-            let moves = (self.guidance)(&board.into()).unwrap_or(MoveSet::ALL);
-            let values = self.player.values(&board.into(), SPAWN_CHANCES, moves);
+            let moves = (self.guidance)(&board).unwrap_or(MoveSet::ALL);
+            let values = self.player.values(&board, self.chances, moves);
             (self.on_search)(self.player.searched());
             let pushes =
                 values.into_iter().zip(board.pushes()).filter_map(|(value, push)| Some((value?, push)));
@@ -81,12 +91,12 @@ impl<E: Evaluator, F: FnMut(&[Bitboard])> Sweep<'_, E, F> {
                 totals.absolute_loss += loss.abs();
             }
             let (value, push) = best?;
-            if board.tiles().sum::<u64>() >= end {
+            if board.mass() >= end {
                 return Some(board);
             }
             totals.points += push.points as f64;
             last_value = Some(value - self.player.reward(push.points));
-            board = push.after.spawned(self.spawns.word());
+            board = self.chances.spawned(&push.after, self.spawns.word());
         }
     }
 }

@@ -55,7 +55,7 @@ impl Advisor for Champion {
         let board = turn.board();
         let Advice { choice, values, unit } = self.search_for(board).advise(board, turn.chances());
         let Some(chances) = self.book_moves(board).and_then(|_| self.guide.chances(board)) else {
-            return Ok(Decision { choice, values, unit });
+            return Ok(Decision::chosen(choice, values, unit));
         };
 
         // The search says what is at stake, and the book how much of that each move keeps. The search alone
@@ -64,10 +64,11 @@ impl Advisor for Champion {
         let choice = self.choose(turn);
         let best = chances[choice as usize].filter(|&chance| chance > 0.0).unwrap_or(1.0);
         let value_of = |direction: Move| match chances[direction as usize] {
+            _ if direction == choice => Some(at_stake),
             Some(chance) if chance > 0.0 => Some(at_stake * (chance / best).min(1.0)),
             _ => values[direction as usize],
         };
-        Ok(Decision { choice, values: Move::ALL.map(value_of), unit })
+        Ok(Decision::chosen(choice, Move::ALL.map(value_of), unit))
     }
 
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {

@@ -1,0 +1,124 @@
+//! The champion of every game but the usual one: perfect play, a searched network, or the searched heuristic.
+
+use std::sync::Arc;
+
+use arena2048_core::{Board, Move, Position, Result, Size, Turn};
+use arena2048_ntuple::{Model, NetworkEvaluator, WeightLookup};
+use arena2048_search::heuristic::Heuristic;
+use arena2048_search::selective::{Effort, Selective};
+use arena2048_search::{Depth, Expectimax, Limits, Unit};
+use arena2048_tables::BuildContext;
+use arena2048_tables::small::{DEFAULT_MEMORY_LIMIT, Objective, Problem, ValueTable};
+
+use crate::built_in_files::network_for;
+use crate::factory::{AgentFactory, PlayContext};
+use crate::load::LoadContext;
+use crate::recommended::CELLS_SOLVED_AT_ONCE;
+use crate::roles::{Advisor, Decision};
+use crate::shared::SharedTables;
+use crate::weights::{built_in_model, users_model, users_network};
+
+pub fn build(level: usize, path: Option<&str>, context: &LoadContext) -> Result<AgentFactory> {
+    let variant = context.variant();
+    let limits = limits(level, variant.size);
+    let by_heuristic = move |play: &PlayContext| Expectimax::new(Heuristic::tuned(), limits, &play.stop);
+    let effort = Effort::LEVELS[level - 1];
+
+    if let Some(path) = path {
+        if variant.suits_packed_boards() {
+            let model = users_model(path, context)?;
+            let shared = model.shared.clone();
+            let make = move |play: &PlayContext| shared.search(play.backend, effort, &play.stop);
+            return Ok(model.recorded_in(AgentFactory::of_advisor(make)));
+        }
+        let network = users_network(path, context)?;
+        let shared = network.shared.clone();
+        let make = move |play: &PlayContext| {
+            let evaluator = NetworkEvaluator::new(WeightLookup::new(shared.clone(), play.backend), 65536);
+            Expectimax::new(evaluator, limits, &play.stop)
+        };
+        return Ok(network.recorded_in(AgentFactory::of_advisor(make)));
+    }
+
+    if variant.size.cells() <= CELLS_SOLVED_AT_ONCE {
+        let table = solved(context)?;
+        return Ok(AgentFactory::of_advisor(move |play| Perfect {
+            table: table.clone(),
+            fallback: by_heuristic(play),
+        }));
+    }
+
+    if let Some(file) = network_for(variant) {
+        let model = built_in_model(file, context)?;
+        let shared = model.shared.clone();
+        let effort = Effort { threshold: effort.threshold * file.threshold_factor, ..effort };
+        let make = move |play: &PlayContext| Learned {
+            search: shared.search(play.backend, effort, &play.stop),
+            model: shared.clone(),
+            fallback: by_heuristic(play),
+        };
+        return Ok(model.recorded_in(AgentFactory::of_advisor(make)));
+    }
+
+    let mut factory = AgentFactory::of_advisor(by_heuristic);
+    factory.identity.trained_on = context.unless_usual_chances();
+    Ok(factory)
+}
+
+/// Each level's expectimax. Its cutoff lets it go deep only on a crowded board.
+fn limits(level: usize, size: Size) -> Limits {
+    let levels = match size.cells() {
+        ..=10 => [(2, 0.0), (4, 0.05), (5, 0.005), (7, 0.001)],
+        11..=16 => [(2, 0.0), (3, 0.15), (4, 0.02), (6, 0.003)],
+        _ => [(1, 0.0), (2, 0.0), (3, 0.15), (3, 0.01)],
+    };
+    let (depth, cutoff) = levels[level - 1];
+    Limits { depth: Depth::Fixed(depth), cutoff, time: None }
+}
+
+/// It is solved in a moment, so the cache is left alone.
+fn solved(context: &LoadContext) -> Result<Arc<ValueTable>> {
+    static TABLES: SharedTables<Problem, ValueTable> = SharedTables::new();
+    let problem =
+        Problem { rules: context.rules, size: context.size, chances: context.chances }.normalized()?;
+    let build = BuildContext::within(DEFAULT_MEMORY_LIMIT, &context.work);
+    TABLES.get_or_load(problem, || context.work.in_pool(|| problem.tabulate(Objective::Score, &build)))
+}
+
+struct Perfect {
+    table: Arc<ValueTable>,
+    /// For tiles that are too large to solve.
+    fallback: Expectimax<Heuristic>,
+}
+
+impl Advisor for Perfect {
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        match self.table.values(turn.board()) {
+            Ok(values) => Ok(Decision::best_of(values, Unit::Points)),
+            Err(_) => self.fallback.decide(turn),
+        }
+    }
+}
+
+struct Learned {
+    model: Arc<Model>,
+    search: Selective<NetworkEvaluator>,
+    /// For a board with more on it than the network's own games ever had.
+    fallback: Expectimax<Heuristic>,
+}
+
+impl Learned {
+    fn advisor_for(&mut self, board: &Position) -> &mut dyn Advisor {
+        if self.model.calibration.has_measured(board.mass()) { &mut self.search } else { &mut self.fallback }
+    }
+}
+
+impl Advisor for Learned {
+    fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
+        self.advisor_for(turn.board()).decide(turn)
+    }
+
+    fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
+        self.advisor_for(turn.board()).decide_move(turn)
+    }
+}
