@@ -97,6 +97,14 @@ fn a_push_into_certain_death_is_worth_its_own_points() {
 }
 
 #[test]
+fn past_the_usual_end_of_a_game_its_values_are_still_near_the_true_ones() {
+    // Perfect play makes 44 more points here.
+    let Decision { choice, values, .. } =
+        decision("champion:level=2", "4 2 2/128 64 4/1024 256 32".parse().unwrap());
+    assert!((30.0..100.0).contains(&values[choice as usize].unwrap()), "{values:?}");
+}
+
+#[test]
 fn the_networks_share_four_megabytes() {
     let length = |name| {
         std::fs::metadata(format!("{}/src/networks/{name}.weights", env!("CARGO_MANIFEST_DIR")))

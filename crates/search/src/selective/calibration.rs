@@ -18,6 +18,8 @@ const DEFICIT_FOR_FULL_EFFORT: f32 = 0.05;
 /// Where a bucket's error is this share of its value, games that are played on lose about half of what the
 /// values say that a move loses.
 const ERROR_OF_HALF_RELIABILITY: f64 = 0.0045;
+/// Every spawn matters more on a smaller board, so that share is this many times as large for each cell less.
+const ERROR_GROWTH_PER_CELL_LESS: f64 = 1.5;
 /// Disorder among small tiles is harmless. At this tile sum it counts half on 4x4, and at half of it for each cell less.
 const SUM_OF_HALF_WEIGHT: f64 = 4000.0;
 
@@ -152,9 +154,12 @@ impl Calibration {
         let index = (sum / Self::BUCKET_WIDTH) as usize;
         let bucket = self.buckets.get(index)?;
         let typical_points = f64::from(final_points(index)?) - Self::merged_points(board) as f64;
-        let danger = f64::from(bucket.error / bucket.value) / ERROR_OF_HALF_RELIABILITY;
+        let cells_less = 16.0 - board.size().cells() as f64;
+        let error_of_half_reliability =
+            ERROR_OF_HALF_RELIABILITY * libm::pow(ERROR_GROWTH_PER_CELL_LESS, cells_less);
+        let danger = f64::from(bucket.error / bucket.value) / error_of_half_reliability;
         let reliability = 1.0 - 1.0 / (1.0 + danger * danger * danger);
-        let sum_of_half_weight = libm::ldexp(SUM_OF_HALF_WEIGHT, board.size().cells() as i32 - 16);
+        let sum_of_half_weight = SUM_OF_HALF_WEIGHT / libm::exp2(cells_less);
         let weight = sum as f64 / (sum as f64 + sum_of_half_weight);
         let scale = PointScale { typical_value: bucket.value.into(), typical_points, reliability, weight };
         (typical_points > 0.0 && bucket.value > 0.0).then_some(scale)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use arena2048_core::{Board, Move, Position, Result, Size, Turn};
 use arena2048_ntuple::{Model, NetworkEvaluator, WeightLookup};
 use arena2048_search::heuristic::Heuristic;
-use arena2048_search::selective::{Effort, Selective};
-use arena2048_search::{Depth, Expectimax, Limits, Unit};
+use arena2048_search::selective::{Advice, Effort, Selective};
+use arena2048_search::{Depth, Expectimax, Limits, Unit, downgraded};
 use arena2048_tables::BuildContext;
 use arena2048_tables::small::{DEFAULT_MEMORY_LIMIT, Objective, Problem, ValueTable};
 
@@ -108,17 +108,23 @@ struct Learned {
 }
 
 impl Learned {
-    fn advisor_for(&mut self, board: &Position) -> &mut dyn Advisor {
-        if self.model.calibration.has_measured(board.mass()) { &mut self.search } else { &mut self.fallback }
+    /// The board that the network is shown, unless the fallback must play. Hardly a game makes the largest tile
+    /// that the cells have room for, so the network knows those boards only with that tile halved.
+    fn shown(&self, board: &Position) -> Option<Position> {
+        let is_known = self.model.calibration.has_measured(board.mass());
+        is_known.then(|| downgraded(board, 2 << board.size().cells()))
     }
 }
 
 impl Advisor for Learned {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
-        self.advisor_for(turn.board()).decide(turn)
+        let Some(board) = self.shown(turn.board()) else { return self.fallback.decide(turn) };
+        let Advice { choice, values, unit } = self.search.advise(&board, turn.chances());
+        Ok(Decision::chosen(choice, values, unit))
     }
 
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
-        self.advisor_for(turn.board()).decide_move(turn)
+        let Some(board) = self.shown(turn.board()) else { return self.fallback.decide_move(turn) };
+        Ok(self.search.choose(&board, turn.chances()))
     }
 }
