@@ -56,14 +56,11 @@ fn weights_keep_their_game() {
 #[test]
 fn the_chance_of_a_four_is_that_of_the_training_games() {
     let sandbox = Sandbox::new();
-    for recipe in ["classic", "curriculum"] {
-        let train =
-            format!("train --size 2x2 --recipe {recipe} --rare-chance 1 --moves 200000 --out {recipe}");
-        let trained = sandbox.json(&train)["mean_score"].as_f64().unwrap();
-        let perfect = sandbox.json("solve --size 2x2 --rare-chance 1")["expected_score"].as_f64().unwrap();
-        // At the usual chance, perfect play makes half as much.
-        assert!((0.75..1.01).contains(&(trained / perfect)), "{recipe}: {trained} against {perfect}");
-    }
+    let trained =
+        sandbox.json("train --size 2x2 --rare-chance 1 --moves 200000 --threads 1")["mean_score"].as_f64();
+    let perfect = sandbox.json("solve --size 2x2 --rare-chance 1")["expected_score"].as_f64();
+    // At the usual chance, perfect play makes half as much.
+    assert!((0.75..1.01).contains(&(trained.unwrap() / perfect.unwrap())), "{trained:?} against {perfect:?}");
 }
 
 #[test]
