@@ -82,7 +82,7 @@ def test_nothing_moves_while_typing_or_scrubbing(page, tmp_path):
     edit(page, "2 2/0 0")
     top = "(id) => document.getElementById(id).getBoundingClientRect().top + scrollY"
     tops = set()
-    for text, message in [("2 2 4 4/0 0 0 0/0 0 0 0", "rank"), ("2 x", "not a tile"), ("2 4/4 2", "No move")]:
+    for text, message in [("2 2 4 4 0/0 0 0 0 0", "rank"), ("2 x", "not a tile"), ("2 4/4 2", "No move")]:
         page.fill("#edit-text", text)
         expect(page.locator("#edit-hints")).to_contain_text(message)
         tops.add(page.evaluate(top, "edit-text"))
