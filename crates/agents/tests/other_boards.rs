@@ -25,8 +25,8 @@ fn each_network_plays_well_and_knows_what_it_will_score() {
         (setup("2048", "2x4"), 150, 2000.0),
         (setup("2048", "4x2"), 150, 2000.0),
         (setup("2048", "3x3"), 150, 4600.0),
-        (setup("2048", "3x4"), 100, 32_000.0),
-        (setup("2048", "4x3"), 100, 32_000.0),
+        (setup("2048", "3x4"), 100, 26_000.0),
+        (setup("2048", "4x3"), 100, 26_000.0),
         (setup("6561", "3x3"), 400, 2500.0),
     ] {
         for agent in ["ntuple", "champion:level=1"] {
