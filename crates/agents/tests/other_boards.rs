@@ -29,7 +29,7 @@ fn each_network_plays_well_and_knows_what_it_will_score() {
         (setup("2048", "4x3"), 100, 26_000.0),
         (setup("6561", "3x3"), 400, 2500.0),
     ] {
-        for agent in ["ntuple", "champion:level=1"] {
+        for agent in ["ntuple", "champion:level=2"] {
             let mut advisor = advisor(agent, &setup);
             let mut total = 0;
             for mut game in (0..games).map(|index| Game::new(&setup, index)) {
