@@ -64,10 +64,20 @@ fn the_chance_of_a_four_is_that_of_the_training_games() {
 }
 
 #[test]
+fn patterns_that_repeat_weights_do_not_diverge() {
+    let sandbox = Sandbox::new();
+    let nets = ["--size 3x3 --net 345", "--size 3x3 --net 0,4", "--size 3x4 --net 0123,4567", "--net 05af"];
+    for (out, net) in nets.iter().enumerate() {
+        let trained = sandbox.json(&format!("train {net} --moves 300000 --threads 1 --out {out}"));
+        assert_eq!(trained["settings"]["rate"], 0.1, "{net}");
+    }
+}
+
+#[test]
 fn start_boards_set_the_size() {
     let sandbox = Sandbox::new();
     sandbox.write("starts.txt", "256 64 8/4 2 0/0 0 0\n");
-    let trained = sandbox.json("train --starts starts.txt --net 012,345 --episodes 300 --out a");
+    let trained = sandbox.json("train --starts starts.txt --net 012,345 --episodes 300 --threads 1 --out a");
     assert_eq!(trained["settings"]["size"], "3x3");
     sandbox.refuses("train --starts starts.txt --size 3x4 --out b", "are 3x3, and the game is 2048 on 3x4");
 }

@@ -113,6 +113,15 @@ impl Patterns {
         Self(self.0.iter().map(transposed).collect())
     }
 
+    /// Whether a board often reads one weight several times: always if a pattern lies on an axis of symmetry,
+    /// and on any other board than 4x4 if it is very short.
+    pub fn repeat_weights_on(&self, size: Size) -> bool {
+        self.0.iter().any(|Pattern { cells, .. }| {
+            let is_on_an_axis = images(cells, size)[1..].contains(cells);
+            is_on_an_axis || (cells.len() <= 3 && size != Size::FOUR_BY_FOUR)
+        })
+    }
+
     /// Whether they see large tiles by their order.
     pub fn have_views(&self) -> bool {
         self.0[0].view.is_some()

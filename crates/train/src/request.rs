@@ -140,12 +140,15 @@ impl SettingsRequest {
             None if is_survival && is_doubling && !net.have_views() => net.with_views(&VIEWS)?,
             None => net,
         };
+        net.check_on(variant.size)?;
+        // A weight that is read twice takes each step twice, and a full step would then overshoot ever further.
+        let overshoots = (is_tuned || method == Method::Ntc) && net.repeat_weights_on(variant.size);
         Ok(Settings {
             variant,
             net,
             method,
             lambda: 0.5,
-            rate: method.default_rate(),
+            rate: if overshoots { Method::Td } else { method }.default_rate(),
             anneal: if is_tuned { ANNEAL } else { 0.0 },
             init: if is_optimistic { OPTIMISTIC_POINTS } else { 0.0 },
             restarts: 0,

@@ -78,7 +78,7 @@ pub struct Train {
     /// How much of an error reaches each earlier move [default: 0.5]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     lambda: Option<f32>,
-    /// The step, shared among all the weights of a board [default: 1, or 0.1 for td]
+    /// The step, shared among all the weights of a board [default: 1; 0.1 for td, and for patterns that repeat weights]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     rate: Option<f32>,
     /// The share of the rate that is gone by the end of the budget [default: 0.98, or 0 for classic on 4x4]
