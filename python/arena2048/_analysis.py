@@ -4,7 +4,7 @@ import functools
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -48,11 +48,7 @@ def values(
     Boards of `(..., rows, columns)` give `(..., 4)`: up, right, down, left, with NaN for an illegal move,
     and for every move of a board that fits no table of `endgame`.
     """
-    analyzer = _analyzer(agent, seed, rare_chance)
-    codes, rules = _exponents(boards, rules)
-    *batch, rows, columns = codes.shape
-    threads = _checks.whole_or_none("threads", threads)
-    return analyzer.values(codes.ravel(), (rows, columns), rules, threads).reshape(*batch, 4)
+    return _for_each_board(_analyzer(agent, seed, rare_chance).values, boards, rules, threads, (4,))
 
 
 def moves(
@@ -68,11 +64,21 @@ def moves(
 
     Boards of `(..., rows, columns)` give `(...)`: 0 up, 1 right, 2 down, 3 left, or -1 for a dead board.
     """
-    analyzer = _analyzer(agent, seed, rare_chance)
+    return _for_each_board(_analyzer(agent, seed, rare_chance).moves, boards, rules, threads, ())
+
+
+def _for_each_board(
+    work: Callable[[NDArray[np.uint8], tuple[int, int], str, int | None], NDArray[Any]],
+    boards: ArrayLike | Board | Sequence[Board],
+    rules: int | str,
+    threads: int | None,
+    shape: tuple[int, ...],
+) -> NDArray[Any]:
+    """What the engine makes of boards, with a result of this shape in the place of each."""
     codes, rules = _exponents(boards, rules)
     *batch, rows, columns = codes.shape
     threads = _checks.whole_or_none("threads", threads)
-    return analyzer.moves(codes.ravel(), (rows, columns), rules, threads).reshape(batch)
+    return work(codes.ravel(), (rows, columns), rules, threads).reshape((*batch, *shape))
 
 
 def _exponents(

@@ -8,7 +8,7 @@ use arena2048_tables::endgame::book::Book;
 
 use crate::load::{AssetSource, IN_BROWSER, LoadContext};
 
-/// A network that is built in. `results/champion.md` says how each is made.
+/// A network that is built in. `results/champion.md` and `results/other-boards.md` say how each is made.
 pub(crate) struct NetworkFile {
     pub name: &'static str,
     /// A browser's engine leaves them out.

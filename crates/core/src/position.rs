@@ -175,6 +175,11 @@ impl Board for Position {
     }
 
     #[inline]
+    fn mass(&self) -> u64 {
+        either!(self, board => board.mass())
+    }
+
+    #[inline]
     fn goal_tiles(&self) -> usize {
         either!(self, board => board.goal_tiles())
     }

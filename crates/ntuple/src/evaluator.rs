@@ -151,7 +151,7 @@ impl Evaluator for NetworkEvaluator {
 
     fn look_ahead<B: SearchBoard>(&mut self, boards: &[B], chances: SpawnChances, values: &mut [i64]) {
         // The points of a wide board's push may not fit a leaf.
-        if B::as_bitboards(boards).is_none() && B::as_packed(boards).is_none() {
+        if B::IS_WIDE {
             return plain_look_ahead(self, boards, chances, values);
         }
         let leaves = self.leaves.get_or_insert_with(Leaves::new);

@@ -179,12 +179,7 @@ impl Tournament {
         self.carry_out(py, |Prepared { plan, sides, harness, .. }| {
             let [side] = &sides[..] else { refuse!("positions come from one agent") };
             let mut text = String::new();
-            let render = |game: PlayedGame| {
-                let mut lines = String::new();
-                game.visit(pick, |row| lines += &format!("{}\n", row.board))?;
-                let bytes = lines.len();
-                Ok((lines, bytes))
-            };
+            let render = |game: PlayedGame| game.lines(pick, |row| format!("{}\n", row.board));
             let failed = Positions::new(&plan, side, false, &harness)?.for_each(render, |lines| {
                 text += &lines;
                 Ok(())

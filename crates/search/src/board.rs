@@ -7,6 +7,9 @@ use crate::large_tiles::clamped;
 /// The bitboard for the usual game, the packed board for others of up to 16 cells, and the wide one wherever
 /// a tile might not fit those.
 pub trait SearchBoard: Board {
+    /// Whether it takes a byte a cell, and so holds tiles of any size.
+    const IS_WIDE: bool = false;
+
     /// The same boards as bitboards, if that is their type. The compiler knows the answer, so a fast
     /// path for bitboards costs no test.
     #[inline(always)]
@@ -73,6 +76,8 @@ impl SearchBoard for PackedBoard {
 }
 
 impl SearchBoard for WideBoard {
+    const IS_WIDE: bool = true;
+
     #[inline]
     fn nibbles(&self) -> Bitboard {
         clamped(self)

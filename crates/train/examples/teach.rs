@@ -122,8 +122,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let moves: u64 = moves.parse()?;
     let variant = Variant { size: size.parse()?, ..Variant::default() };
-    let problem =
-        Problem { rules: variant.rules, size: variant.size, chances: variant.chances }.normalized()?;
+    let problem = Problem::of(variant)?;
     let table = SmallGame { problem, objective: Objective::Score }.table(&Work::default())?;
 
     let layout = Layout { variant, ..Layout::plain(net.parse()?, Symmetries::All) };

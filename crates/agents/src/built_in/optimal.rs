@@ -72,8 +72,7 @@ impl Advisor for Optimal {
 /// The table for a game: one that is in use, or the cached one, or else a new one.
 pub fn table(objective: Objective, context: &LoadContext) -> Result<Arc<ValueTable>> {
     static TABLES: SharedTables<SmallGame, ValueTable> = SharedTables::new();
-    let problem =
-        Problem { rules: context.rules, size: context.size, chances: context.chances }.normalized()?;
+    let problem = Problem::of(context.variant())?;
     let game = SmallGame { problem, objective };
     TABLES.get_or_load(game, || game.table(&context.work))
 }

@@ -1,7 +1,5 @@
-use std::fmt::Write;
-
 use arena2048_core::{Error, Result, refuse};
-use arena2048_runner::{Entrant, Harness, Pick, PlayedGame, Request, Side};
+use arena2048_runner::{Entrant, Harness, Pick, PlayedGame, Request, Row, Side};
 use clap::Args;
 
 use crate::arguments::{ExperimentFlags, count};
@@ -64,15 +62,8 @@ impl Positions {
             Some(side) => side,
             None => Side::Live(Entrant::load_typed(label, spec, &plan.setup, &harness)?),
         };
-        let render = |game: PlayedGame| {
-            let mut text = String::new();
-            game.visit(pick, |row| match is_json {
-                true => text += &console::json(&row),
-                false => writeln!(text, "{}", row.board).expect("a String takes any text"),
-            })?;
-            let bytes = text.len();
-            Ok((text, bytes))
-        };
+        let line = |row: &Row| if is_json { console::json(row) } else { format!("{}\n", row.board) };
+        let render = |game: PlayedGame| game.lines(pick, line);
         let mut has_printed = false;
         let failed = arena2048_runner::Positions::new(&plan, &side, self.values, &harness)?.for_each(
             render,

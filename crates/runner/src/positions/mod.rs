@@ -34,6 +34,14 @@ impl PlayedGame<'_> {
     pub fn visit(self, pick: Pick, visit: impl FnMut(Row)) -> Result<()> {
         pick.visit(self.plan.game(self.index), self.moves, self.advisor, visit)
     }
+
+    /// The boards that are picked, each as `line` writes it, and the bytes that they take.
+    pub fn lines(self, pick: Pick, line: impl Fn(&Row) -> String) -> Result<(String, usize)> {
+        let mut text = String::new();
+        self.visit(pick, |row| text += &line(&row))?;
+        let bytes = text.len();
+        Ok((text, bytes))
+    }
 }
 
 /// The games of one agent, live or stored.

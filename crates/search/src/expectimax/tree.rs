@@ -171,8 +171,7 @@ impl<B: SearchBoard, E: Evaluator> Tree<'_, B, E> {
     #[inline(never)]
     fn evaluate_frontier(&mut self) {
         // One wide board can take as long as a thousand bitboards, so the clock is checked after each.
-        let is_wide = B::as_bitboards(&[]).is_none() && B::as_packed(&[]).is_none();
-        let batch_size = if is_wide { 1 } else { self.evaluator.batch_size().max(1) };
+        let batch_size = if B::IS_WIDE { 1 } else { self.evaluator.batch_size().max(1) };
         while let Some((boards, values)) = self.workspace.frontier.next_batch(batch_size) {
             if !self.clock.check() {
                 self.evaluator.look_ahead(boards, self.cutoff.chances, values);

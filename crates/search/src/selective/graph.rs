@@ -147,10 +147,7 @@ impl<E: Evaluator> Graph<E> {
         self.nodes.truncate(1);
         self.cells.clear();
         self.rewards.clear();
-        self.sum = match Bitboard::of(board) {
-            Some(board) => board.tiles().sum(),
-            None => board.mass(),
-        };
+        self.sum = board.mass();
         if !Bitboard::suits(board.rules(), board.size()) {
             self.packed =
                 self.packed.or_else(|| PackedBoard::of(&Position::empty(board.rules(), board.size())));

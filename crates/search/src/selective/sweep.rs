@@ -3,7 +3,8 @@
 //! Those that end are replaced by copies of the others, so late buckets are measured as well as early ones.
 
 use arena2048_core::{
-    Bitboard, Board, Key, MoveSet, Position, Purpose, Result, SpawnChances, Stream, Variant,
+    Bitboard, Board, Key, MoveSet, Position, Purpose, Result, Setup, SpawnChances, Stream, Variant,
+    first_board,
 };
 
 use crate::evaluator::Evaluator;
@@ -48,12 +49,8 @@ pub fn sweep(
 ) -> Result<Vec<Totals>> {
     let mut spawns = Key::new(1, Purpose::TrainingSpawns).stream(0);
     let chances = variant.chances;
-    let mut spawned = |board: Position| chances.spawned(&board, spawns.word());
-    let mut first_board = |_| {
-        let with_one_tile = spawned(variant.empty_board());
-        spawned(with_one_tile)
-    };
-    let mut boards: Vec<Position> = (0..games).map(&mut first_board).collect();
+    let setup = Setup::new(variant.rules, variant.size, 1).with_chances(chances);
+    let mut boards: Vec<Position> = (0..games).map(|_| first_board(&setup, &mut spawns)).collect();
     let mut sweep = Sweep { player, guidance, chances, spawns, on_search };
     let mut buckets = Vec::new();
     while buckets.len() < Calibration::BUCKETS && !boards.is_empty() {

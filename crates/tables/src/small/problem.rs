@@ -1,4 +1,4 @@
-use arena2048_core::{Result, Rules, Size, SpawnChances};
+use arena2048_core::{Result, Rules, Size, SpawnChances, Variant};
 
 use crate::small::packing::solvable_size;
 
@@ -14,6 +14,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The [normalized](Self::normalized) problem of a game.
+    pub fn of(Variant { rules, size, chances }: Variant) -> Result<Self> {
+        Self { rules, size, chances }.normalized()
+    }
+
     /// The same game with no more rows than columns. Refuses a board over nine cells.
     pub fn normalized(self) -> Result<Self> {
         Ok(Self { size: solvable_size(self.size)?, ..self })

@@ -55,5 +55,5 @@ fn build(options: &mut Options, context: &LoadContext) -> Result<AgentFactory> {
             snake_search: snake_model.as_deref().map(search),
         }
     };
-    Ok(model.recorded_in(AgentFactory::of_advisor(make.clone()).with_player(make)))
+    Ok(model.recorded_in(AgentFactory::of_advisor(make)))
 }

@@ -79,8 +79,7 @@ fn limits(level: usize, size: Size) -> Limits {
 /// It is solved in a moment, so the cache is left alone.
 fn solved(context: &LoadContext) -> Result<Arc<ValueTable>> {
     static TABLES: SharedTables<Problem, ValueTable> = SharedTables::new();
-    let problem =
-        Problem { rules: context.rules, size: context.size, chances: context.chances }.normalized()?;
+    let problem = Problem::of(context.variant())?;
     let build = BuildContext::within(DEFAULT_MEMORY_LIMIT, &context.work);
     TABLES.get_or_load(problem, || context.work.in_pool(|| problem.tabulate(Objective::Score, &build)))
 }

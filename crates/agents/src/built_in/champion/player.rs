@@ -5,7 +5,7 @@ use arena2048_ntuple::NetworkEvaluator;
 use arena2048_search::selective::{Advice, Selective};
 use arena2048_tables::endgame::book::Guide;
 
-use crate::roles::{Advisor, Decision, NoMove, Player};
+use crate::roles::{Advisor, Decision};
 
 /// The least tile of a snake's first line. The network for blocks often keeps a smaller one there for a while.
 const LEAST_TILE_OF_A_SNAKE: u64 = 512;
@@ -73,12 +73,5 @@ impl Advisor for Champion {
 
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
         Ok(self.choose(turn))
-    }
-}
-
-impl Player for Champion {
-    fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {
-        moves.extend(turns.iter().map(|turn| self.choose(turn)));
-        Ok(())
     }
 }
