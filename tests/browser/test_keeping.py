@@ -125,10 +125,11 @@ def test_a_game_that_is_replaced_can_be_had_back(page):
 def test_a_lost_reply_plays_no_move_twice_and_leaves_no_old_hints(page):
     page.click("#hints")
     expect(page.locator("#play-hints .caption")).to_be_visible()
+    # When its last route expires, Playwright stops intercepting a moment later, and may drop a route added meanwhile.
+    page.route("**/api/analyze", lambda route: route.abort())
     page.route("**/api/step", lambda route: (route.fetch(), route.abort()), times=1)
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#problem")).to_contain_text("does not answer")
-    page.route("**/api/analyze", lambda route: route.abort())
     assert play(page, "l") == "0 0 0 0/2 0 0 0/0 0 0 0/4 0 4 0"
     expect(page.locator("#play-hints")).to_contain_text("No hint")
     expect(page.locator("#play-view .best")).to_have_count(0)
