@@ -23,6 +23,7 @@ from typing import Any
 
 from curriculum import curriculum, ingredients, move_cost, seeds
 from endgames import books, endgame_games, endgame_probes, endgame_tables, large_tables
+from judge import judge_faults, judge_losses, judge_players, judge_values
 from leaderboard import champion_stretches, leaderboard
 from measuring import (
     BUILT,
@@ -270,6 +271,10 @@ def rewrite(name: str, text: str) -> None:
 SECTIONS = [
     leaderboard,
     champion_stretches,
+    judge_values,
+    judge_losses,
+    judge_faults,
+    judge_players,
     other_champions,
     other_trainings,
     other_speeds,

@@ -8,7 +8,7 @@ from . import _native
 from ._analysis import analyze, moves, values
 from ._batches import Afterstates, afterstates, one_hot
 from ._board import Board
-from ._commands import solve, train, tune
+from ._commands import review, solve, train, tune
 from ._environments import Env, VectorEnv
 from ._results import Comparison, Result, load
 from ._tournaments import compare, dataset, positions, run
@@ -29,6 +29,7 @@ __all__ = [
     "moves",
     "one_hot",
     "positions",
+    "review",
     "run",
     "solve",
     "train",

@@ -1,4 +1,4 @@
-"""`train`, `tune` and `solve`."""
+"""`train`, `tune`, `solve` and `review`."""
 
 import json
 import numbers
@@ -136,6 +136,41 @@ def solve(
     }
     with _progress.shown(progress) as show:
         return _result(_native.solve(json.dumps(given), show))
+
+
+def review(
+    source: FilePath | Iterable[FilePath],
+    *,
+    player: str | None = None,
+    games: int | None = None,
+    agent: str | None = None,
+    top: int | None = None,
+    worst: FilePath | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Judges a stored run's games, or replay files, and returns the JSON of `arena2048 review`.
+
+    A file that cannot be read is reported, and listed under `unreadable`. The others are judged.
+    """
+    paths = source if isinstance(source, Iterable) and not isinstance(source, str) else [source]
+    sources = list(paths)
+    if not all(isinstance(path, str | os.PathLike) for path in sources):
+        raise TypeError("source must be a run's folder, as `out` names it, or the paths of replays")
+    for name, text in (("player", player), ("agent", agent)):
+        if not isinstance(text, str | None):
+            raise TypeError(f"{name} must be a string, not {type(text).__name__}")
+    given = {
+        "sources": [os.fspath(path) for path in sources],
+        "player": player,
+        "games": _checks.whole_or_none("games", games),
+        "agent": agent,
+        "top": _checks.whole_or_none("top", top),
+        "worst": None if worst is None else os.fspath(worst),
+        "threads": _checks.whole_or_none("threads", threads),
+    }
+    with _progress.shown(progress) as show:
+        return _result(_native.review(json.dumps(given), show))
 
 
 def _is_pair_of_numbers(ends: Any) -> bool:

@@ -125,7 +125,7 @@ def test_a_game_that_is_replaced_can_be_had_back(page):
 def test_a_lost_reply_plays_no_move_twice_and_leaves_no_old_hints(page):
     page.click("#hints")
     expect(page.locator("#play-hints .caption")).to_be_visible()
-    # When its last route expires, Playwright stops intercepting a moment later, and may drop a route added meanwhile.
+    # Playwright may drop a route that is added just after the last one has expired, so both are set first.
     page.route("**/api/analyze", lambda route: route.abort())
     page.route("**/api/step", lambda route: (route.fetch(), route.abort()), times=1)
     page.keyboard.press("ArrowLeft")

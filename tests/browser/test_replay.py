@@ -12,11 +12,14 @@ def open_replay(page, file):
 
 def test_a_review_is_that_of_the_command_line_with_one_numbering(page, tmp_path):
     file = saved_game(tmp_path, GAMES[1]["actions"], "<b>mine.json")
-    mistakes = native("replay", file, "--review")["mistakes"]
+    review = native("replay", file, "--review")
+    mistakes = review["mistakes"]
     open_replay(page, file)
     expect(page.locator("#replay-name")).to_contain_text("<b>mine.json")
     expect(page.locator("#mistakes span")).to_have_text([f"Move {it['move']}" for it in mistakes])
-    expect(page.locator("#summary")).to_contain_text("champion:level=2 and champion:level=4")
+    summary = page.locator("#summary")
+    expect(summary).to_contain_text(f"{review['accuracy']['percent']:.1f} of 100, as judged by the champion")
+    expect(summary).to_contain_text(review["findings"][0])
 
     page.keyboard.press("Home")
     expect_board(page, "replay", FIRST_BOARD)

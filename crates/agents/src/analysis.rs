@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 use crate::loaded::LoadedAgents;
 use crate::recommended::hint_agent;
 use crate::tables::{Coverage, TableId};
-use crate::{Advisor, AgentFactory, PlayContext, Player};
+use crate::{Advisor, AgentFactory, Decision, PlayContext, Player};
 
 /// An agent's view of one board. It serializes as a line of `arena2048 analyze`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,6 +23,9 @@ pub struct Analysis {
     pub best: Option<Move>,
     /// What the values mean.
     pub unit: Unit,
+    /// The tile whose chances the moves have, if the agent knows them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub milestone: Option<u64>,
     /// The endgame table that the values come from, if they do.
     #[serde(flatten)]
     pub table: Option<TableId>,
@@ -43,9 +46,25 @@ pub struct Candidate {
     pub points: u64,
     /// What the agent thinks it worth.
     pub value: Option<f64>,
+    /// The chance of then making the milestone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chance: Option<f64>,
 }
 
 impl Analysis {
+    /// That of a decision, or of none.
+    pub fn of(board: &Position, decision: Option<Decision>) -> Self {
+        Self {
+            board: *board,
+            best: decision.map(|decision| decision.choice),
+            unit: decision.map_or(Unit::None, |decision| decision.unit),
+            milestone: decision.and_then(|decision| Some(decision.milestone?.tile)),
+            table: None,
+            reason: None,
+            moves: candidates(board, decision),
+        }
+    }
+
     /// What a move is worth, if it is legal and the agent gives values.
     pub fn value(&self, direction: Move) -> Option<f64> {
         self.moves[direction as usize]?.value
@@ -57,10 +76,12 @@ impl Analysis {
     }
 }
 
-fn candidates(board: &Position, values: MoveValues) -> [Option<Candidate>; 4] {
+fn candidates(board: &Position, decision: Option<Decision>) -> [Option<Candidate>; 4] {
     Move::ALL.map(|direction| {
         let push = board.push(direction)?;
-        Some(Candidate { after: push.after, points: push.points, value: values[direction as usize] })
+        let value = decision.and_then(|decision| decision.values[direction as usize]);
+        let chance = decision.and_then(|decision| decision.milestone?.chances[direction as usize]);
+        Some(Candidate { after: push.after, points: push.points, value, chance })
     })
 }
 
@@ -137,8 +158,7 @@ impl Analyzer {
         let Some(Err(reason)) = coverage.map(|coverage| coverage.table_for(board)) else {
             return self.analyze(board, advisors);
         };
-        let moves = candidates(board, [None; 4]);
-        Ok(Analysis { board: *board, best: None, unit: Unit::None, table: None, reason: Some(reason), moves })
+        Ok(Analysis { reason: Some(reason), ..Analysis::of(board, None) })
     }
 
     /// The same with another agent than its own.
@@ -150,15 +170,19 @@ impl Analyzer {
         let decision = (!game.is_over()).then(|| advisor.decide(game.turn_mut()));
         // An advisor that was stopped has only given up, whatever it says.
         advisors.context.stop.check()?;
-        let decision = decision.transpose()?;
-        Ok(Analysis {
-            board: *board,
-            best: decision.map(|decision| decision.choice),
-            unit: decision.map_or(Unit::None, |decision| decision.unit),
-            table,
-            reason: None,
-            moves: candidates(board, decision.map_or([None; 4], |decision| decision.values)),
-        })
+        Ok(Analysis { table, ..Analysis::of(board, decision.transpose()?) })
+    }
+
+    /// What an agent thinks a spawn's [luck](Advisor::luck).
+    pub fn luck(
+        &self,
+        agent: &str,
+        after: &Position,
+        spawned: &Position,
+        advisors: &mut Advisors,
+    ) -> Result<Option<f64>> {
+        let place = self.place_of(agent, after, advisors)?;
+        Ok(advisors.loaded[place].advisor.luck(after, spawned, self.chances))
     }
 
     /// The values alone, of boards of one size. They are those of [`analyze`](Self::analyze).

@@ -18,6 +18,9 @@ pub(crate) struct NetworkFile {
     pub final_points: &'static str,
     /// What the thresholds of the champion's levels are multiplied by, so that a move takes as long as on 4x4.
     pub threshold_factor: f32,
+    /// For one that has learned the points that it makes alone: the share that level 2 makes more, for each of those
+    /// points. The longer a game has to go, the more a search gains.
+    pub gain_per_point: f64,
 }
 
 /// The network in the file of this name.
@@ -34,11 +37,13 @@ pub(crate) static SNAKE_NETWORK: NetworkFile = NetworkFile {
 };
 /// It leaves the hardest stages to the books.
 pub(crate) static BLOCK_NETWORK: NetworkFile = network!("block.weights");
-static FOR_2X4: NetworkFile = NetworkFile { threshold_factor: 1.5, ..network!("2x4.weights") };
-static FOR_3X3: NetworkFile = NetworkFile { threshold_factor: 2.0, ..network!("3x3.weights") };
+static FOR_2X4: NetworkFile =
+    NetworkFile { threshold_factor: 1.5, gain_per_point: 0.16 / 2200.0, ..network!("2x4.weights") };
+static FOR_3X3: NetworkFile =
+    NetworkFile { threshold_factor: 2.0, gain_per_point: 0.05 / 5100.0, ..network!("3x3.weights") };
 static FOR_3X4: NetworkFile =
     NetworkFile { final_points: include_str!("networks/3x4.points.txt"), ..network!("3x4.weights") };
-static FOR_6561: NetworkFile = network!("6561.weights");
+static FOR_6561: NetworkFile = NetworkFile { gain_per_point: 0.2 / 2800.0, ..network!("6561.weights") };
 
 /// The built-in network that plays a game alone, if there is one.
 pub(crate) fn network_for(Variant { rules, size, .. }: Variant) -> Option<&'static NetworkFile> {
@@ -66,7 +71,13 @@ pub fn built_in_files(agent: &str, variant: Variant) -> Vec<&'static str> {
 
 impl NetworkFile {
     const fn new(name: &'static str, bytes: &'static [u8]) -> Self {
-        Self { name, bytes: if IN_BROWSER { &[] } else { bytes }, final_points: "", threshold_factor: 1.0 }
+        Self {
+            name,
+            bytes: if IN_BROWSER { &[] } else { bytes },
+            final_points: "",
+            threshold_factor: 1.0,
+            gain_per_point: 0.0,
+        }
     }
 
     pub fn read<'a>(&self, context: &'a LoadContext) -> Result<&'a [u8]> {

@@ -22,12 +22,12 @@ mod weights;
 
 pub use analysis::{Advisors, Analysis, Analyzer, Candidate};
 pub use arena2048_search::MoveValues;
-pub use built_in::optimal;
+pub use built_in::{champion, optimal};
 pub use built_in_files::built_in_files;
 pub use definition::AgentDef;
 pub use factory::{AgentFactory, PlayContext};
 pub use identity::{Asset, Identity};
 pub use load::{AssetSource, IN_BROWSER, LoadContext};
 pub use loaded::LoadedAgents;
-pub use roles::{Advisor, Agent, Decision, Failure, Fault, NoMove, Player};
+pub use roles::{Advisor, Agent, Decision, Failure, Fault, Milestone, NoMove, Player};
 pub use shared::SharedTables;

@@ -9,13 +9,17 @@ use crate::built_in_files::network_for;
 pub const PERFECT: &str = "optimal";
 /// Plays a 4x4 endgame from its table.
 pub const BY_ENDGAME_TABLE: &str = "endgame";
-/// The quickest judge of a 4x4 board.
-pub const QUICKEST_JUDGE: &str = "champion:level=1";
+/// Gives the hints and the reviews wherever it has a network.
+const JUDGE: &str = "champion:level=2";
+/// Without one, a level takes less time, and sees less.
+const JUDGE_WITHOUT_NETWORK: &str = "champion:level=3";
 /// Those of a tournament that names none.
 pub const DEFAULT_TOURNAMENT: [&str; 3] = ["random", "greedy", "expectimax"];
 
 /// Up to this many cells, perfect play is solved in a moment.
 pub(crate) const CELLS_SOLVED_AT_ONCE: usize = 6;
+/// And up to this many in about a second, with memory that a phone has.
+const CELLS_SOLVED_IN_A_SECOND: usize = 8;
 
 /// The agents that can take over a game, the strongest first.
 pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
@@ -43,22 +47,45 @@ pub fn autoplay_agents(setup: &Setup) -> Vec<&'static str> {
 /// A strong one of those, which answers at once.
 pub fn default_autoplay_agent(setup: &Setup) -> &'static str {
     match setup.size().cells() {
-        ..=CELLS_SOLVED_AT_ONCE => "optimal",
+        ..=CELLS_SOLVED_IN_A_SECOND if is_solvable(setup.rules(), setup.size()) => PERFECT,
         7..=16 if !has_network(setup.rules(), setup.size()) => "champion:level=4",
         _ => "champion:level=2",
     }
 }
 
-/// The agent for hints on this board: a strong one that answers at once.
+/// The agent for hints on this board: a strong one that answers at once. It is the one for reviews, except on 3x3,
+/// whose perfect play takes too long to solve.
 pub fn hint_agent(board: &Position) -> &'static str {
-    match board.size().cells() {
-        7..=16 if !has_network(board.rules(), board.size()) => "champion:level=3",
-        _ => "champion:level=2",
+    if board.size().cells() <= CELLS_SOLVED_IN_A_SECOND { review_agent(board) } else { champion_for(board) }
+}
+
+/// The agent for reviews: perfect play where that can be had. Where it [cannot be solved](is_solvable) whole, a
+/// review solves what its game needs.
+pub fn review_agent(board: &Position) -> &'static str {
+    // A board with more on it than any game from an empty board comes to is slow to solve.
+    let is_of_a_game = board.mass() >> board.size().cells().min(63) < 4;
+    if board.size().cells() <= most_cells_solved(board.rules()) && is_of_a_game {
+        PERFECT
+    } else {
+        champion_for(board)
     }
 }
 
-/// The agent that checks what that one says. It is slower, and has the same unit.
-pub const CHECKING_AGENT: &str = "champion:level=4";
+fn champion_for(board: &Position) -> &'static str {
+    match board.size().cells() {
+        7..=16 if !has_network(board.rules(), board.size()) => JUDGE_WITHOUT_NETWORK,
+        _ => JUDGE,
+    }
+}
+
+/// A player's name for one of the default judges. Any other agent keeps its text.
+pub fn judge_in_words(agent: &str) -> &str {
+    match agent {
+        PERFECT => "perfect play",
+        JUDGE => "the champion",
+        _ => agent,
+    }
+}
 
 /// Whether an agent may first have to build a table, which can take a minute.
 pub fn builds_tables(agent: &str) -> bool {
@@ -76,12 +103,11 @@ pub fn rival_agents(setup: &Setup) -> Vec<&'static str> {
 
 /// Whether a person can wait for perfect play to be solved. 3x3 takes 600 MiB, which a phone's browser may lack.
 pub fn is_solvable(rules: Rules, size: Size) -> bool {
-    let max_cells = match rules {
-        Rules::Doubling if IN_BROWSER => 8,
-        Rules::Doubling => 9,
-        _ => CELLS_SOLVED_AT_ONCE,
-    };
-    size.cells() <= max_cells
+    size.cells() <= most_cells_solved(rules) && !(IN_BROWSER && size.cells() > CELLS_SOLVED_IN_A_SECOND)
+}
+
+fn most_cells_solved(rules: Rules) -> usize {
+    if rules == Rules::Doubling { 9 } else { CELLS_SOLVED_AT_ONCE }
 }
 
 fn has_network(rules: Rules, size: Size) -> bool {

@@ -9,7 +9,7 @@
 //! An agent implements one of them, and [`AgentFactory`](crate::AgentFactory) derives the rest.
 
 use arena2048_core::text::Message;
-use arena2048_core::{Error, Game, Move, Position, Result, Turn};
+use arena2048_core::{Error, Game, Move, Position, Result, SpawnChances, Turn};
 use arena2048_search::{MoveValues, Unit};
 
 /// Something that plays 2048.
@@ -27,9 +27,15 @@ pub trait Advisor: Send {
     /// Decides one turn. It fails on a board that it cannot take.
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision>;
 
-    /// The move of that decision, which may be quicker to find without the values.
+    /// Its move in a game. That is the decision's, unless working out all values shows a better one.
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
         Ok(self.decide(turn)?.choice)
+    }
+
+    /// The points by which `spawned` is worth more than the mean of the boards that a spawn on `after` may make.
+    /// `None` leaves it to be told from the values before and after, which serves where those are exact.
+    fn luck(&mut self, _after: &Position, _spawned: &Position, _chances: SpawnChances) -> Option<f64> {
+        None
     }
 
     /// Adds the values of each board, as the start of the game that `game_at` makes of it. An error
@@ -66,12 +72,23 @@ pub trait Player: Send {
 /// A move, and the values behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decision {
-    /// The move to play.
+    /// The move with the highest value.
     pub choice: Move,
     /// What each move is worth.
     pub values: MoveValues,
     /// What the values mean.
     pub unit: Unit,
+    /// The chances of the next large tile, if the agent knows them.
+    pub milestone: Option<Milestone>,
+}
+
+/// A tile that a player aims for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Milestone {
+    /// The tile.
+    pub tile: u64,
+    /// The chance of making it after each move.
+    pub chances: MoveValues,
 }
 
 impl Decision {
@@ -84,7 +101,7 @@ impl Decision {
                 choice = direction;
             }
         }
-        Self { choice, values, unit }
+        Self { choice, values, unit, milestone: None }
     }
 
     /// The move that an agent has chosen by more than its values, none of which is higher than that move's. Where
@@ -94,13 +111,13 @@ impl Decision {
         if Self::best_of(values, unit).choice != choice {
             values[choice as usize] = values[choice as usize].map(f64::next_up);
         }
-        Self { choice, values, unit }
+        Self { choice, values, unit, milestone: None }
     }
 
     /// A move for which there are no values.
     #[inline]
     pub fn without_values(choice: Move) -> Self {
-        Self { choice, values: [None; 4], unit: Unit::None }
+        Self { choice, values: [None; 4], unit: Unit::None, milestone: None }
     }
 }
 

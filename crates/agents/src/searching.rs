@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arena2048_core::{Game, Move, Position, Result, Size, Turn, refuse};
-use arena2048_search::selective::{Advice, Selective};
+use arena2048_search::selective::Selective;
 use arena2048_search::{Depth, Evaluator, Expectimax, Limits, MoveValues};
 
 use crate::options::{Number, OptionDef, OptionType, Optional, Options};
@@ -109,8 +109,8 @@ impl<E: Evaluator> Advisor for Expectimax<E> {
 
 impl<E: Evaluator> Advisor for Selective<E> {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
-        let Advice { choice, values, unit } = self.advise(turn.board(), turn.chances());
-        Ok(Decision::chosen(choice, values, unit))
+        let (values, unit) = self.advise(turn.board(), turn.chances());
+        Ok(Decision::best_of(values, unit))
     }
 
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {

@@ -4,7 +4,6 @@ mod arguments;
 mod commands;
 mod console;
 mod output;
-mod review;
 mod signals;
 mod terminal;
 

@@ -31,6 +31,9 @@ pub struct Frame {
     pub score: u64,
     /// The move that was played on it. The last board has none.
     pub played: Option<Move>,
+    /// The tile that came after that move.
+    #[serde(skip)]
+    pub spawn: Option<Spawn>,
 }
 
 /// What could be read of a replay, and why no more.
@@ -112,7 +115,12 @@ impl Replay {
         let mut score = 0u64;
         let steps = self.steps.clone().into_iter().map(Some).chain([None]);
         steps.map(move |step| {
-            let frame = Frame { board, score, played: step.map(|step| step.direction) };
+            let frame = Frame {
+                board,
+                score,
+                played: step.map(|step| step.direction),
+                spawn: step.map(RecordedMove::spawn),
+            };
             if let Some(step) = step {
                 let push = board.pushed(step.direction);
                 board = push.after.with_code(step.cell.into(), step.code);

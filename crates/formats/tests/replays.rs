@@ -24,7 +24,7 @@ fn game(size: &str) -> (Vec<(Move, usize, usize, usize)>, Frame) {
         board = board.with_code(cell, code);
         records.push((direction, cell / size.columns(), cell % size.columns(), usize::from(code) - 1));
     }
-    (records, Frame { board, score, played: None })
+    (records, Frame { board, score, played: None, spawn: None })
 }
 
 fn current(size: &str, records: &[(Move, usize, usize, usize)]) -> String {

@@ -1,10 +1,11 @@
-//! The command line, and `train`, `tune` and `solve`. Those take their settings as JSON, and return JSON.
+//! The command line, and `train`, `tune`, `solve` and `review`. Those take their settings as JSON, and return JSON.
 //! Each also takes the function that shows its progress.
 
 use std::ffi::OsString;
 
 use arena2048_core::{Result, setting};
 use arena2048_formats::paste::read_board;
+use arena2048_runner::review::ReviewRequest;
 use arena2048_runner::tune::{KeyRange, Tuning};
 use arena2048_runner::{Event, Harness};
 use arena2048_tables::SolveRequest;
@@ -104,6 +105,11 @@ pub fn solve(settings: &str, show: &Bound<'_, PyAny>) -> PyResult<String> {
         };
         request.solve(&harness.work())
     })
+}
+
+#[pyfunction]
+pub fn review(settings: &str, show: &Bound<'_, PyAny>) -> PyResult<String> {
+    carry_out(settings, show, |given, harness| given.fields::<ReviewRequest>()?.review(harness))
 }
 
 fn carry_out<T: Serialize>(

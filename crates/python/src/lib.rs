@@ -27,7 +27,7 @@ mod _native {
         afterstates::afterstates,
         board::{Analyzer, Position},
         cluster::ClusterRun,
-        commands::{main, solve, train, tune},
+        commands::{main, review, solve, train, tune},
         environments::Environments,
         one_hot::one_hot,
         stored::{games, load},

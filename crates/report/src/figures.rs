@@ -2,6 +2,7 @@
 
 use arena2048_core::text::grouped;
 use arena2048_runner::Reach;
+use arena2048_search::Unit;
 
 /// A score, with decimals only where they say something.
 pub fn points(value: f64) -> String {
@@ -22,11 +23,21 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// A chance that is not 0 or 1 never shows as one.
+pub fn chance(chance: f64) -> String {
+    if chance == 0.0 { "0%".into() } else { percent(chance) }
+}
+
+/// A value with this many decimals. A probability needs more.
+pub fn in_unit(value: f64, unit: Unit, decimals: usize) -> String {
+    let decimals = if unit == Unit::Probability { 6 } else { decimals };
+    grouped(format_args!("{value:.decimals$}"))
+}
+
 /// A share with its interval: `94.6% (93.0 to 95.8)`.
 pub fn share(reach: Reach) -> String {
     let [low, high] = reach.ci95.map(|end| 100.0 * end);
-    let rate = if reach.rate == 0.0 { "0%".into() } else { percent(reach.rate) };
-    format!("{rate} ({low:.1} to {high:.1})")
+    format!("{} ({low:.1} to {high:.1})", chance(reach.rate))
 }
 
 /// A time in the largest unit of which it has one.

@@ -1,13 +1,12 @@
-//! The tables of `analyze`, `replay --review` and `agents`.
+//! The tables of `analyze` and `agents`.
 
-use arena2048_agents::recommended::BY_ENDGAME_TABLE;
-use arena2048_agents::tables::MissingTable;
+use arena2048_agents::recommended::{BY_ENDGAME_TABLE, judge_in_words};
 use arena2048_agents::{AgentDef, Analysis};
-use arena2048_core::text::{bytes, counted, grouped, printable};
+use arena2048_core::text::{grouped, printable};
 use arena2048_core::{Board, Move};
 use arena2048_search::Unit;
-use arena2048_session::{Accuracy, Review};
 
+use crate::figures::{chance, in_unit};
 use crate::text_table::TextTable;
 
 /// A board, and each move with its points, its value and how far that is behind the best.
@@ -20,7 +19,9 @@ pub fn analysis(analysis: &Analysis, agent: &str) -> String {
         return format!("{}\nNo move is legal: {cause}.\n", analysis.board);
     };
     let figure = |value: Option<f64>| value.map_or("-".into(), |value| in_unit(value, analysis.unit, 2));
-    let mut table = TextTable::new(2, ["move", "after", "points", "value", "behind"]);
+    let header = ["move", "after", "points", "value", "behind"].map(String::from);
+    let milestone = analysis.milestone.map(|tile| format!("chance of {tile}"));
+    let mut table = TextTable::new(2, header.into_iter().chain(milestone));
     for (direction, candidate) in Move::ALL.into_iter().zip(analysis.moves) {
         let Some(candidate) = candidate else {
             table.add([direction.to_string(), "illegal".into()]);
@@ -29,117 +30,28 @@ pub fn analysis(analysis: &Analysis, agent: &str) -> String {
         let gap = analysis.best_value().zip(candidate.value).map(|(best, value)| best - value);
         let behind = if direction == best { "best".into() } else { figure(gap) };
         let after = candidate.after.to_string();
-        table.add([direction.to_string(), after, grouped(candidate.points), figure(candidate.value), behind]);
+        let cells =
+            [direction.to_string(), after, grouped(candidate.points), figure(candidate.value), behind];
+        table.add(cells.into_iter().chain(candidate.chance.map(chance)));
     }
-    let unit = analysis.best_value().map(|_| analysis.unit);
     let judge = match &analysis.table {
         Some(table) if agent.starts_with(BY_ENDGAME_TABLE) => {
             format!("{BY_ENDGAME_TABLE}:{table} (values are chances of making {})", table.goal)
         }
         Some(table) => format!("{} (values are chances of making {})", printable(agent), table.goal),
-        None => judge(agent, unit),
+        None if analysis.best_value().is_none() => printable(agent),
+        None => format!("{} ({})", printable(judge_in_words(agent)), meaning(analysis.unit)),
     };
     format!("{}, as judged by {judge}\n{}", analysis.board, table.text())
 }
 
-/// The costliest moves of a game, and how well each stretch that a table covers was played.
-pub fn review(review: &Review, agent: &str) -> String {
-    let mistakes = mistakes(review, agent);
-    if review.stretches().is_empty() {
-        return mistakes;
-    }
-    let mut table = TextTable::new(2, ["moves", "formation", "goal", "chance at first", "goodness of fit"]);
-    for stretch in review.stretches() {
-        table.add([
-            format!("{} to {}", grouped(stretch.first_move), grouped(stretch.last_move)),
-            stretch.table.formation_name(),
-            stretch.table.goal.to_string(),
-            format!("{:.4}", stretch.first_chance),
-            format!("{:.4}", stretch.goodness_of_fit),
-        ]);
-    }
-    format!("{mistakes}\nThe stretches that a table covers:\n{}", table.text())
-}
-
-/// The tables that a review did without, and how to get them.
-pub fn missing_tables(tables: &[MissingTable]) -> String {
-    if tables.is_empty() {
-        return String::new();
-    }
-    let mut listing = TextTable::new(1, ["to build it", "moves", "size"]);
-    for table in tables {
-        listing.add([table.command.clone(), grouped(table.moves), bytes(table.bytes)]);
-    }
-    format!(
-        "\nTo judge {} more, it needs {}, of about {} in all. `--review endgame:build=any` builds them all, and \
-         `--review book` needs none.\n{}",
-        counted(tables.iter().map(|table| table.moves).sum::<u64>(), "move"),
-        counted(tables.len(), "table"),
-        bytes(tables.iter().map(|table| table.bytes).sum()),
-        listing.text()
-    )
-}
-
-fn mistakes(review: &Review, agent: &str) -> String {
-    if review.accuracy().moves == 0 {
-        return format!("There is no move that {} can judge.\n", printable(agent));
-    }
-    let names = match review.judges() {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        only => only.concat(),
-    };
-    let judge = judge(&names, Some(review.unit()));
-    let mistakes = review.mistakes();
-    if mistakes.is_empty() {
-        return format!("No move was a mistake, as judged by {judge}.\n");
-    }
-    let mut table =
-        TextTable::new(4, ["move", "board", "played", "better", "value", "loss", "unit", "judge"]);
-    for mistake in mistakes {
-        table.add([
-            grouped(mistake.number),
-            mistake.board.to_string(),
-            mistake.played.to_string(),
-            mistake.best.to_string(),
-            in_unit(mistake.best_value, mistake.unit, 1),
-            in_unit(mistake.loss, mistake.unit, 1),
-            name_of(mistake.unit).into(),
-            printable(&mistake.judge),
-        ]);
-    }
-    let Accuracy { moves, best_moves, mean_loss } = review.accuracy();
-    let accuracy = format!(
-        "{} of {} were the best, and the mean loss was {}.",
-        grouped(best_moves),
-        counted(moves, "move"),
-        in_unit(mean_loss, review.unit(), 1)
-    );
-    format!("The costliest moves, as judged by {judge}:\n{}{accuracy}\n", table.text())
-}
-
-/// A value with this many decimals. A probability needs more.
-fn in_unit(value: f64, unit: Unit, decimals: usize) -> String {
-    let decimals = if unit == Unit::Probability { 6 } else { decimals };
-    grouped(format_args!("{value:.decimals$}"))
-}
-
-fn name_of(unit: Unit) -> &'static str {
+/// What values in a unit are.
+pub(crate) fn meaning(unit: Unit) -> &'static str {
     match unit {
-        Unit::Points => "points",
-        Unit::Probability => "probability",
-        Unit::None => "none",
+        Unit::Points => "values are points still to come",
+        Unit::Probability => "values are probabilities",
+        Unit::None => "values only rank a board's moves, and are not points",
     }
-}
-
-/// The agent, and what its values mean if it gives any.
-fn judge(agent: &str, unit: Option<Unit>) -> String {
-    printable(agent)
-        + match unit {
-            Some(Unit::Points) => " (values are points still to come)",
-            Some(Unit::Probability) => " (values are probabilities)",
-            Some(Unit::None) => " (values only rank a board's moves, and are not points)",
-            None => "",
-        }
 }
 
 /// Every agent with its options and their defaults.

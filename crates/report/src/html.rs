@@ -14,6 +14,7 @@ use crate::comparison::conclusion;
 use crate::paired::differences;
 use crate::plots::{distributions, is_timed, speeds, survival, sweeps, tiles_reached};
 use crate::reproduce::{play_command, verify_command};
+use crate::review;
 use crate::standings::{heading, leaderboard, notes, reaches, regrets, tables};
 
 /// A tournament's tables as an HTML fragment, for a notebook.
@@ -27,8 +28,8 @@ pub fn html_tables(summary: &Summary) -> String {
     fragment.into_string()
 }
 
-/// The report on a stored run.
-pub fn html_page(run: &StoredRun, harness: &Harness) -> Result<String> {
+/// The report on a stored run. Its review takes a few seconds, and needs the run to be finished.
+pub fn html_page(run: &StoredRun, with_review: bool, harness: &Harness) -> Result<String> {
     let (tallies, index) = run.scan_so_far(harness)?;
     let mut entered = run.summary_of(&tallies);
     run.add_survival(&mut entered)?;
@@ -38,6 +39,8 @@ pub fn html_page(run: &StoredRun, harness: &Harness) -> Result<String> {
     let has_differences =
         ranking.len() > 1 && run.manifest.comparison.is_none() && entered.unfinished_games.is_none();
     let differences = has_differences.then(|| differences(run, &index, &ranking)).transpose()?;
+    let has_review = with_review && entered.unfinished_games.is_none();
+    let review = has_review.then(|| review::section(run, &ranking, harness)).transpose()?;
     let title = title(run);
     let timed: Vec<_> = ranked.agents.iter().filter(|agent| is_timed(agent)).cloned().collect();
     let measure = match ranked.metric {
@@ -89,6 +92,7 @@ pub fn html_page(run: &StoredRun, harness: &Harness) -> Result<String> {
                     p.lead { "By " (ranked.metric) ", on the same games. The intervals allow for the number of agents, and hold all at once." }
                     (differences.html())
                 }
+                @if let Some(review) = &review { (review) }
                 h2 { "Reproduce" }
                 @if let Some(command) = play_command(run) { pre { (command) } }
                 @for agent in run.manifest.agents.iter().filter(|agent| agent.argument().is_none()) {

@@ -1,4 +1,4 @@
-//! Plays many games: a folder each for tournaments, comparisons, the tuner, outside bots and stored runs.
+//! Plays many games: a folder each for tournaments, comparisons, the tuner, reviews, outside bots and stored runs.
 //!
 //! They share `plan`, which says what to play, `entrants`, who play it, and `play`, which does the playing.
 
@@ -14,6 +14,7 @@ mod plan;
 mod play;
 mod positions;
 mod request;
+pub mod review;
 pub mod store;
 mod summary;
 mod tally;

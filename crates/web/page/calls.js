@@ -8,7 +8,8 @@ import { call } from "./engine.js";
 /** @typedef {{agents: string[], default_agent: string}} Offer The agents for a kind of game, the strongest first. */
 /** @typedef {{board: string, score: number, moves: number, over: boolean, won: boolean, verdict: string, slides: [number, number][]}} State */
 /** @typedef {Offer & {setup: Setup, game: string, state: State, saved: string}} Game */
-/** @typedef {{best: Move | null, unit: Unit, goal?: number, moves: Record<Move, {value: number | null} | null>}} Analysis */
+/** @typedef {{value: number | null, chance?: number}} Candidate The chance is that of the milestone. */
+/** @typedef {{judge: string, best: Move | null, unit: Unit, goal?: number, milestone?: number, moves: Record<Move, Candidate | null>}} Analysis */
 
 const MAX_BYTES = 2 * 2 ** 20;
 

@@ -48,6 +48,12 @@ export function grouped(number) {
   return number.toLocaleString("en", { maximumFractionDigits: Math.abs(number) < 100 ? 1 : 0 });
 }
 
+/** @param {number} chance one that is not 0 or 1 never shows as one */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.005) return "under 1%";
+  return chance < 1 && chance >= 0.995 ? "over 99%" : `${Math.round(100 * chance)}%`;
+}
+
 /**
  * @param {number} count
  * @param {string} noun

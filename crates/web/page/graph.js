@@ -1,8 +1,8 @@
-// The graph of what each move of a replay cost.
+// The graph of what each move of a replay cost, as a share of what was at stake.
 
 import { element } from "./dom.js";
 
-/** @typedef {{move: number, loss: number}} Loss */
+/** @typedef {{move: number, share: number}} Loss */
 
 const WIDTH = 400;
 const HEIGHT = 100;
@@ -10,6 +10,8 @@ const HEIGHT = 100;
 const MARGIN = 4;
 /** A click goes to the tallest bar within this many pixels. */
 const REACH = 8;
+/** The scale is logarithmic from this share to 1, so that one blunder does not flatten all other bars. */
+const LEAST_SHARE = 0.001;
 
 const graph = element("graph");
 graph.setAttribute("viewBox", `${-MARGIN} 0 ${WIDTH + 2 * MARGIN} ${HEIGHT}`);
@@ -26,16 +28,17 @@ function xOf(move) {
 
 /**
  * @param {number} boards
- * @param {Loss[]} all
+ * @param {{loss: number, best_value: number}[]} verdicts one for each move
  */
-export function drawLosses(boards, all) {
+export function drawLosses(boards, verdicts) {
   last = boards;
-  losses = [...all].sort((a, b) => b.loss - a.loss || a.move - b.move);
+  const all = verdicts.map(({ loss, best_value }, index) => ({ move: index + 1, share: loss / Math.abs(best_value) }));
+  losses = all.filter(({ share }) => share > LEAST_SHARE).sort((a, b) => b.share - a.share);
   /** @type {Map<number, number>} The worst loss under each pixel. */
   const bars = new Map();
-  for (const { move, loss } of losses) {
+  for (const { move, share } of losses) {
     const x = Math.round(xOf(move));
-    if (!bars.has(x)) bars.set(x, (loss / losses[0].loss) * (HEIGHT - 4));
+    if (!bars.has(x)) bars.set(x, (1 - Math.log(Math.min(share, 1)) / Math.log(LEAST_SHARE)) * (HEIGHT - 4));
   }
   element("losses").setAttribute("d", [...bars].map(([x, height]) => `M${x} ${HEIGHT}v${-height}`).join(""));
 }

@@ -2,7 +2,7 @@
 
 import { ARROWS } from "./board.js";
 import { ask, Latest } from "./calls.js";
-import { grouped, make } from "./dom.js";
+import { grouped, make, percent } from "./dom.js";
 import { sentence } from "./messages.js";
 
 /** @typedef {import("./calls.js").Analysis} Analysis */
@@ -43,7 +43,7 @@ export class Hints {
     const timer = setTimeout(showWaiting, GRACE_MS);
     try {
       const analysis = await ask("analyze", { rules, rare_chance, agent, board }, { signal, needsAgent: true });
-      this.#showAnalysis(analysis, agent);
+      this.#showAnalysis(analysis);
     } catch (error) {
       if (!signal.aborted) this.showMessage(`No hint. ${sentence(error)}`);
     } finally {
@@ -51,11 +51,9 @@ export class Hints {
     }
   }
 
-  /**
-   * @param {Analysis} analysis
-   * @param {string} agent
-   */
-  #showAnalysis(analysis, agent) {
+  /** @param {Analysis} analysis */
+  #showAnalysis(analysis) {
+    const { judge } = analysis;
     if (!analysis.best) return this.showMessage("No move is legal.");
     const top = analysis.moves[analysis.best]?.value ?? null;
     const shown = (/** @type {number} */ value) =>
@@ -73,13 +71,15 @@ export class Hints {
       if (best.includes(move)) return make("div", "best", name, figure, best.length > 1 ? "tie" : "best");
       return make("div", "", name, figure, value === null || top === null ? "" : `−${shown(top - value)}`);
     });
-    const points = agent === "greedy" ? "that each move makes at once" : "still to come after each move";
+    const points = judge === "greedy" ? "that each move makes at once" : "still to come";
+    const chance = analysis.moves[analysis.best]?.chance;
+    const milestone = chance === undefined ? "" : ` Chance of ${analysis.milestone}: ${percent(chance)}.`;
     const meaning = {
-      points: `The points ${points}, as judged by ${agent}.`,
-      probability: `The chance of making ${analysis.goal ?? "the goal"} after each move, as judged by ${agent}.`,
-      none: `As judged by ${agent}. The values only rank these moves, and are not points.`,
+      points: `The points ${points}, as judged by ${judge}.${milestone}`,
+      probability: `The chance of making ${analysis.goal ?? "the goal"} after each move, as judged by ${judge}.`,
+      none: `As judged by ${judge}. The values only rank these moves, and are not points.`,
     }[analysis.unit];
-    const caption = top === null ? `${agent} chooses a move, and gives no values.` : meaning;
+    const caption = top === null ? `${judge} chooses a move, and gives no values.` : meaning;
     this.#draw([...cells, make("p", "caption", caption)], best);
   }
 

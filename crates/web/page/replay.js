@@ -2,7 +2,7 @@
 
 import { ARROWS, BoardView } from "./board.js";
 import { ask, Latest } from "./calls.js";
-import { counted, element, field, grouped, listButton, onFile } from "./dom.js";
+import { counted, element, field, grouped, listButton, onFile, percent } from "./dom.js";
 import { drawCursor, drawLosses, onGraphClick } from "./graph.js";
 import { onKey } from "./input.js";
 import { attempt, sentence } from "./messages.js";
@@ -10,9 +10,23 @@ import { currentGame } from "./play.js";
 
 /** @typedef {import("./calls.js").Move} Move */
 /** @typedef {{board: string, score: number, played: Move | null}} Frame */
-/** @typedef {{move: number, best: Move, loss: number, judge: string}} Loss */
-/** @typedef {{moves: number, best_moves: number, mean_loss: number}} Accuracy */
-/** @typedef {{mistakes: Loss[], losses: Loss[], unit: import("./calls.js").Unit, accuracy: Accuracy, judges: string[]}} Review */
+/** @typedef {"best" | "good" | "inaccuracy" | "mistake" | "blunder"} Grade */
+/** @typedef {{milestone: number, best_chance: number, chance: number} | {milestone?: undefined}} Chances */
+/** @typedef {Chances & {best: Move, best_value: number, loss: number, grade: Grade, luck: number | null}} Verdict */
+/** @typedef {{moves: number, unit: import("./calls.js").Unit, accuracy: number, grades: Record<Grade, number>}} Figures */
+/** @typedef {Figures & {mistakes: (Verdict & {move: number})[], findings: string[]}} Summary */
+/** @typedef {{judge: string, summary: Summary, verdicts: Verdict[]}} Review With a verdict for each move. */
+
+/** @type {Record<Grade, string>} */
+const GRADES = {
+  best: "among the best",
+  good: "a good move",
+  inaccuracy: "an inaccuracy",
+  mistake: "a mistake",
+  blunder: "a blunder",
+};
+/** A spawn that changes the points to come by a smaller share is not worth a word. */
+const LEAST_LUCK = 0.003;
 
 const view = new BoardView(element("replay-board"));
 const openings = new Latest();
@@ -74,8 +88,7 @@ async function runReview(file, signal) {
       const answer = await ask("review-game", file, { signal, needsAgent: true });
       review = answer.review;
       if (review) return showReview(review, summaryOf(review));
-      const share = Math.floor((100 * answer.judged) / (frames.length - 1));
-      element("summary").textContent = share < 100 ? `Reviewing: ${share}%` : "Checking the worst moves more deeply…";
+      element("summary").textContent = `Reviewing: ${Math.floor(100 * answer.progress)}%`;
       showComment();
     }
   } catch (error) {
@@ -87,20 +100,37 @@ async function runReview(file, signal) {
 }
 
 /** @param {Review} review */
-function summaryOf({ accuracy, judges, mistakes, unit }) {
-  if (accuracy.moves === 0) return "Play a game, or open a saved game or a replay of 2048verse or 2048next.";
-  const share = Math.floor((100 * accuracy.best_moves) / accuracy.moves);
-  const loss = unit === "points" ? `, and a move lost ${amount(accuracy.mean_loss)} on average` : "";
-  const meaning = unit === "points" ? "Losses are in points still to come." : "Losses only rank the moves, and are not points.";
-  const names = new Intl.ListFormat("en-GB").format(judges.map((judge) => (judge === "optimal" ? "perfect play" : judge)));
-  const list = mistakes.length > 0 ? "The costliest moves:" : "No move was a mistake.";
-  return `Accuracy: ${share}% of the moves were the best${loss}. Judged by ${names}. ${meaning} ${list}`;
+function summaryOf({ judge, summary: { moves, unit, accuracy, grades, findings, mistakes } }) {
+  if (moves === 0) return "Play a game, or open a saved game or a replay of 2048verse or 2048next.";
+  const inaccuracies = `${grouped(grades.inaccuracy)} ${grades.inaccuracy === 1 ? "inaccuracy" : "inaccuracies"}`;
+  const faults = `${inaccuracies}, ${counted(grades.mistake, "mistake")} and ${counted(grades.blunder, "blunder")}`;
+  return [
+    `Accuracy: ${accuracy.toFixed(1)} of 100, as judged by ${judge}, with ${faults}.`,
+    ...(unit === "points" ? [] : ["Losses only rank the moves, and are not points."]),
+    ...findings,
+    ...(mistakes.length > 0 ? ["The costliest moves:"] : []),
+  ].join(" ");
+}
+
+/** @param {Verdict} verdict */
+function commentOn(verdict) {
+  const { best, best_value, loss, grade, luck } = verdict;
+  const parts = [`That is ${GRADES[grade]}.`];
+  if (grade !== "best") parts.push(`${ARROWS[best]} ${best} was worth ${amount(loss)} more.`);
+  if (verdict.milestone) {
+    const [before, after] = [verdict.best_chance, verdict.chance].map(percent);
+    parts.push(`${verdict.milestone}: ${before === after ? after : `${after}, down from ${before}`}.`);
+  }
+  if (luck !== null && Math.abs(luck) > LEAST_LUCK * best_value) {
+    parts.push(`The new tile ${luck > 0 ? "brought" : "cost"} ${amount(Math.abs(luck))}.`);
+  }
+  return parts.join(" ");
 }
 
 /** @param {number} loss */
 function amount(loss) {
   const figure = loss > 0 && loss < 0.1 ? "under 0.1" : grouped(loss);
-  return review?.unit === "points" ? `${figure} points` : figure;
+  return review?.summary.unit === "points" ? `${figure} points` : figure;
 }
 
 /** @param {string} warning */
@@ -116,9 +146,9 @@ function showReview(result, status) {
   review = result;
   element("summary").textContent = status;
   element("review-again").hidden = true;
-  drawLosses(frames.length, review?.losses ?? []);
-  const buttons = review?.mistakes.map(({ move, loss }) =>
-    listButton(`Move ${grouped(move)}`, amount(loss), () => {
+  drawLosses(frames.length, review?.verdicts ?? []);
+  const buttons = review?.summary.mistakes.map(({ move, loss, grade }) =>
+    listButton(`Move ${grouped(move)}`, `${grade}, ${amount(loss)}`, () => {
       seek(move);
       view.root.focus();
     }),
@@ -143,21 +173,20 @@ function seek(number) {
   field("previous-mistake").disabled = nearestMistake(-1) === undefined;
   field("next-mistake").disabled = nearestMistake(1) === undefined;
   for (const [place, button] of [...element("mistakes").children].entries()) {
-    button.setAttribute("aria-current", String(review?.mistakes[place].move === shown));
+    button.setAttribute("aria-current", String(review?.summary.mistakes[place].move === shown));
   }
 }
 
 function showComment() {
   const played = frames.at(shown - 1)?.played;
-  const mistake = review?.losses.find(({ move }) => move === shown);
+  const verdict = review?.verdicts[shown - 1];
   let comment = review || frames.length === 0 ? "" : element("summary").textContent;
-  if (played && mistake) {
-    const better = `${ARROWS[mistake.best]} ${mistake.best} was worth ${amount(mistake.loss)} more`;
-    comment = `${better}, as judged by ${mistake.judge === "optimal" ? "perfect play" : mistake.judge}.`;
-    view.showArrows([[played, "mistake"], [mistake.best, "best"]]);
+  if (played && verdict) {
+    comment = commentOn(verdict);
+    if (verdict.grade === "best") view.showArrows([[played, "best"]]);
+    else view.showArrows([[played, verdict.grade === "good" ? "played" : "mistake"], [verdict.best, "best"]]);
   } else if (played) {
-    comment ||= "No move was better.";
-    view.showArrows([[played, review ? "best" : "played"]]);
+    view.showArrows([[played, "played"]]);
   }
   const move = played ? `Move ${grouped(shown)} was ${ARROWS[played]} ${played}.` : "This is the last board.";
   element("comment").textContent = frames.length > 0 ? `${move} ${comment}` : "No replay is open.";
@@ -168,7 +197,7 @@ function showComment() {
  * @param {1 | -1} direction
  */
 function nearestMistake(direction) {
-  const ahead = (review?.mistakes ?? []).map(({ move }) => move).filter((move) => direction * (move - shown) > 0);
+  const ahead = (review?.summary.mistakes ?? []).map(({ move }) => move).filter((move) => direction * (move - shown) > 0);
   return ahead.sort((a, b) => direction * (a - b)).at(0);
 }
 

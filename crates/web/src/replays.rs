@@ -2,10 +2,12 @@
 
 use std::num::NonZeroUsize;
 
+use arena2048_agents::recommended::{PERFECT, is_solvable, review_agent};
 use arena2048_agents::{Advisors, Analyzer};
-use arena2048_core::{Board, Error, Result};
+use arena2048_core::{Board, Error, Position, Result};
 use arena2048_formats::{Frame, ReadReplay, read_replay};
-use arena2048_session::{Judgement, Review};
+use arena2048_session::review::{Judgement, Review, Verdict};
+use arena2048_tables::small::{GameSolver, Problem};
 use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -19,9 +21,8 @@ use crate::wording::error_message;
 const OPEN_REVIEWS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 /// As many as `replay --review` lists.
 const LISTED_MISTAKES: usize = 10;
-/// Each of these takes a few tenths of a second.
-const MOVES_PER_CALL: usize = 1000;
-const CHECKS_PER_CALL: usize = 10;
+/// They take a few tenths of a second.
+const BOARDS_PER_CALL: usize = 1000;
 
 #[derive(Serialize)]
 struct ShownReplay {
@@ -67,7 +68,7 @@ impl Reviews {
         };
         let context = agents.new_context();
         let is_done = supervisor.run(&context.stop, None, || game.go_on(&mut Advisors::new(&context)))??;
-        let answer = json!({ "judged": game.judged(), "review": is_done.then(|| game.result()) });
+        let answer = json!({ "progress": game.progress(), "review": is_done.then(|| game.result()) });
         if !is_done {
             self.0.lock().put(file.to_vec(), game);
         }
@@ -78,51 +79,68 @@ impl Reviews {
 struct GameReview {
     frames: Vec<Frame>,
     analyzer: Analyzer,
+    /// It takes the place of perfect play's table, where that is too large.
+    solver: Option<GameSolver>,
     review: Review,
+    /// The number of frames that the review has taken.
+    judged: usize,
+    verdicts: Vec<Verdict>,
 }
 
 impl GameReview {
     fn new(file: &[u8], agents: &Agents) -> Result<Self> {
         let replay = read(file)?.replay;
-        Ok(Self {
-            frames: replay.frames().collect(),
-            analyzer: agents.analyzer(None, replay.chances()),
-            review: Review::new(LISTED_MISTAKES).keeping_all(),
-        })
+        let mut review = Review::new(LISTED_MISTAKES);
+        review.begin_game(None);
+        let frames: Vec<Frame> = replay.frames().collect();
+        let boards = frames.iter().map(|frame| frame.board);
+        let solved: Vec<Position> = boards.filter(|board| frames.len() > 1 && lacks_a_table(board)).collect();
+        let solver = solved.first().map(|first| {
+            GameSolver::new(
+                Problem { rules: first.rules(), size: first.size(), chances: replay.chances() },
+                &solved,
+            )
+        });
+        let analyzer = agents.analyzer(None, replay.chances());
+        Ok(Self { frames, analyzer, solver: solver.transpose()?, review, judged: 0, verdicts: Vec::new() })
     }
 
-    fn judged(&self) -> usize {
-        self.review.accuracy().moves as usize
+    /// From 0 to 1.
+    fn progress(&self) -> f64 {
+        self.solver.as_ref().map_or(self.judged as f64 / self.frames.len() as f64, GameSolver::progress)
     }
 
     /// Returns whether the review is done.
     fn go_on(&mut self, advisors: &mut Advisors) -> Result<bool> {
-        for (frame, number) in self.frames.iter().zip(1..).skip(self.judged()).take(MOVES_PER_CALL) {
-            let Some(played) = frame.played else { break };
-            let judgement = Judgement::first(&self.analyzer, &frame.board, played, advisors)?;
-            self.review.add(number, played, &judgement)?;
-        }
-        if self.frames[self.judged()].played.is_some() {
+        if let Some(solver) = self.solver.as_mut().filter(|solver| solver.progress() < 1.0) {
+            solver.step();
             return Ok(false);
         }
-        for _ in 0..CHECKS_PER_CALL {
-            if !self.review.check_next(&self.analyzer, advisors)? {
-                return Ok(true);
-            }
+        for frame in self.frames.iter().skip(self.judged).take(BOARDS_PER_CALL) {
+            let judgement = self.judgement(frame, advisors)?;
+            self.judged += 1;
+            let judged = self.review.add(self.judged as u64, frame, judgement.as_ref());
+            self.verdicts.extend(judged.map(|judged| judged.verdict));
         }
-        Ok(false)
+        Ok(self.judged == self.frames.len())
+    }
+
+    fn judgement(&self, frame: &Frame, advisors: &mut Advisors) -> Result<Option<Judgement>> {
+        let board = &frame.board;
+        match &self.solver {
+            // A game without a move needs no judge, whose files may have to be fetched.
+            _ if !board.can_move() || self.frames.len() == 1 => Ok(None),
+            Some(solver) if lacks_a_table(board) => Ok(Some(Judgement::perfect(board, solver.values(board)))),
+            _ => Judgement::of(frame, &self.analyzer, advisors).map(Some),
+        }
     }
 
     fn result(&self) -> Value {
-        let losses = self.review.kept_mistakes().iter().map(|mistake| {
-            json!({ "move": mistake.number, "best": mistake.best, "loss": mistake.loss, "judge": mistake.judge })
-        });
-        json!({
-            "mistakes": self.review.mistakes(),
-            "unit": self.review.unit(),
-            "accuracy": self.review.accuracy(),
-            "judges": self.review.judges(),
-            "losses": losses.collect::<Value>(),
-        })
+        let summary = self.review.summary();
+        json!({ "judge": summary.judges_in_words(), "summary": summary, "verdicts": self.verdicts })
     }
+}
+
+fn lacks_a_table(board: &Position) -> bool {
+    review_agent(board) == PERFECT && !is_solvable(board.rules(), board.size())
 }

@@ -113,5 +113,5 @@ fn most_points(order: [Move; 4], turn: &Turn) -> Decision {
     // Of equal items `max_by_key` takes the last, and a tie must go to the first.
     let choice = order.into_iter().rev().max_by_key(|&direction| points[direction as usize]);
     let values = points.map(|points| Some(points? as f64));
-    Decision { choice: choice.unwrap_or(Move::Up), values, unit: Unit::Points }
+    Decision { choice: choice.unwrap_or(Move::Up), values, unit: Unit::Points, milestone: None }
 }

@@ -10,6 +10,7 @@ mod play;
 mod plot;
 mod positions;
 mod replay;
+mod review;
 mod run;
 mod solve;
 mod stored;
@@ -28,6 +29,7 @@ pub enum Command {
     Compare(compare::Compare),
     Tune(tune::Tune),
     Positions(positions::Positions),
+    Review(review::Review),
     Agents(listings::Agents),
     CheckBot(check_bot::CheckBot),
     Summary(stored::Summary),
@@ -58,6 +60,7 @@ impl Command {
             Command::Compare(command) => command.execute(harness),
             Command::Tune(command) => command.execute(harness),
             Command::Positions(command) => command.execute(harness),
+            Command::Review(command) => command.execute(&harness),
             Command::Agents(command) => command.execute(),
             Command::CheckBot(command) => command.execute(harness),
             Command::Summary(command) => command.execute(&harness),

@@ -3,19 +3,19 @@ use std::path::{Path, PathBuf};
 
 use arena2048_agents::tables::MissingTable;
 use arena2048_core::text::{AsText, counted, grouped, quoted};
-use arena2048_core::{Board, Move, Position, Result, Rules, Setup, Size, refuse};
-use arena2048_formats::{MAX_GAME_FILE_BYTES, ReadReplay, read_replay};
+use arena2048_core::{Board, Move, Position, Result, Rules, Size, refuse};
+use arena2048_formats::ReadReplay;
+use arena2048_runner::Harness;
+use arena2048_runner::review::{LISTED_MISTAKES, Reviewer, read_game};
 use arena2048_runner::store::StoredRun;
-use arena2048_runner::{Harness, analysis};
 use arena2048_search::Unit;
-use arena2048_session::{Accuracy, Mistake, Stretch};
-use arena2048_storage::{read_limited, shown};
+use arena2048_session::review::{Grades, JudgedMove, Stretch, Verdict};
+use arena2048_storage::shown;
 use clap::Args;
 use serde::Serialize;
 
 use crate::arguments::count;
 use crate::output::FormatFlag;
-use crate::review::review;
 
 /// Check and show a saved game, a game of a stored run, or a replay of 2048verse or 2048next
 #[derive(Args)]
@@ -45,11 +45,11 @@ pub struct Replay {
     /// Show these moves, counted from 1, and review only those; either end may be left out
     #[arg(long, value_name = "FIRST..LAST", value_parser = move_range)]
     moves: Option<Range<u64>>,
-    /// List the costliest moves, as judged by this agent or else by the best judge at hand
+    /// Grade the moves and list the costliest, as judged by this agent or else by the default judge
     #[arg(long, value_name = "AGENT")]
     review: Option<Option<String>>,
     /// How many of them to list
-    #[arg(long, value_name = "N", default_value = "10")]
+    #[arg(long, value_name = "N", default_value_t = LISTED_MISTAKES)]
     top: usize,
     #[command(flatten)]
     format: FormatFlag,
@@ -93,13 +93,28 @@ struct ShownMove {
     board: Position,
     score: u64,
     played: Move,
+    #[serde(flatten)]
+    verdict: Option<Verdict>,
+}
+
+#[derive(Serialize)]
+struct Accuracy {
+    percent: f64,
+    moves: u64,
+    best_moves: u64,
+    mean_loss: f64,
 }
 
 #[derive(Serialize)]
 struct Reviewed {
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<JudgedMove>,
     unit: Unit,
     accuracy: Accuracy,
+    grades: Grades,
+    expected_score: Option<f64>,
+    lost_to_mistakes: f64,
+    luck: Option<f64>,
+    findings: Vec<String>,
     judges: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     stretches: Vec<Stretch>,
@@ -145,28 +160,25 @@ impl Replay {
         let board = frame.board;
         let mut text = game.map_or(String::new(), |game| format!("Game {game}\n\n"));
         let range = self.chosen_moves(moves, total)?;
-        let last = range.clone().map(|range| moves_in(&replay, range));
-        for ShownMove { number, board, played, .. } in last.iter().flatten() {
-            text += &format!("{}\nMove {}: {played}\n\n", board.grid(), grouped(number));
+        let mut last = range.clone().map(|range| moves_in(&replay, range));
+        let range = range.unwrap_or(0..replay.moves());
+        let reviewed = self.review.as_ref().map(|agent| {
+            review(
+                replay,
+                range,
+                agent.as_deref(),
+                self.top,
+                last.as_deref_mut().unwrap_or_default(),
+                harness,
+            )
+        });
+        let (reviewed, review_text) = reviewed.transpose()?.unzip();
+        for ShownMove { number, board, played, verdict, .. } in last.iter().flatten() {
+            let verdict = verdict.as_ref().map_or(String::new(), in_words);
+            text += &format!("{}\nMove {}: {played}{verdict}\n\n", board.grid(), grouped(number));
         }
         text += &format!("{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"));
-        let mut reviewed = None;
-        if let Some(agent) = &self.review {
-            let analyzer =
-                analysis::analyzer(agent.as_deref(), Setup::default().seed(), replay.chances(), harness);
-            let (review, missing_tables) =
-                review(&replay, range.unwrap_or(0..replay.moves()), &analyzer, harness, self.top)?;
-            text += &format!("\n{}", arena2048_report::review(&review, analyzer.agent_for(&board)));
-            text += &arena2048_report::missing_tables(&missing_tables);
-            reviewed = Some(Reviewed {
-                mistakes: review.mistakes(),
-                unit: review.unit(),
-                accuracy: review.accuracy(),
-                judges: review.judges().to_vec(),
-                stretches: review.stretches().to_vec(),
-                missing_tables,
-            });
-        }
+        text.extend(review_text.map(|review| format!("\n{review}")));
         let result = Shown {
             rules: board.rules(),
             size: board.size(),
@@ -210,19 +222,75 @@ impl Replay {
     }
 
     fn read_file(&self, path: &Path) -> Result<ReadReplay> {
-        let bytes = read_limited(path, MAX_GAME_FILE_BYTES, |_| Ok(()))?;
-        if self.player.is_some() || self.game.is_some() {
+        if path.exists() && (self.player.is_some() || self.game.is_some()) {
             refuse!("{} holds one game; --player and --game are for a run's folder", shown(path));
         }
-        read_replay(&bytes).map_err(|error| error.at(shown(path)))
+        read_game(path)
     }
+}
+
+fn in_words(&Verdict { best, grade, luck, .. }: &Verdict) -> String {
+    let better = if grade.is_fault() { format!("; {best} was better") } else { String::new() };
+    let luck = luck.map(|luck| format!("; the spawn's luck was {}", grouped(format_args!("{luck:+.0}"))));
+    format!(" ({grade}{better}{})", luck.unwrap_or_default())
+}
+
+/// Reviews the moves with these indexes, as JSON and as text. It adds its verdicts to those that are shown.
+fn review(
+    replay: arena2048_formats::Replay,
+    moves: Range<usize>,
+    agent: Option<&str>,
+    max_listed: usize,
+    shown: &mut [ShownMove],
+    harness: &Harness,
+) -> Result<(Reviewed, String)> {
+    let mut stretches = Vec::new();
+    let first_number = moves.start as u64 + 1;
+    let mut reviewer = Reviewer::new(agent, max_listed, harness);
+    reviewer.total_moves = Some(moves.len() as u64);
+    reviewer.on_move = Box::new(|judged| {
+        Stretch::add_to(&mut stretches, &judged);
+        if let Some(shown) = shown.get_mut((judged.number - first_number) as usize) {
+            shown.verdict = Some(judged.verdict);
+        }
+    });
+    reviewer.add(None, replay, moves)?;
+    let (summary, missing_tables) = reviewer.finish()?;
+
+    let text = arena2048_report::review_of_game(&summary, &stretches, agent.unwrap_or("the judge"))
+        + &arena2048_report::missing_tables(&missing_tables);
+    let reviewed = Reviewed {
+        mistakes: summary.mistakes,
+        unit: summary.unit,
+        accuracy: Accuracy {
+            percent: summary.accuracy,
+            moves: summary.moves,
+            best_moves: summary.grades.best,
+            mean_loss: summary.mean_loss,
+        },
+        grades: summary.grades,
+        expected_score: summary.expected_score,
+        lost_to_mistakes: summary.lost_to_mistakes,
+        luck: summary.luck,
+        findings: summary.findings,
+        judges: summary.judges,
+        stretches,
+        missing_tables,
+    };
+    Ok((reviewed, text))
 }
 
 fn moves_in(replay: &arena2048_formats::Replay, range: Range<usize>) -> Vec<ShownMove> {
     let frames = replay.frames().zip(1..).skip(range.start).take(range.len());
     frames
         .filter_map(|(frame, number)| {
-            Some(ShownMove { number, board: frame.board, score: frame.score, played: frame.played? })
+            Some(ShownMove {
+                number,
+                board: frame.board,
+                score: frame.score,
+                played: frame.played?,
+                verdict: None,
+            })
         })
         .collect()
 }

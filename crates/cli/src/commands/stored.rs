@@ -106,6 +106,9 @@ pub struct Report {
     /// The page to write
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
+    /// Leave out the review of each agent's first games, which takes a few seconds
+    #[arg(long)]
+    no_review: bool,
     #[command(flatten)]
     format: FormatFlag,
 }
@@ -117,7 +120,7 @@ impl Report {
         if self.out.exists() && !arena2048_report::is_report(&self.out) {
             refuse!("{} exists and is no earlier report; choose another --out", shown(&self.out));
         }
-        let page = arena2048_report::html_page(&run, harness)?;
+        let page = arena2048_report::html_page(&run, !self.no_review, harness)?;
         write_atomically(&self.out, |output| output.write_all(page.as_bytes()))?;
         self.format.print(&serde_json::json!({ "report": self.out.to_string_lossy() }), || {
             format!("Wrote {}\n", shown(&self.out))

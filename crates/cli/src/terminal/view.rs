@@ -117,7 +117,12 @@ fn hints(app: &App<'_>) -> Vec<Line<'static>> {
             if hint.best == Some(direction) { Line::from(text + "  best").bold() } else { Line::from(text) }
         }
     };
-    Move::ALL.map(line).into()
+    let chance = hint.best.and_then(|best| hint.moves[best as usize]?.chance);
+    let milestone = hint
+        .milestone
+        .zip(chance)
+        .map(|(tile, chance)| Line::from(format!("{tile}: {}", arena2048_report::chance(chance))));
+    Move::ALL.map(line).into_iter().chain(milestone).collect()
 }
 
 fn rivals(app: &App<'_>) -> Vec<Line<'static>> {

@@ -42,6 +42,12 @@ impl Side {
         Ok(Some(Side::Stored(StoredSide { run, agent, label: label.into(), spec: spec.into() })))
     }
 
+    /// The agent with this index in a run.
+    pub(crate) fn of_run(run: &StoredRun, agent: usize) -> Side {
+        let AgentRecord { label, spec, .. } = run.manifest.agents[agent].clone();
+        Side::Stored(StoredSide { run: run.clone(), agent, label, spec })
+    }
+
     /// The games that the stored sides set, if there is one.
     pub fn plan_of<'a>(sides: impl Iterator<Item = &'a Side>) -> Option<Plan> {
         let plans = sides.filter_map(|side| Some(&side.as_stored()?.run.manifest.plan));

@@ -15,13 +15,6 @@ const UNCERTAINTY_PER_DEFICIT: f32 = 0.2;
 const TYPICAL_EMPTY_CELLS: f32 = 3.0;
 /// A board whose value lacks this share of the typical one gets the whole effort, in any stage.
 const DEFICIT_FOR_FULL_EFFORT: f32 = 0.05;
-/// Where a bucket's error is this share of its value, games that are played on lose about half of what the
-/// values say that a move loses.
-const ERROR_OF_HALF_RELIABILITY: f64 = 0.0045;
-/// Every spawn matters more on a smaller board, so that share is this many times as large for each cell less.
-const ERROR_GROWTH_PER_CELL_LESS: f64 = 1.5;
-/// Disorder among small tiles is harmless. At this tile sum it counts half on 4x4, and at half of it for each cell less.
-const SUM_OF_HALF_WEIGHT: f64 = 4000.0;
 
 /// The means over the moves that are played within one bucket of the tile sum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,14 +26,6 @@ pub struct Bucket {
     pub reward: f32,
     /// The absolute difference of those two values.
     pub error: f32,
-    /// The board's [merged points](Calibration::merged_points) plus the points that the game went on to make.
-    /// It is 0 unless it was measured.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub final_points: f32,
-}
-
-fn is_zero(number: &f32) -> bool {
-    *number == 0.0
 }
 
 impl Bucket {
@@ -129,65 +114,23 @@ impl Calibration {
         board.codes().filter(|&code| code > 0).map(|code| u64::from(code - 1) << code).sum()
     }
 
-    /// Turns values that no search has deepened into points still to come, by the [`Bucket::final_points`] of
-    /// games without a search. `None` where no game was measured.
+    /// Turns values that no search has deepened into points still to come, by the
+    /// [`final_points`](super::final_points) of games without a search. `None` where no game was measured.
     pub fn points_without_search(
         &self,
         board: &Position,
         values: MoveValues,
         final_points: &[f32],
     ) -> Option<MoveValues> {
-        let scale = self.scale_by(board, |bucket| final_points.get(bucket).copied())?;
+        let index = (board.mass() / Self::BUCKET_WIDTH) as usize;
         // The buckets' values are scaled and corrected, as a search's are.
-        let factor = f64::from(self.scale * self.corrections.of_board(clamped(board)));
-        // A certain death has the value 0.
-        Some(values.map(|value| value.map(|value| scale.points(value * factor, f64::from(value > 0.0)))))
-    }
-
-    /// `None` where no game was measured.
-    pub(crate) fn point_scale(&self, board: &Position) -> Option<PointScale> {
-        self.scale_by(board, |bucket| Some(self.buckets[bucket].final_points))
-    }
-
-    fn scale_by(&self, board: &Position, final_points: impl Fn(usize) -> Option<f32>) -> Option<PointScale> {
-        let sum = board.tiles().sum::<u64>();
-        let index = (sum / Self::BUCKET_WIDTH) as usize;
-        let bucket = self.buckets.get(index)?;
-        let typical_points = f64::from(final_points(index)?) - Self::merged_points(board) as f64;
-        let cells_less = 16.0 - board.size().cells() as f64;
-        let error_of_half_reliability =
-            ERROR_OF_HALF_RELIABILITY * libm::pow(ERROR_GROWTH_PER_CELL_LESS, cells_less);
-        let danger = f64::from(bucket.error / bucket.value) / error_of_half_reliability;
-        let reliability = 1.0 - 1.0 / (1.0 + danger * danger * danger);
-        let sum_of_half_weight = SUM_OF_HALF_WEIGHT / libm::exp2(cells_less);
-        let weight = sum as f64 / (sum as f64 + sum_of_half_weight);
-        let scale = PointScale { typical_value: bucket.value.into(), typical_points, reliability, weight };
-        (typical_points > 0.0 && bucket.value > 0.0).then_some(scale)
-    }
-}
-
-/// Turns the survival values of one board's moves into points still to come.
-pub(crate) struct PointScale {
-    typical_value: f64,
-    /// What a game with that value goes on to make.
-    typical_points: f64,
-    /// How much of a small difference in value is real. It is nearly 1 at a gate. In a quiet stretch a little
-    /// disorder is soon mended, and a low value mostly means that the network has not seen such a board.
-    reliability: f64,
-    /// How much the network's opinion counts at all.
-    weight: f64,
-}
-
-impl PointScale {
-    /// A death that the search has seen counts in full.
-    pub fn points(&self, value: f64, survival_chance: f64) -> f64 {
-        if survival_chance == 0.0 {
-            return 0.0;
-        }
-        let share = value / survival_chance / self.typical_value;
-        let deficit = (1.0 - share).max(0.0);
-        let once_mended = 1.0 - deficit * deficit;
-        let opinion = self.reliability * share + (1.0 - self.reliability) * once_mended;
-        self.typical_points * survival_chance * (1.0 + self.weight * (opinion - 1.0))
+        let factor = self.scale * self.corrections.of_board(clamped(board));
+        let typical_value = f64::from(self.buckets.get(index)?.value / factor);
+        let typical_points = f64::from(*final_points.get(index)?) - Self::merged_points(board) as f64;
+        // Even a lost board has the points of its next push.
+        let sure_points = board.pushes().iter().map(|push| push.points).fold(0, u64::max) as f64;
+        let points =
+            |value: f64| sure_points + (typical_points - sure_points) * value.max(0.0) / typical_value;
+        (typical_points > sure_points && typical_value > 0.0).then(|| values.map(|value| value.map(points)))
     }
 }

@@ -163,42 +163,82 @@ impl<E: Evaluator> Graph<E> {
         self.nodes[node as usize]
     }
 
+    pub fn board(&self, node: u32) -> Bitboard {
+        self.boards[node as usize]
+    }
+
+    /// The mean value of the roots that are played at this mass.
+    pub fn typical_value(&self) -> f32 {
+        self.calibration.at(self.sum).value.max(f32::MIN_POSITIVE)
+    }
+
     /// The afterstates that the search has met.
     pub fn boards(&self) -> &[Bitboard] {
         &self.boards[1..]
     }
 
-    /// Gives the roots these influences, expands every leaf that gets enough, and updates the values.
-    pub fn pass(&mut self, roots: [u32; 4], influences: [f32; 4]) {
+    /// Gives the roots these influences, expands every leaf whose influence times its `need` reaches the threshold,
+    /// and updates the values. A node with `least_influence` or less hands on none.
+    pub fn pass(
+        &mut self,
+        roots: [u32; 4],
+        influences: [f32; 4],
+        least_influence: f32,
+        need: impl Fn(Node) -> f32,
+    ) {
         for (root, influence) in roots.into_iter().zip(influences) {
             self.nodes[root as usize].influence += influence;
         }
         let mut layer = 0;
         while layer < self.depth {
-            self.expand_layer(layer);
-            self.hand_on_influence(layer);
+            self.expand_layer(layer, least_influence, &need);
+            self.hand_on_influence(layer, least_influence);
             layer += 1;
         }
         for layer in (0..self.depth).rev() {
             let reward = self.calibration.at(self.sum + 2 * layer as u64).reward;
-            self.back_up(layer, reward, Calibration::DISCOUNT);
+            self.back_up(layer, reward);
         }
     }
 
-    /// Ends the search, and gives each root's best chance to outlive the lines that were searched.
-    pub fn survival_chances(&mut self, roots: [u32; 4]) -> [f32; 4] {
-        self.rewards.clear();
-        self.nodes[1..].iter_mut().for_each(|node| node.value = 1.0);
-        (0..self.depth).rev().for_each(|layer| self.back_up(layer, 0.0, 1.0));
-        roots.map(|root| self.node(root).value)
+    /// Plays the best moves from a root, and shows `visit` where the lines end: the chance, the last afterstate, and
+    /// its value, unless the game ends there.
+    pub fn follow_best_lines(&mut self, root: u32, mut visit: impl FnMut(f32, Bitboard, Option<f32>)) {
+        self.nodes[root as usize].influence = 1.0;
+        for layer in &self.layers[..self.depth] {
+            for &leaf in &layer.leaves {
+                let Node { value, influence: chance, .. } = self.nodes[leaf as usize];
+                if chance > 0.0 {
+                    self.nodes[leaf as usize].influence = 0.0;
+                    visit(chance, self.boards[leaf as usize], Some(value));
+                }
+            }
+            for parent in &layer.expanded {
+                let per_cell =
+                    take(&mut self.nodes[parent.node as usize].influence) / parent.cell_count as f32;
+                if per_cell == 0.0 {
+                    continue;
+                }
+                for (cell, index) in parent.cells(&self.cells).iter().zip(parent.first_cell as usize..) {
+                    for (tile, (moves, chance)) in cell.iter().zip(self.chances).enumerate() {
+                        match moves[best(*moves, self.with_rewards(moves, index, tile))] {
+                            NO_MOVE => visit(per_cell * chance, self.boards[parent.node as usize], None),
+                            child => self.nodes[child as usize].influence += per_cell * chance,
+                        }
+                    }
+                }
+            }
+        }
     }
 
-    fn expand_layer(&mut self, layer: usize) {
+    fn expand_layer(&mut self, layer: usize, least_influence: f32, need: impl Fn(Node) -> f32) {
         let mut leaves = take(&mut self.layers[layer].leaves);
         leaves.retain(|&leaf| {
-            let Node { uncertainty, influence, .. } = self.node(leaf);
+            let node = self.node(leaf);
             let has_room = layer < MAX_LAYERS && self.nodes.len() < self.effort.max_nodes;
-            let stays_a_leaf = influence * uncertainty < self.effort.threshold || !has_room;
+            let stays_a_leaf = node.influence <= least_influence
+                || node.influence * need(node) < self.effort.threshold
+                || !has_room;
             let after = self.boards[leaf as usize];
             match self.packed {
                 _ if stays_a_leaf => self.nodes[leaf as usize].influence = 0.0,
@@ -297,9 +337,12 @@ impl<E: Evaluator> Graph<E> {
     }
 
     /// Shares each node's influence among its spawns by their chances, and among their moves by closeness.
-    fn hand_on_influence(&mut self, layer: usize) {
+    fn hand_on_influence(&mut self, layer: usize, least_influence: f32) {
         for parent in &self.layers[layer].expanded {
             let per_cell = take(&mut self.nodes[parent.node as usize].influence) / parent.cell_count as f32;
+            if per_cell <= least_influence {
+                continue;
+            }
             for (cell, index) in parent.cells(&self.cells).iter().zip(parent.first_cell as usize..) {
                 for (tile, (moves, chance)) in cell.iter().zip(self.chances).enumerate() {
                     let children = self.with_rewards(moves, index, tile);
@@ -325,7 +368,7 @@ impl<E: Evaluator> Graph<E> {
         children
     }
 
-    fn back_up(&mut self, layer: usize, reward: f32, discount: f32) {
+    fn back_up(&mut self, layer: usize, reward: f32) {
         for parent in &self.layers[layer].expanded {
             let mut total = 0.0;
             for (cell, index) in parent.cells(&self.cells).iter().zip(parent.first_cell as usize..) {
@@ -333,7 +376,8 @@ impl<E: Evaluator> Graph<E> {
                     total += chance * largest(self.with_rewards(moves, index, tile).map(|child| child.value));
                 }
             }
-            self.nodes[parent.node as usize].value = reward + discount * total / parent.cell_count as f32;
+            self.nodes[parent.node as usize].value =
+                reward + Calibration::DISCOUNT * total / parent.cell_count as f32;
         }
     }
 }
@@ -355,6 +399,13 @@ fn per_step(evaluator: &impl Evaluator, calibration: &Calibration) -> f32 {
 #[inline]
 fn kept_positive(value: f32) -> f32 {
     if value >= LOW_VALUE { value } else { LOW_VALUE * LOW_VALUE / (2.0 * LOW_VALUE - value) }
+}
+
+/// The place of the legal move with the highest value, which may be 0 in a lost game. Ties go to the first.
+pub fn best(moves: [u32; 4], nodes: [Node; 4]) -> usize {
+    (1..4).fold(0, |best, index| {
+        if moves[best] == NO_MOVE || nodes[index].value > nodes[best].value { index } else { best }
+    })
 }
 
 /// No value is NaN, so this needs none of the care that makes `f32::max` slow.
@@ -382,14 +433,16 @@ mod tests {
 
     #[test]
     fn every_expanded_node_is_worth_the_mean_over_its_spawns_of_the_best_move() {
-        let bucket = Bucket { value: 5000.0, reward: 2.0, error: 30.0, final_points: 0.0 };
+        let bucket = Bucket { value: 5000.0, reward: 2.0, error: 30.0 };
         let calibration = Arc::new(Calibration { buckets: vec![bucket], scale: 2.0, ..Calibration::blank() });
         let mut graph = Graph::new(ScoreEvaluator::default(), calibration, Effort::LEVELS[3]);
         let board = "16384 8192 4096 2048/128 256 512 1024/32 16 4 0/4 2 0 2".parse().unwrap();
         let board = Bitboard::of(&board).unwrap();
         let afterstates = Move::ALL.map(|direction| Some(board.push(direction)?.after));
         let roots = graph.start(&board.into(), afterstates, SPAWN_CHANCES);
-        [0.1, 1.0].into_iter().for_each(|influence| graph.pass(roots, [influence; 4]));
+        [0.1, 1.0]
+            .into_iter()
+            .for_each(|influence| graph.pass(roots, [influence; 4], 0.0, |node| node.uncertainty));
         assert!(graph.depth > 8);
 
         for parent in graph.layers.iter().flat_map(|layer| &layer.expanded) {

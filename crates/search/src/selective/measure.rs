@@ -16,7 +16,7 @@ const PILOT_GAMES: usize = 20;
 /// The median [`Bucket::error`] that the efforts and the search's constants suit: that of the built-in network.
 const USUAL_ERROR: f64 = 12.0;
 
-/// Measures all but the points, in the usual game, with this many games in each bucket and no search.
+/// Measures a calibration in the usual game, with this many games in each bucket and no search.
 pub fn calibrate<E: Evaluator>(evaluator: impl Fn() -> E, games: usize, stop: &Stop) -> Result<Calibration> {
     calibrate_guided(evaluator, Variant::default(), &mut |_| None, games, stop)
 }
@@ -64,13 +64,13 @@ fn buckets(measured: &[Totals]) -> Vec<Bucket> {
             // A negative reward could make a live board worth less than a dead one.
             reward: mean(totals.loss).max(0.0),
             error: mean(totals.absolute_loss),
-            final_points: 0.0,
         }
     });
     buckets.collect()
 }
 
-/// Each bucket's [`Bucket::final_points`] for this player, with this many games in each.
+/// For each bucket: a board's [merged points](Calibration::merged_points) plus the points that this player goes on
+/// to make, as the mean of this many games.
 pub fn final_points(
     player: Selective<impl Evaluator>,
     variant: Variant,

@@ -3,11 +3,13 @@
 //! It searches boards of up to 16 cells with any evaluator. It needs that evaluator's [`Calibration`], which [`calibrate`]
 //! measures, and an [`Effort`].
 
+mod advice;
 mod calibration;
 mod effort;
 mod graph;
 mod known;
 mod measure;
+mod prospect;
 mod root;
 mod stages;
 mod sweep;
@@ -15,6 +17,7 @@ mod sweep;
 pub use calibration::{Bucket, Calibration};
 pub use effort::Effort;
 pub use measure::{calibrate, calibrate_guided, final_points};
-pub use root::{Advice, Selective};
+pub use prospect::{Prospect, Worths};
+pub use root::Selective;
 pub use stages::StageFactors;
 pub use sweep::{Guidance, Totals, sweep};

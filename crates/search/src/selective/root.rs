@@ -5,11 +5,11 @@ use std::sync::Arc;
 use arena2048_core::{Bitboard, Board, Move, MoveSet, PackedBoard, Position, SpawnChances, Stop};
 
 use crate::board::SearchBoard;
-use crate::evaluator::{Evaluator, MoveValues, Unit};
+use crate::evaluator::{Evaluator, MoveValues};
 use crate::large_tiles::{clamped, downgraded};
 use crate::selective::calibration::Calibration;
 use crate::selective::effort::Effort;
-use crate::selective::graph::{Graph, NO_MOVE, Node, closeness, largest};
+use crate::selective::graph::{Graph, NO_MOVE, Node, best, closeness, largest};
 
 /// A move that trails by this many uncertainties is half as relevant as the best.
 const HALF_RELEVANCE_GAP: f32 = 3.0;
@@ -17,26 +17,11 @@ const HALF_RELEVANCE_GAP: f32 = 3.0;
 const GROWTH: f32 = 4.0;
 /// A pass with less growth than this would add too little.
 const LEAST_GROWTH: f32 = 1.4;
-/// Advice searches on for about `max_nodes` divided by this.
-const SHARE_FOR_ADVICE: usize = 16;
-/// On a board that is nearly lost, the lines end before that many nodes.
-const MAX_PASSES_FOR_ADVICE: usize = 20;
-
-/// A move, and the values that a person is shown with it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Advice {
-    /// No other move has a higher value.
-    pub choice: Move,
-    /// What each move is worth.
-    pub values: MoveValues,
-    /// Points still to come, where the evaluator counts them or the calibration knows them.
-    pub unit: Unit,
-}
 
 /// One thread's search, for one game of up to 16 cells. What it remembers between moves changes no value.
 pub struct Selective<E> {
-    graph: Graph<E>,
-    effort: Effort,
+    pub(super) graph: Graph<E>,
+    pub(super) effort: Effort,
     stop: Stop,
     /// What each move from the current board earns.
     rewards: [f32; 4],
@@ -60,39 +45,15 @@ impl<E: Evaluator> Selective<E> {
 
     /// The best of these moves, of which at least one is legal.
     pub fn choose_among(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> Move {
-        let roots = self.search(board, chances, moves);
+        let roots = self.start(board, chances, moves);
+        self.search(roots);
         Move::ALL[best(roots, self.nodes(roots))]
-    }
-
-    /// The move that it would choose, and what each move is worth.
-    pub fn advise(&mut self, board: &Position, chances: SpawnChances) -> Advice {
-        let roots = self.search(board, chances, MoveSet::ALL);
-        let choice = best(roots, self.nodes(roots));
-        self.search_all_moves(roots);
-
-        let mut values = self.values_of(roots);
-        let mut unit = Unit::None;
-        if self.graph.counts_points() && PackedBoard::with_room(board, 0).is_some() {
-            let scale = f64::from(self.graph.calibration().scale);
-            let rewards = self.rewards.into_iter().zip(self.graph.survival_chances(roots));
-            for (value, (reward, chance)) in values.iter_mut().zip(rewards) {
-                *value = value.map(|value| if chance > 0.0 { value } else { reward.into() } / scale);
-            }
-            unit = Unit::Points;
-        } else if let Some(scale) = self.graph.calibration().point_scale(board) {
-            for (value, chance) in values.iter_mut().zip(self.graph.survival_chances(roots)) {
-                *value = value.map(|value| scale.points(value, chance.into()));
-            }
-            unit = Unit::Points;
-        }
-        // The further search may put a close rival ahead, but a hint must agree with play.
-        values[choice] = values.into_iter().flatten().reduce(f64::max);
-        Advice { choice: Move::ALL[choice], values, unit }
     }
 
     /// The values by which it chooses among these moves, on the calibration's scale.
     pub fn values(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> MoveValues {
-        let roots = self.search(board, chances, moves);
+        let roots = self.start(board, chances, moves);
+        self.search(roots);
         self.values_of(roots)
     }
 
@@ -101,8 +62,9 @@ impl<E: Evaluator> Selective<E> {
         self.graph.boards()
     }
 
-    /// Searches the moves that may be the best, and returns the nodes of all.
-    fn search(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> [u32; 4] {
+    /// Begins a search of these moves, and returns their nodes.
+    #[inline]
+    pub(super) fn start(&mut self, board: &Position, chances: SpawnChances, moves: MoveSet) -> [u32; 4] {
         let pushes = if let Some(board) = Bitboard::of(board) {
             legal_pushes(board, SearchBoard::nibbles)
         } else if let Some(board) = PackedBoard::with_room(board, 0) {
@@ -114,7 +76,11 @@ impl<E: Evaluator> Selective<E> {
             Move::ALL.map(|direction| pushes[direction as usize].0.filter(|_| moves.contains(direction)));
         let roots = self.graph.start(board, afterstates, chances);
         self.rewards = pushes.map(|(_, points)| self.graph.reward(points));
+        roots
+    }
 
+    /// Searches those of the roots that may be the best.
+    pub(super) fn search(&mut self, roots: [u32; 4]) {
         // This is the influence at which a root is only just expanded.
         let mut influence = None;
         while !self.stop.is_requested() {
@@ -129,35 +95,21 @@ impl<E: Evaluator> Selective<E> {
                 break;
             }
             let next = wanted.min(GROWTH * so_far);
-            self.graph.pass(roots, relevance.map(|share| share / highest * next));
+            self.graph
+                .pass(roots, relevance.map(|share| share / highest * next), 0.0, |node| node.uncertainty);
             influence = Some(next);
-        }
-        roots
-    }
-
-    /// An evaluator thinks too little of boards that it never plays into. A search from them finds the way back.
-    fn search_all_moves(&mut self, roots: [u32; 4]) {
-        let Effort { threshold, max_nodes } = self.effort;
-        let enough = (self.searched().len() + max_nodes / SHARE_FOR_ADVICE).min(max_nodes - 1);
-        let mut influence = threshold / largest(roots.map(|root| self.graph.node(root).uncertainty));
-        for _ in 0..MAX_PASSES_FOR_ADVICE {
-            if self.searched().len() >= enough || influence.is_infinite() || self.stop.is_requested() {
-                break;
-            }
-            influence *= 2.0;
-            self.graph.pass(roots, [influence; 4]);
         }
     }
 
     /// The roots, each with what its move earns added to its value.
     #[inline]
-    fn nodes(&self, roots: [u32; 4]) -> [Node; 4] {
+    pub(super) fn nodes(&self, roots: [u32; 4]) -> [Node; 4] {
         let mut nodes = roots.map(|root| self.graph.node(root));
         nodes.iter_mut().zip(self.rewards).for_each(|(node, reward)| node.value += reward);
         nodes
     }
 
-    fn values_of(&self, roots: [u32; 4]) -> MoveValues {
+    pub(super) fn values_of(&self, roots: [u32; 4]) -> MoveValues {
         let nodes = self.nodes(roots);
         std::array::from_fn(|index| (roots[index] != NO_MOVE).then(|| nodes[index].value.into()))
     }
@@ -170,13 +122,6 @@ impl<E: Evaluator> Selective<E> {
     pub(super) fn stop(&self) -> &Stop {
         &self.stop
     }
-}
-
-/// The place of the legal move with the highest value, which may be 0 in a lost game. Ties go to the first.
-fn best(roots: [u32; 4], nodes: [Node; 4]) -> usize {
-    (1..4).fold(0, |best, index| {
-        if roots[best] == NO_MOVE || nodes[index].value > nodes[best].value { index } else { best }
-    })
 }
 
 /// How much each move's value matters to the choice, from 0 to 1. The best matters as much as its closest rival.

@@ -5,6 +5,7 @@
 //! *afterstate* is a board after a push.
 
 mod cached;
+mod game_solver;
 mod objective;
 mod packing;
 pub mod plain;
@@ -15,6 +16,7 @@ mod table;
 mod table_file;
 
 pub use cached::{DEFAULT_MEMORY_LIMIT, SmallGame};
+pub use game_solver::GameSolver;
 pub use objective::Objective;
 pub use problem::Problem;
 pub use solver::Solution;

@@ -65,9 +65,9 @@ impl Problem {
 
 /// The boards of one mass: after a spawn, and after the push that follows.
 #[derive(Default)]
-struct Boards {
-    states: Vec<Key>,
-    afterstates: Vec<Key>,
+pub struct Boards {
+    pub states: Vec<Key>,
+    pub afterstates: Vec<Key>,
 }
 
 /// The boards of each mass, and the number of states.
@@ -93,27 +93,13 @@ fn reachable(packing: &Packing, objectives: usize, context: &BuildContext) -> Re
             return Err(over_memory_limit(packing, context.memory_limit, state_count));
         }
 
-        // 3. List the states.
+        // 3. List its boards.
         let starts: Vec<Key> =
             starts.iter().map(|&(key, _)| key).filter(|&key| packing.mass(key) == mass).collect();
-        let mut spawned = Buckets::of(&starts, |start, found| found.add(start));
-        for (code, _) in packing.possible_spawns() {
-            spawned.extend(Buckets::of(&layers[mass - code as usize].afterstates, |after, found| {
-                for cell in packing.empty_cells(after) {
-                    found.add(packing.canonical(after | (cell * code)));
-                }
-            }));
-        }
-        let states = Buckets::distinct(&spawned);
-
-        // 4. List the afterstates.
-        let afterstates = Buckets::distinct(&Buckets::of(&states, |state, found| {
-            packing.pushes(state, |after, _| found.add(after))
-        }));
-
-        state_count += states.len() as u64;
-        key_count += states.len() + afterstates.len();
-        layers.push(Boards { states, afterstates });
+        let layer = next_layer(packing, &starts, [1, 2].map(|back| &layers[mass - back].afterstates[..]));
+        state_count += layer.states.len() as u64;
+        key_count += layer.states.len() + layer.afterstates.len();
+        layers.push(layer);
         context.work.report(News::Progress {
             task: "states",
             done: state_count,
@@ -121,6 +107,21 @@ fn reachable(packing: &Packing, objectives: usize, context: &BuildContext) -> Re
             detail: "finding more",
         });
     }
+}
+
+/// The layer of these starts. `parents` are the afterstates whose mass is one less, and two less.
+pub fn next_layer(packing: &Packing, starts: &[Key], parents: [&[Key]; 2]) -> Boards {
+    let mut spawned = Buckets::of(starts, |start, found| found.add(start));
+    for (code, _) in packing.possible_spawns() {
+        spawned.extend(Buckets::of(parents[code as usize - 1], |after, found| {
+            for cell in packing.empty_cells(after) {
+                found.add(packing.canonical(after | (cell * code)));
+            }
+        }));
+    }
+    let states = Buckets::distinct(&spawned);
+    let pushed = Buckets::of(&states, |state, found| packing.pushes(state, |after, _| found.add(after)));
+    Boards { states, afterstates: Buckets::distinct(&pushed) }
 }
 
 fn over_memory_limit(packing: &Packing, memory_limit: u64, state_count: u64) -> Error {
@@ -148,31 +149,19 @@ fn value_layers(
     let mut fresh_game = vec![0.0; width];
     // The values of the states whose mass is one more, and two more, than the current layer's.
     let mut heavier = [ValueMap::new(&[], &[], width), ValueMap::new(&[], &[], width)];
-    while let Some(Boards { states, afterstates }) = layers.pop() {
+    while let Some(layer) = layers.pop() {
         context.work.stop.check()?;
         let mass = layers.len();
+        let (values, _) = value_layer(packing, objectives, &layer, &mut heavier);
+        keep(&layer.afterstates, &values);
 
-        // 1. An afterstate is worth the mean over its spawns.
-        let values = in_chunks(&afterstates, width, |afterstates, values| {
-            average_spawns(packing, &heavier, afterstates, values)
-        });
-        keep(&afterstates, &values);
-        let afterstate_values = ValueMap::new(&afterstates, &values, width);
-
-        // 2. A state is worth its best push.
-        let values = in_chunks(&states, width, |states, values| {
-            best_pushes(packing, objectives, &afterstate_values, states, values)
-        });
-        heavier.swap(0, 1);
-        heavier[0] = ValueMap::new(&states, &values, width);
-
-        // 3. The starts in this layer add to the value of a fresh game.
+        // The starts in this layer add to the value of a fresh game.
         for &(start, probability) in starts.iter().filter(|&&(start, _)| packing.mass(start) == mass) {
             for (sum, value) in fresh_game.iter_mut().zip(heavier[0].rows(&[start])) {
                 *sum += probability * value;
             }
         }
-        done += afterstates.len() as u64;
+        done += layer.afterstates.len() as u64;
         context.work.report(News::Progress { task: "values", done, total: Some(total), detail: "" });
     }
     for (&objective, value) in objectives.iter().zip(&mut fresh_game) {
@@ -181,6 +170,29 @@ fn value_layers(
         }
     }
     Ok(fresh_game)
+}
+
+/// The values of a layer's afterstates, in their order and by key. `heavier` has those of the states in the next two
+/// layers, and is moved on to begin with this one's.
+pub fn value_layer(
+    packing: &Packing,
+    objectives: &[Objective],
+    Boards { states, afterstates }: &Boards,
+    heavier: &mut [ValueMap; 2],
+) -> (Vec<f64>, ValueMap) {
+    // An afterstate is worth the mean over its spawns.
+    let width = objectives.len();
+    let values = in_chunks(afterstates, width, |afterstates, values| {
+        average_spawns(packing, heavier, afterstates, values)
+    });
+    let by_key = ValueMap::new(afterstates, &values, width);
+
+    // A state is worth its best push.
+    let of_states =
+        in_chunks(states, width, |states, values| best_pushes(packing, objectives, &by_key, states, values));
+    heavier.swap(0, 1);
+    heavier[0] = ValueMap::new(states, &of_states, width);
+    (values, by_key)
 }
 
 /// A row of values for each key, filled in on all threads.

@@ -24,10 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::round::Room;
 
-const GAMES_WITHOUT_SEARCH: usize = 1000;
-const GAMES_WITH_SEARCH: usize = 200;
-/// Nearly that of level 2, which gives the hints.
-const EFFORT_FOR_POINTS: Effort = Effort { threshold: 5.0, max_nodes: 1 << 14 };
+const GAMES: usize = 1000;
 
 /// What is kept of a training's notes.
 #[derive(Deserialize)]
@@ -73,31 +70,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let Training { reward_scale } = notes_of(&bytes).ok_or("these weights are not from a training")?;
 
     let stop = &Stop::default();
-    let mut guide = style.guide()?;
+    let guide = style.guide()?;
     let as_in_training = &mut |board: &Position| Some(guide.look_up(board)?.moves);
-    let model = Model::calibrated(trained, as_in_training, GAMES_WITHOUT_SEARCH, stop)?;
+    let model = Model::calibrated(trained, as_in_training, GAMES, stop)?;
     let rounded = round::to_fit(&model, as_in_training, room)?;
-    let model = Model::calibrated(Arc::new(rounded), as_in_training, GAMES_WITHOUT_SEARCH, stop)?;
+    let model = Model::calibrated(Arc::new(rounded), as_in_training, GAMES, stop)?;
     let Layout { variant, reward, .. } = *model.network.layout();
-    let mut points_at = |effort, games| {
-        let search = model.search(Backend::fastest(), effort, stop);
-        final_points(search, variant, &mut |board| guide.moves(board), games)
-    };
-
-    let mut calibration = Calibration::clone(&model.calibration);
-    if reward == Reward::Survival {
-        if style == Style::Free {
-            let points = points_at(Effort::NONE, GAMES_WITHOUT_SEARCH)?;
-            let lines: String = points.iter().map(|points| format!("{points}\n")).collect();
-            write_atomically(&output.with_extension("points.txt"), |file| file.write_all(lines.as_bytes()))?;
-        }
-        for (bucket, points) in
-            calibration.buckets.iter_mut().zip(points_at(EFFORT_FOR_POINTS, GAMES_WITH_SEARCH)?)
-        {
-            bucket.final_points = points;
-        }
+    if reward == Reward::Survival && style == Style::Free {
+        let player = model.search(Backend::fastest(), Effort::NONE, stop);
+        let points = final_points(player, variant, &mut |_| None, GAMES)?;
+        let lines: String = points.iter().map(|points| format!("{points}\n")).collect();
+        write_atomically(&output.with_extension("points.txt"), |file| file.write_all(lines.as_bytes()))?;
     }
-    let notes = Notes { reward_scale, calibration };
+    let notes = Notes { reward_scale, calibration: Calibration::clone(&model.calibration) };
     let encoding = round::encoding(&model.network);
     Ok(write_atomically(output, |file| encode(&model.network, encoding, &notes, file))?)
 }

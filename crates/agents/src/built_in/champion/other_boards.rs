@@ -2,33 +2,30 @@
 
 use std::sync::Arc;
 
-use arena2048_core::{Board, Move, Position, Result, Size, Turn};
+use arena2048_core::{Board, Move, Position, Result, Size, SpawnChances, Turn};
 use arena2048_ntuple::{Model, NetworkEvaluator, WeightLookup};
 use arena2048_search::heuristic::Heuristic;
-use arena2048_search::selective::{Advice, Effort, Selective};
 use arena2048_search::{Depth, Expectimax, Limits, Unit, downgraded};
 use arena2048_tables::BuildContext;
 use arena2048_tables::small::{DEFAULT_MEMORY_LIMIT, Objective, Problem, ValueTable};
 
+use super::{Champion, with_network};
 use crate::built_in_files::network_for;
 use crate::factory::{AgentFactory, PlayContext};
 use crate::load::LoadContext;
 use crate::recommended::CELLS_SOLVED_AT_ONCE;
 use crate::roles::{Advisor, Decision};
 use crate::shared::SharedTables;
-use crate::weights::{built_in_model, users_model, users_network};
+use crate::weights::users_network;
 
 pub fn build(level: usize, path: Option<&str>, context: &LoadContext) -> Result<AgentFactory> {
     let variant = context.variant();
     let limits = limits(level, variant.size);
     let by_heuristic = move |play: &PlayContext| Expectimax::new(Heuristic::tuned(), limits, &play.stop);
-    let effort = Effort::LEVELS[level - 1];
 
     if let Some(path) = path {
         if variant.suits_packed_boards() {
-            let model = users_model(path, context)?;
-            let shared = model.shared.clone();
-            let make = move |play: &PlayContext| shared.search(play.backend, effort, &play.stop);
+            let (model, make) = with_network(level, Some(path), context)?;
             return Ok(model.recorded_in(AgentFactory::of_advisor(make)));
         }
         let network = users_network(path, context)?;
@@ -48,12 +45,11 @@ pub fn build(level: usize, path: Option<&str>, context: &LoadContext) -> Result<
         }));
     }
 
-    if let Some(file) = network_for(variant) {
-        let model = built_in_model(file, context)?;
+    if network_for(variant).is_some() {
+        let (model, champion) = with_network(level, None, context)?;
         let shared = model.shared.clone();
-        let effort = Effort { threshold: effort.threshold * file.threshold_factor, ..effort };
         let make = move |play: &PlayContext| Learned {
-            search: shared.search(play.backend, effort, &play.stop),
+            champion: champion(play),
             model: shared.clone(),
             fallback: by_heuristic(play),
         };
@@ -101,7 +97,7 @@ impl Advisor for Perfect {
 
 struct Learned {
     model: Arc<Model>,
-    search: Selective<NetworkEvaluator>,
+    champion: Champion,
     /// For a board with more on it than the network's own games ever had.
     fallback: Expectimax<Heuristic>,
 }
@@ -118,12 +114,16 @@ impl Learned {
 impl Advisor for Learned {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
         let Some(board) = self.shown(turn.board()) else { return self.fallback.decide(turn) };
-        let Advice { choice, values, unit } = self.search.advise(&board, turn.chances());
-        Ok(Decision::chosen(choice, values, unit))
+        let decision = self.champion.advise(&board, turn.chances());
+        Ok(Decision { milestone: decision.milestone.filter(|_| board == *turn.board()), ..decision })
     }
 
     fn decide_move(&mut self, turn: &mut Turn) -> Result<Move> {
         let Some(board) = self.shown(turn.board()) else { return self.fallback.decide_move(turn) };
-        Ok(self.search.choose(&board, turn.chances()))
+        Ok(self.champion.choose(&board, turn.chances()))
+    }
+
+    fn luck(&mut self, after: &Position, spawned: &Position, chances: SpawnChances) -> Option<f64> {
+        self.champion.luck(after, spawned, chances)
     }
 }

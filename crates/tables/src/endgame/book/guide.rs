@@ -49,10 +49,17 @@ impl Guide {
         self.tasks[index].moves(board)
     }
 
-    /// Each move's chance of making the goal in the formation. `None` if no book fits.
-    pub fn chances(&mut self, board: &Position) -> Option<MoveValues> {
+    /// Each move's chance of making the goal in the formation, and the least tile sum that has room for that
+    /// goal. `None` if no book fits.
+    pub fn chances(&mut self, board: &Position) -> Option<(MoveValues, u64)> {
         let index = self.index_for(board)?;
         self.tasks[index].chances(board)
+    }
+
+    /// The same for the best move of [`look_up`](Self::look_up).
+    pub fn best_chance(&self, board: &Position) -> Option<(f64, u64)> {
+        let task = &self.tasks[self.index_for(board)?];
+        Some((task.hint(board)?.best(), task.sum_at_goal(board)))
     }
 
     #[inline]

@@ -96,8 +96,8 @@ impl Task {
         (chance > self.least_chance()).then(|| MoveSet::matching(|direction| direction == choice))
     }
 
-    pub fn chances(&mut self, board: &Position) -> Option<MoveValues> {
-        self.search.move_values(board)
+    pub fn chances(&mut self, board: &Position) -> Option<(MoveValues, u64)> {
+        Some((self.search.move_values(board)?, self.sum_at_goal(board)))
     }
 
     #[inline]
@@ -120,7 +120,7 @@ impl Task {
             return None;
         }
         let small_sum = self.small_sum(board);
-        let tiles_after_goal = (board.tiles().sum::<u64>() - small_sum + self.goal()).count_ones();
+        let tiles_after_goal = self.sum_at_goal(board).count_ones();
         // A crowded book gains a few points by pushing the large tiles about. That is free if they are about to
         // merge, but where several stay, their disorder costs far more.
         let Leeway { distance, slack } = match tiles_after_goal {
@@ -129,6 +129,10 @@ impl Task {
             _ => Leeway { distance: 192, slack: 0.1 },
         };
         (small_sum + distance >= self.goal()).then_some(slack)
+    }
+
+    pub fn sum_at_goal(&self, board: &Position) -> u64 {
+        board.tiles().sum::<u64>() - self.small_sum(board) + self.goal()
     }
 
     fn small_sum(&self, board: &Position) -> u64 {
