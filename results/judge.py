@@ -100,7 +100,7 @@ def losses_on(boards: list[str]) -> dict[tuple[str, str], tuple[float, Point]]:
 
 @cache
 def losses() -> dict[str, list[Point | None]]:
-    """For each group, and for all of 4x4: a point for each range of shares that has enough moves, and one for all."""
+    """For each group: a point for each range of shares that has enough moves, and one for all."""
     by_group = {name: list(losses_on(boards).values()) for name, boards in groups().items()}
     by_group["all on 4x4"] = [loss for name, found in by_group.items() if "3x4" not in name for loss in found]
 
@@ -125,7 +125,7 @@ def judge_losses() -> str:
         mean for name, means in losses().items() if "all on" not in name for mean in means[:-1] if mean
     ]
     panels = panel(0, "value", list(values().values()), 1.1) + panel(400, "loss", plotted, 1.5)
-    start = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 400" font-family="sans-serif" font-size="12">'
+    start = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 400" style="font: 12px sans-serif">'
     (RESULTS / "judge.svg").write_text(
         f'{start}<rect width="800" height="400" fill="white"/>\n{panels}</svg>\n'
     )

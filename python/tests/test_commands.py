@@ -150,3 +150,16 @@ def test_a_training_of_another_game_shows_its_progress_unless_told_not_to(tmp_pa
     assert "left, mean " in capsys.readouterr().err
     arena2048.train(**game, out=tmp_path / "quiet", progress=False)
     assert capsys.readouterr() == ("", "")
+
+
+def test_review_is_the_commands_json(tmp_path):
+    arena2048.run({"greedy": "greedy"}, games=20, size="2x3", out=tmp_path / "run")
+    review = arena2048.review(tmp_path / "run", games=10, worst=tmp_path / "worst.txt", progress=False)
+    assert (review["games"], review["judges"]) == (10, ["optimal"])
+    score = review["expected_score"] - review["lost_to_mistakes"] + review["luck"]
+    assert score == pytest.approx(review["mean_score"])
+    assert (tmp_path / "worst.txt").read_text().splitlines() == [it["board"] for it in review["mistakes"]]
+    with pytest.raises(ValueError, match="no game to review"):
+        arena2048.review([tmp_path / "missing.vrs"], progress=False)
+    with pytest.raises(TypeError, match="source must be"):
+        arena2048.review(7)

@@ -74,7 +74,7 @@ def test_hints_follow_the_agent_which_is_remembered_for_each_size(page):
     page.click("#hints")
     hint = native("analyze", board)
     expect(page.locator("#play-hints .caption")).to_contain_text("points still to come")
-    expect(page.locator("#play-hints .caption")).to_contain_text("champion:level=2")
+    expect(page.locator("#play-hints .caption")).to_contain_text("the champion. Chance of 2048: over 99%")
     best = page.locator("#play-hints .best", has_text=hint["best"])
     expect(best).to_contain_text(f"{hint['moves'][hint['best']]['value']:,.0f}")
     expect(page.locator(f"#play-board .arrow.best[data-move={hint['best']}]")).to_have_count(1)

@@ -1,5 +1,7 @@
 """The Replay view."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 from support import FIRST_BOARD, GAMES, expect_board, go_to, native, saved_game
@@ -62,3 +64,14 @@ def test_a_failed_review_says_so_and_can_be_tried_again(page, tmp_path):
     page.unroute("**/api/review-game")
     page.click("#review-again")
     expect(page.locator("#summary")).to_contain_text("Accuracy")
+
+
+@pytest.mark.parametrize("engine", ["site"], indirect=True)
+def test_perfect_play_judges_3x3_without_a_server(page, tmp_path):
+    # After the move to the left, either spawn ends the game.
+    start = "1024 128 64/8 16 32/16 0 8"
+    game = {"format": 2, "rules": "2048", "size": "3x3", "seed": "1", "game": 0, "start": start, "actions": "l"}
+    (tmp_path / "game.json").write_text(json.dumps(game))
+    open_replay(page, tmp_path / "game.json")
+    expect(page.locator("#summary")).to_contain_text("as judged by perfect play")
+    expect(page.locator("#mistakes button")).to_contain_text("blunder")

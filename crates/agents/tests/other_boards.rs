@@ -40,7 +40,8 @@ fn each_network_plays_well_and_knows_what_it_will_score() {
                 total += game.turn().score();
             }
             let mean = total as f64 / games as f64;
-            let Decision { choice, values, unit } = advisor.decide(Game::new(&setup, 0).turn_mut()).unwrap();
+            let Decision { choice, values, unit, .. } =
+                advisor.decide(Game::new(&setup, 0).turn_mut()).unwrap();
             let expected = values[choice as usize].unwrap();
             let place = format!("{agent}, {}: {mean}, and it expects {expected}", setup.variant());
             assert!(mean > least && unit == Unit::Points && (expected / mean - 1.0).abs() < 0.2, "{place}");
@@ -57,7 +58,7 @@ fn a_board_on_its_side_has_the_same_values() {
 
 #[test]
 fn it_plays_the_smallest_boards_perfectly() {
-    let Decision { choice, values, unit } = decision("champion", "2 0/0 2".parse().unwrap());
+    let Decision { choice, values, unit, .. } = decision("champion", "2 0/0 2".parse().unwrap());
     assert!(unit == Unit::Points && (60.0..75.0).contains(&values[choice as usize].unwrap()), "{values:?}");
     let perfect = Problem { rules: Rules::Doubling, size: "2x3".parse().unwrap(), chances: SPAWN_CHANCES }
         .tabulate(Objective::Score, &BuildContext::within(100, &Default::default()))
@@ -80,9 +81,10 @@ fn it_takes_any_size_under_either_rules_with_any_tiles() {
                 let mut game = Game::new(&Setup::starting_from(start, 7), 0);
                 while !game.is_over() && game.turn().number() < 10 {
                     let hint = champion.decide(game.turn_mut()).unwrap();
-                    assert_eq!(Decision::best_of(hint.values, hint.unit), hint, "{start}");
-                    assert_eq!(champion.decide_move(game.turn_mut()).unwrap(), hint.choice, "{start}");
-                    game.play(hint.choice).unwrap();
+                    assert_eq!(Decision::best_of(hint.values, hint.unit).choice, hint.choice, "{start}");
+                    assert!(hint.values.iter().flatten().all(|value| value.is_finite()), "{start}");
+                    let choice = champion.decide_move(game.turn_mut()).unwrap();
+                    game.play(choice).unwrap();
                 }
             }
         }

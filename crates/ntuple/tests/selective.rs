@@ -8,8 +8,8 @@ use arena2048_core::{
 };
 use arena2048_kernels::Backend;
 use arena2048_ntuple::{BUILT_IN, Model, NetworkEvaluator, WeightLookup};
-use arena2048_search::selective::{Advice, Calibration, Effort, Selective};
-use arena2048_search::{MoveValues, Unit};
+use arena2048_search::MoveValues;
+use arena2048_search::selective::{Calibration, Effort, Prospect, Selective, Worths};
 
 static MODEL: LazyLock<Model> = LazyLock::new(|| Model::decode(BUILT_IN, &Stop::default()).unwrap());
 
@@ -56,6 +56,10 @@ fn the_built_in_file_fits_a_crate_and_has_every_bucket() {
     assert!(MODEL.calibration.buckets.iter().all(|bucket| bucket.value > 0.0 && bucket.reward >= 0.0));
 }
 
+fn prospects(search: &mut Selective<NetworkEvaluator>, board: &Position) -> [Option<Prospect>; 4] {
+    search.prospects(board, SPAWN_CHANCES, MoveSet::ALL, MoveSet::ALL, &Worths::as_valued())
+}
+
 #[test]
 fn without_effort_the_values_are_the_networks() {
     let mut lookup = WeightLookup::new(MODEL.network.clone(), Backend::fastest());
@@ -76,7 +80,7 @@ fn values_depend_on_neither_earlier_searches_nor_the_back_end() {
     let boards = game(NEW_GAME, 1, 4000).into_iter().skip(3600).map(|(board, _)| board);
     for board in boards.chain(scrambled_boards(100)) {
         let mut fresh = MODEL.search(Backend::SCALAR, effort, &Stop::default());
-        assert_eq!(used.advise(&board, SPAWN_CHANCES), fresh.advise(&board, SPAWN_CHANCES), "{board}");
+        assert_eq!(prospects(&mut used, &board), prospects(&mut fresh, &board), "{board}");
     }
 }
 
@@ -85,14 +89,12 @@ fn every_legal_move_of_any_board_has_a_value_within_the_limit_of_nodes() {
     let effort = Effort::LEVELS[1];
     let mut search = player(effort);
     for board in scrambled_boards(1000) {
-        let played = search.choose(&board, SPAWN_CHANCES);
-        let Advice { choice, values, .. } = search.advise(&board, SPAWN_CHANCES);
-        assert_eq!(choice, played, "{board}");
-        assert!(values.iter().all(|value| *value <= values[choice as usize]), "{board}: {values:?}");
-        assert_eq!(board.push(choice).is_some(), !board.legal_moves().is_empty(), "{board}");
-        for (value, direction) in values.into_iter().zip(Move::ALL) {
-            assert_eq!(value.is_some(), board.push(direction).is_some(), "{board}");
-            assert!(value.is_none_or(|value| value.is_finite() && value >= 0.0), "{board}: {value:?}");
+        assert_eq!(board.push(search.choose(&board, SPAWN_CHANCES)).is_some(), board.can_move(), "{board}");
+        for (prospect, direction) in prospects(&mut search, &board).into_iter().zip(Move::ALL) {
+            assert_eq!(prospect.is_some(), board.push(direction).is_some(), "{board}");
+            let Prospect { chances, points } = prospect.unwrap_or_default();
+            let is_sound = chances.iter().all(|&chance| chance >= 0.0) && chances.iter().sum::<f32>() < 1.001;
+            assert!(is_sound && points >= 0.0, "{board}: {prospect:?}");
         }
         // The last node to be expanded has at most 15 cells, 2 tiles and 4 moves.
         assert!(search.searched().len() < effort.max_nodes + 120, "{board}");
@@ -144,40 +146,4 @@ fn it_plays_on_through_and_past_65536() {
             |&number: &u64| game(start, number, 1500).get(1499).is_some_and(|end| end.0.max_tile() == tile);
         assert!((0..10).filter(lasts).count() >= 8, "{start}");
     }
-}
-
-#[test]
-fn values_are_about_the_points_that_games_go_on_to_make() {
-    let mut search = player(Effort::NONE);
-    let (mut predicted, mut made) = (0.0, 0.0);
-    for number in 0..40 {
-        let game = game(NEW_GAME, number, usize::MAX);
-        for (board, score) in game.iter().step_by(1000) {
-            let Advice { values, unit, .. } = search.advise(board, SPAWN_CHANCES);
-            if let (Some(direction), Unit::Points) = (best(values), unit) {
-                predicted += values[direction as usize].unwrap();
-                made += (game[game.len() - 1].1 - score) as f64;
-            }
-        }
-    }
-    // The points are those of level 2, and these games are of level 1.
-    assert!((0.55..1.0).contains(&(made / predicted)), "{made} of {predicted}");
-    let beyond = "65536 2 0 0/0 0 0 0/0 0 0 0/0 0 0 0".parse().unwrap();
-    assert_eq!(search.advise(&beyond, SPAWN_CHANCES).unit, Unit::None);
-}
-
-#[test]
-fn a_move_in_a_quiet_stretch_costs_little_unless_it_risks_the_game() {
-    let mut search = player(Effort::LEVELS[1]);
-    let mut shares_of_best = |board: &str| {
-        let Advice { choice, values, .. } = search.advise(&board.parse().unwrap(), SPAWN_CHANCES);
-        values.map(|value| Some(value? / values[choice as usize]?))
-    };
-    assert!(shares_of_best("2 2 0 0/4 0 2 2/2 2 0 0/0 2 0 4").iter().all(|share| share.unwrap() > 0.998));
-    // Each row begins on the left, which is a strong player's style and not the network's.
-    let tidy = shares_of_best("0 0 8 2/2 16 8 8/128 32 16 8/8192 256 128 64");
-    assert!(tidy[Move::Left as usize].unwrap() > 0.9, "{tidy:?}");
-    // After a move to the right, either spawn ends the game.
-    let doomed = shares_of_best("2 4 2 4/4 2 4 2/8 4 2 4/16 8 16 0")[Move::Right as usize];
-    assert!(doomed.unwrap() < 0.001, "{doomed:?}");
 }

@@ -105,3 +105,28 @@ fn only_a_whole_table_of_the_same_game_reads_back() {
         }
     }
 }
+
+#[test]
+fn the_values_of_one_games_boards_are_those_of_the_table() {
+    let setup = Setup::new(Rules::Doubling, "2x4".parse().unwrap(), 7);
+    let problem = Problem::of(setup.variant()).unwrap();
+    let table = problem.tabulate(Objective::Score, &BuildContext::within(500, &Default::default())).unwrap();
+    let (mut game, mut boards) = (Game::new(&setup, 0), Vec::new());
+    while !game.is_over() {
+        boards.push(*game.turn().board());
+        let values = table.values(game.turn().board()).unwrap();
+        let best = game
+            .turn()
+            .legal()
+            .iter()
+            .max_by(|&a, &b| values[a as usize].partial_cmp(&values[b as usize]).unwrap());
+        game.play(best.unwrap()).unwrap();
+    }
+    // These boards begin after the first stretch of layers.
+    let boards = &boards[60..];
+    let mut solver = GameSolver::new(problem, boards).unwrap();
+    while solver.progress() < 1.0 {
+        solver.step();
+    }
+    assert!(boards.iter().all(|board| solver.values(board) == table.values(board).unwrap()));
+}

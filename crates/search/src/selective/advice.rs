@@ -6,7 +6,7 @@ use arena2048_core::{Board, Move, MoveSet, PackedBoard, Position, SpawnChances};
 use crate::evaluator::{Evaluator, MoveValues, Unit};
 use crate::selective::calibration::Calibration;
 use crate::selective::effort::Effort;
-use crate::selective::graph::{NO_MOVE, Node, best};
+use crate::selective::graph::{NO_MOVE, Node, best, largest};
 use crate::selective::prospect::{Prospect, Worths};
 use crate::selective::root::Selective;
 
@@ -16,6 +16,8 @@ const SHARE_OF_NODES: f32 = 1.0 / 8.0;
 const LEAST_NEEDS: [f32; 4] = [0.1, 0.025, 0.006, 0.0015];
 /// With a share of the effort, it leaves out the passes that would then be finer than this.
 const FINEST_NEED: f32 = 0.001;
+/// A move with this share of the best one's points is its rival.
+const CLOSE_SHARE: f32 = 0.9;
 
 impl<E: Evaluator> Selective<E> {
     /// What each move is worth: points still to come where the evaluator counts them, and else only a ranking.
@@ -25,7 +27,13 @@ impl<E: Evaluator> Selective<E> {
         if !self.graph.counts_points() || PackedBoard::with_room(board, 0).is_none() {
             return (self.values_of(roots), Unit::None);
         }
-        self.look_closer(roots, &Worths::as_valued(), 1.0);
+        // Close rivals have been searched already.
+        let first_values = self.nodes(roots).map(|node| node.value);
+        let is_close = first_values.map(|value| value > CLOSE_SHARE * largest(first_values));
+        let has_rivals = is_close.iter().filter(|&&is_close| is_close).count() > 1;
+        let left =
+            std::array::from_fn(|index| if has_rivals && is_close[index] { NO_MOVE } else { roots[index] });
+        self.look_closer(left, &Worths::as_valued(), 1.0);
         let values = self.values_of(roots);
         let scale = f64::from(self.graph.calibration().scale);
         // A search adds a little for each move, which a game that ends does not get.

@@ -13,6 +13,8 @@ pub(super) struct Account {
     pub score: f64,
     /// The losses that the judge sees in single moves.
     pub losses: f64,
+    /// The values of the boards on which games were left unfinished.
+    pub still_to_come: f64,
     /// The largest loss of each game that has ended, and that of the current one.
     largest_losses: [f64; 2],
     surprises: f64,

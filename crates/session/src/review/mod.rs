@@ -71,6 +71,8 @@ impl Review {
             self.account.has_gaps |= judgement.is_none();
             self.last_move =
                 judgement.map(|judgement| JudgedMove::new(self.origin.clone(), number, played, judgement));
+        } else if last_move.is_some() {
+            self.account.still_to_come += points_to_come.unwrap_or_default();
         }
         last_move
     }
@@ -124,6 +126,7 @@ impl Review {
             lost_to_mistakes: lost,
             luck: account.luck().map(|luck| luck / games),
             mean_score: account.score / games,
+            still_to_come: account.still_to_come / games,
             mean_loss: account.losses / moves.max(1) as f64,
             by: Feature::ALL
                 .map(|by| (by, self.groups.rows(by, |losses| lost * part_of_the_loss(losses))))

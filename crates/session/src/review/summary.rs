@@ -27,7 +27,7 @@ pub struct Summary {
     pub accuracy: f64,
     /// The moves of each grade.
     pub grades: Grades,
-    /// The points that the judge expected at the start, less any that it still expected where the moves end. This
+    /// The points that the judge expected at the start, less those still to come. This
     /// and `luck` are `None` unless every move was judged in points.
     pub expected_score: Option<f64>,
     /// The points that mistakes cost. In another unit, the sum of the moves' losses.
@@ -36,6 +36,8 @@ pub struct Summary {
     pub luck: Option<f64>,
     /// The points that the moves made.
     pub mean_score: f64,
+    /// The points that the judge still expected where the moves end.
+    pub still_to_come: f64,
     /// The mean of the losses that the judge sees in single moves.
     #[serde(skip)]
     pub mean_loss: f64,
@@ -61,26 +63,45 @@ impl Summary {
     /// The same with its findings. It is given the share of the loss that blunders have.
     pub(super) fn with_findings(self, share_of_blunders: f64) -> Self {
         let weaknesses = self.weaknesses.iter().map(Weakness::in_words);
-        let findings =
-            self.play_or_luck().into_iter().chain(weaknesses).chain(self.blunders(share_of_blunders));
+        let findings = self
+            .play_or_luck()
+            .into_iter()
+            .chain(weaknesses)
+            .chain(self.crowded_boards())
+            .chain(self.blunders(share_of_blunders));
         Self { findings: findings.collect(), ..self }
     }
 
     fn play_or_luck(&self) -> Option<String> {
         let expected = self.expected_score.filter(|_| self.moves > 0)?;
-        let [expected, lost, score] =
-            [expected, self.lost_to_mistakes, self.mean_score].map(|points| points.round() as i128);
+        let [expected, lost, made, to_come] =
+            [expected + self.still_to_come, self.lost_to_mistakes, self.mean_score, self.still_to_come]
+                .map(|points| points.round() as i128);
         // It is taken from the rounded figures, so that the sentence adds up.
-        let luck = score - expected + lost;
+        let luck = made + to_come - expected + lost;
         let luck_in_words = if luck < 0 { "bad luck cost" } else { "good luck brought" };
+        let rest =
+            if to_come > 0 { format!(" made and {} still to come", grouped(to_come)) } else { String::new() };
         Some(format!(
-            "The judge expected {}{}. Mistakes cost {}, and {luck_in_words} {}, which leaves {}.",
+            "The judge expected {}{}. Mistakes cost {}, and {luck_in_words} {}, which leaves {}{rest}.",
             counted(expected, "point"),
             if self.games > 1 { " a game" } else { "" },
             grouped(lost),
             grouped(luck.abs()),
-            grouped(score),
+            grouped(made),
         ))
+    }
+
+    /// Even a player without a weakness there loses the most where there is no room.
+    fn crowded_boards(&self) -> Option<String> {
+        if self.weaknesses.iter().any(|weakness| weakness.by == Feature::EmptyCells) {
+            return None;
+        }
+        let crowded =
+            || self.by[&Feature::EmptyCells].iter().filter(|row| ["0", "1"].contains(&row.group.as_str()));
+        let percent = 100.0 * crowded().map(|row| row.lost).sum::<f64>() / self.lost_to_mistakes;
+        let matters = percent > 50.0 && crowded().any(|row| row.faults > 0);
+        matters.then(|| format!("{percent:.0}% of the loss comes on boards with one empty cell or none."))
     }
 
     fn blunders(&self, share: f64) -> Option<String> {
