@@ -51,10 +51,23 @@ class Server(Host):
 class Site(Host):
     """A plain file server, with the site below its root."""
 
+    def __init__(self, folder=ROOT / "target"):
+        self.folder = folder
+        self.answers = threading.Event()
+        self.answers.set()
+
     def start(self):
+        site = self
+
         class Files(SimpleHTTPRequestHandler):
             def __init__(self, *arguments):
-                super().__init__(*arguments, directory=ROOT / "target")
+                super().__init__(*arguments, directory=site.folder)
+
+            def end_headers(self):
+                site.answers.wait()
+                # As GitHub Pages does.
+                self.send_header("Cache-Control", "max-age=600")
+                super().end_headers()
 
             def log_message(self, *_):
                 pass
@@ -69,6 +82,22 @@ class Site(Host):
     def stop(self):
         self.http.shutdown()
         self.http.server_close()
+
+
+def swipe(page, view, direction):
+    """With a finger, in Chromium."""
+    box = page.locator(f"#{view}-board").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    right, down = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}[direction]
+    touch = page.context.new_cdp_session(page)
+    for kind, steps in [("touchStart", [0]), ("touchMove", [50]), ("touchMove", [110]), ("touchEnd", [])]:
+        points = [{"x": x + right * step, "y": y + down * step} for step in steps]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def module(name):
+    """JavaScript for one of the page's modules."""
+    return f'(await import(new URL("{name}", document.querySelector("script").src)))'
 
 
 def native(*arguments):

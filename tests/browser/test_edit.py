@@ -8,9 +8,12 @@ def test_a_bad_position_leaves_nothing_of_the_last(page):
     edit(page, "0 0 2 0/8 4 0 0/16 32 64 4/2048 512 256 128")
     expect(page.locator("#edit-hints .caption")).to_be_visible()
     page.fill("#edit-text", "2 <b>/0 0")
-    expect(page.locator("#problem")).to_contain_text("`<b>` is not a tile")
+    expect(page.locator("#problem")).to_contain_text("“<b>” is not a tile")
     expect(page.locator("#edit-view .best, #edit-board .tile")).to_have_count(0)
     expect(page.locator("#play-from")).to_be_disabled()
+    page.locator("#edit-board .slot").first.click()
+    expect(page.locator("#problem")).to_contain_text("Mend it first")
+    expect(page.locator("#edit-text")).to_have_value("2 <b>/0 0")
     page.fill("#edit-text", "[[0, 2], [8, 4]]")
     expect(page.locator("#problem")).to_be_hidden()
     page.click("#play-from")
@@ -56,4 +59,13 @@ def test_equal_moves_are_a_tie(page):
     edit(page, "2 0/0 0")
     expect(page.locator("#edit-hints .best", has_text="tie")).to_have_count(2)
     expect(page.locator("#edit-board .arrow")).to_have_count(2)
-    expect(page.locator("#edit-hints .caption")).to_contain_text("optimal")
+    expect(page.locator("#edit-hints .caption")).to_contain_text("perfect play")
+
+
+def test_another_notation_keeps_a_pasted_board_unless_the_player_says_otherwise(page):
+    edit(page, "2 4/8 0")
+    page.select_option("#notation", "exponents")
+    expect(page.locator("#edit-text")).to_have_value("1 2/3 0")
+    expect_board(page, "edit", "2 4/8 0")
+    page.click("#notice-action")
+    expect_board(page, "edit", "4 16/256 0")

@@ -80,7 +80,8 @@ def test_a_game_outlasts_its_tab_when_another_tab_has_changed_it(page, context, 
     other = new_tab(context, engine, play(page, "ldr"))
     other.click("#undo")
     expect(other.locator("#moves")).to_have_text("2")
-    page.wait_for_function("() => Object.keys(localStorage).filter((it) => it.includes('games/')).length > 1")
+    other.click("#earlier summary")
+    expect(other.locator("#earlier-games button")).to_contain_text(["3 moves"])
     page.close()
     expect(earlier_games(other)).to_contain_text(["3 moves"])
 
@@ -103,6 +104,7 @@ def test_a_loaded_game_sets_neither_the_best_score_nor_the_chances_of_the_next(p
     page.set_input_files("#load", file)
     expect(page.locator("#score")).not_to_have_text("0")
     expect(page.locator("#best")).to_have_text("0")
+    expect(page.locator("#game-name")).to_contain_text("does not count for your best")
     page.click("#new")
     expect(page.locator("#game-name")).to_have_text("This is game 1 of seed 42.")
 
@@ -149,21 +151,95 @@ def test_a_server_that_is_started_for_another_game_deals_it_to_new_tabs_only(pag
         engine.start()
 
 
+@in_both_browsers
 def test_stored_entries_of_format_1_open(context, engine):
     entries = (ROOT / "fixtures/page-storage-format-1.json").read_text()
-    context.add_init_script(f"if (location.host) Object.assign(localStorage, {entries})")
+    earlier = context.new_page()
+    earlier.route("**/earlier", lambda route: route.fulfill(body="", content_type="text/html"))
+    earlier.goto(f"{engine.address}earlier")
+    earlier.evaluate(f"Object.assign(localStorage, {entries}) && null")
     page = new_tab(context, engine, "0 0 0 0/0 0 0 0/0 0 0 2/2 4 2 4")
+    assert page.evaluate("localStorage.length") == 0
+    page.reload()
     expect(page.locator("#best")).to_have_text("1,234")
-    expect(page.locator("#play-hints .caption")).to_contain_text("expectimax")
+    expect(page.locator("#play-hints .caption")).to_contain_text("a simple search")
     go_to(page, "edit")
     expect_board(page, "edit", "2 4/8 0")
 
 
 def test_without_storage_it_plays_and_says_so(context, engine):
     context.add_init_script(
-        "for (const name of ['localStorage', 'sessionStorage'])"
+        "for (const name of ['localStorage', 'sessionStorage', 'indexedDB'])"
         "Object.defineProperty(window, name, { get() { throw new Error('denied'); } })"
     )
     page = new_tab(context, engine, FIRST_BOARD)
-    expect(page.locator("#problem")).to_contain_text("will not keep your game")
     play(page, "ldr")
+    expect(page.locator("#unstored")).to_be_visible()
+
+
+def test_what_a_full_storage_refuses_is_stored_once_there_is_room(page, context, engine):
+    page.evaluate(
+        "() => { window.put = IDBObjectStore.prototype.put;"
+        "IDBObjectStore.prototype.put = () => { throw new DOMException('full', 'QuotaExceededError'); }; }"
+    )
+    play(page, "ldr")
+    page.click("#new")
+    expect(page.locator("#game-name")).to_contain_text("game 1")
+    expect(page.locator("#unstored")).to_be_visible()
+    page.evaluate("() => { IDBObjectStore.prototype.put = put; }")
+    page.click("#new")
+    expect(page.locator("#unstored")).to_be_hidden()
+    expect(earlier_games(page)).to_contain_text(["3 moves"])
+
+
+def test_an_export_of_format_2_is_imported_whole_and_no_game_is_dropped(page, tmp_path):
+    export = json.loads((ROOT / "fixtures/page-export-format-2.json").read_text())
+    game = export["entries"]["games/7"]
+    for index in range(100, 250):
+        saved = game["saved"].replace('"game":0', f'"game":{index}')
+        export["entries"][f"games/{index}"] = {**game, "id": str(index), "saved": saved}
+    (tmp_path / "export.json").write_text(json.dumps(export))
+    for news in ["156 new items", "0 new items"]:
+        page.set_input_files("#import", tmp_path / "export.json")
+        expect(page.locator("#notice")).to_contain_text(news)
+    page.click("#new")
+    expect(page.locator("#game-name")).to_contain_text("game 1")
+    expect(earlier_games(page).last).to_contain_text("101 left")
+    go_to(page, "train")
+    expect(page.locator("#notebook-state")).to_contain_text("1 mistake to practise")
+    expect(page.locator("#ladder")).to_contain_text("1 made in 1 drill")
+    go_to(page, "play")
+    with page.expect_download() as download:
+        page.click("#export")
+    assert json.loads(download.value.path().read_text())["entries"].items() >= export["entries"].items()
+    (tmp_path / "cut.json").write_text(json.dumps(export)[:500])
+    page.set_input_files("#import", tmp_path / "cut.json")
+    expect(page.locator("#problem")).to_contain_text("cut short")
+
+
+def test_reloading_an_old_tab_leaves_the_next_visit_the_latest_position(page, context, engine):
+    old = play(page, "ld")
+    latest = play(new_tab(context, engine, old), "ru")
+    page.reload()
+    expect_board(page, "play", old)
+    new_tab(context, engine, latest)
+
+
+def test_the_best_score_counts_again_after_an_undone_autoplay_and_after_save_and_load(page, tmp_path):
+    play(page, "ld")
+    page.select_option("#agent", "greedy")
+    page.fill("#speed", "0")
+    page.click("#autoplay")
+    expect(page.locator("#game-name")).to_contain_text("does not count")
+    page.click("#autoplay")
+    while (moves := int(page.inner_text("#moves"))) > 2:
+        page.click("#undo")
+        expect(page.locator("#moves")).to_have_text(str(moves - 1))
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(tmp_path / "game.json")
+    page.set_input_files("#load", tmp_path / "game.json")
+    expect(page.locator("#notice")).to_contain_text("Your game is kept")
+    play(page, "rul")
+    expect(page.locator("#game-name")).to_have_text("This is game 0 of seed 42.")
+    assert page.inner_text("#best") == page.inner_text("#score") != "0"

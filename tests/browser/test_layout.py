@@ -7,6 +7,7 @@ from support import GAMES, PHONE, edit, go_to, in_both_browsers, picture, saved_
 SCREENS = {
     "wide": {"width": 940, "height": 680},
     "upright": PHONE,
+    "narrow": {"width": 320, "height": 640},
     "sideways": {"width": 667, "height": 375},
 }
 # The controls that are too small, and the texts that are too faint, by the measures of WCAG.
@@ -62,6 +63,22 @@ def test_every_screen_fits_and_can_be_read(page, tmp_path):
             if view != "replay":
                 expect(page.locator(f"#{view}-hints .best").first).to_be_in_viewport(ratio=0.999)
             check(page, view, screen)
+        go_to(page, "train")
+        expect(page.locator("#ladder button")).to_have_count(7)
+        assert page.evaluate(FAULTS) == []
+        picture(page, f"train-{screen}")
+        page.locator("#ladder button").nth(1).click()
+        expect(page.locator("#drill-view")).to_be_visible()
+        check(page, "drill", screen)
+
+
+@on_the_site
+def test_large_text_keeps_every_control_on_a_narrow_screen(page):
+    page.set_viewport_size(SCREENS["narrow"])
+    page.evaluate("document.documentElement.style.fontSize = '150%'")
+    for view in ["play", "train", "edit", "replay"]:
+        go_to(page, view)
+        picture(page, f"{view}-large-text")
 
 
 @in_both_browsers

@@ -4,19 +4,31 @@ import json
 import re
 
 from playwright.sync_api import expect
-from support import FIRST_BOARD, GAMES, PHONE, edit, expect_board, go_to, in_both_browsers, native, play
+from support import (
+    FIRST_BOARD,
+    GAMES,
+    PHONE,
+    edit,
+    expect_board,
+    go_to,
+    in_both_browsers,
+    native,
+    play,
+    swipe,
+)
 
 
 def test_keys_play_a_reference_game_which_is_saved_and_loaded(page, tmp_path):
     game = GAMES[1]
     assert play(page, game["actions"]) == game["board"]
     expect(page.locator("#ending")).to_contain_text("did not reach 2048")
+    page.click("#look")
+    expect(page.locator("#ending")).to_be_hidden()
     with page.expect_download() as download:
         page.click("#save")
     download.value.save_as(tmp_path / "game.json")
     assert native("replay", tmp_path / "game.json")["board"] == game["board"]
     page.click("#undo")
-    expect(page.locator("#ending")).to_be_hidden()
     page.set_input_files("#load", tmp_path / "game.json")
     expect_board(page, "play", game["board"])
 
@@ -27,13 +39,11 @@ def test_a_swipe_slides_the_tiles_on_a_phone(page):
         "() => { const real = Element.prototype.animate; window.animated = 0;"
         "Element.prototype.animate = function (...all) { animated++; return real.apply(this, all); }; }"
     )
-    touch = page.context.new_cdp_session(page)
-    for kind, points in [("touchStart", [250]), ("touchMove", [180]), ("touchMove", [100]), ("touchEnd", [])]:
-        touch.send(
-            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 250} for x in points]}
-        )
+    swipe(page, "play", "left")
     expect_board(page, "play", "0 0 0 0/2 0 0 0/0 0 0 0/4 0 4 0")
     assert page.evaluate("animated") == 3
+    page.tap("#undo")
+    expect_board(page, "play", FIRST_BOARD)
 
 
 @in_both_browsers
@@ -69,18 +79,19 @@ def test_keys_go_to_the_board_after_a_click_and_to_a_control_after_tab(page):
 
 
 def test_hints_follow_the_agent_which_is_remembered_for_each_size(page):
-    expect(page.locator("#agent option").first).to_have_text("champion:level=4 (strongest)")
+    expect(page.locator("#agent option").first).to_have_text("The champion, thinking longest")
     board = play(page, "ldr")
     page.click("#hints")
     hint = native("analyze", board)
-    expect(page.locator("#play-hints .caption")).to_contain_text("points still to come")
-    expect(page.locator("#play-hints .caption")).to_contain_text("the champion. Chance of 2048: over 99%")
+    expect(page.locator("#play-hints .caption")).to_contain_text(
+        "that the champion would go on to score. Chance of 2048: over 99%"
+    )
     best = page.locator("#play-hints .best", has_text=hint["best"])
     expect(best).to_contain_text(f"{hint['moves'][hint['best']]['value']:,.0f}")
     expect(page.locator(f"#play-board .arrow.best[data-move={hint['best']}]")).to_have_count(1)
-    page.select_option("#agent", "champion:level=1")
-    expect(page.locator("#play-hints .caption")).to_contain_text("champion:level=1")
-    for size, agent in [("5x5", "champion:level=2"), ("4x4", "champion:level=1")]:
+    page.select_option("#agent", "expectimax")
+    expect(page.locator("#play-hints .caption")).to_contain_text("a simple search")
+    for size, agent in [("5x5", "champion:level=2"), ("4x4", "expectimax")]:
         page.fill("#size", size)
         page.click("#new")
         expect(page.locator("#agent")).to_have_value(agent)
@@ -125,10 +136,32 @@ def test_a_win_gets_a_banner_and_the_game_goes_on(page):
     page.click("#play-from")
     expect(page.locator("#play-view")).to_be_visible()
     play(page, "l")
-    play(page, "r")
+    swipe(page, "play", "right")
+    expect(page.locator("#moves")).to_have_text("2")
     expect(page.locator("#win")).to_contain_text("You reached 2048!")
     page.click("#keep-going")
     expect(page.locator("#win")).to_be_hidden()
     go_to(page, "replay")
     expect(page.locator("#replay-name")).to_have_text("This game: 2 moves")
     assert page.get_attribute("#replay-board", "aria-label") != FIRST_BOARD
+
+
+def test_a_double_click_deals_one_game_and_other_rules_keep_a_chosen_size(page):
+    page.dblclick("#new")
+    expect(page.locator("#game-name")).to_contain_text("game 1 of")
+    page.fill("#size", "5x5")
+    page.select_option("#rules", "6561")
+    page.click("#new")
+    expect(page.locator("#play-board .slot:not(.tile)")).to_have_count(25)
+    expect(page.locator("#game-name")).to_contain_text("game 2 of")
+
+
+def test_a_file_that_is_no_game_or_is_cut_short_is_called_so(page, tmp_path):
+    for content, complaint in [
+        (b"\x89PNG\r\n\x1a\n\0\0", "This is no game"),
+        (b'{"format":2,"ru', "cut short"),
+    ]:
+        (tmp_path / "file").write_bytes(content)
+        page.set_input_files("#load", tmp_path / "file")
+        expect(page.locator("#problem")).to_contain_text(complaint)
+        expect(page.locator("#problem")).not_to_contain_text("`")

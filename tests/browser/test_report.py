@@ -14,9 +14,11 @@ def test_the_report_fits_wide_and_narrow_in_light_and_dark(context, tmp_path):
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("table").first).to_contain_text("<script>alert(1)</script>")
     backgrounds = set()
-    for scheme, width in [("light", 1200), ("dark", 380)]:
+    for scheme, width in [("light", 1920), ("dark", 380)]:
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
         picture(page, f"report-{scheme}")
+        is_cut = "(tables) => tables.some((it) => it.scrollWidth > it.clientWidth + 1)"
+        assert not page.locator(".scroll").evaluate_all(is_cut)
     assert len(backgrounds) == 2

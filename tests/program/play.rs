@@ -106,3 +106,35 @@ fn saving_keeps_a_link_and_the_permissions() {
     assert!(sandbox.path("link").is_symlink() && sandbox.json("replay game")["moves"] != 0);
     assert_eq!(sandbox.path("game").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn a_drill_grades_each_move_and_ends_at_its_own_goal() {
+    let sandbox = Sandbox::new();
+    sandbox.feed("play --drill 442 --goal 32 --save dealt.json", "");
+    let start = sandbox.json("replay dealt.json")["board"].to_string();
+    sandbox.ok(&format!(
+        "run endgame:formation=row,goal=32 --start {start} --stop-at 32 --games 1 --keep-moves --out run"
+    ));
+    let game = &sandbox.lines("run/games.jsonl")[0];
+    let moves: String = game["actions"].as_str().unwrap().chars().flat_map(|letter| [letter, '\n']).collect();
+    let played = sandbox.feed("play --drill 442 --goal 32", format!("hint\n{moves}l\nr\n")).stdout;
+    assert_eq!(game["moves"], played.matches("Grade: best").count());
+    assert!(
+        played.ends_with("You made 32! Goodness of fit: 1.0000.\n") && played.contains("the table"),
+        "{played}"
+    );
+
+    let careless = sandbox.feed("play --drill L3f --goal 512", "d\nr\n".repeat(20)).stdout;
+    assert!(careless.contains("Grade: blunder") && !careless.contains("2048!"), "{careless}");
+    sandbox.refuses("play --drill L3 --goal 100", "100");
+    sandbox.refuses("play --drill L4 --goal 32", "there is no formation");
+}
+
+#[test]
+fn a_game_stops_at_a_tile_and_takes_hints_from_any_agent() {
+    let sandbox = Sandbox::new();
+    let played = sandbox.feed("play --start '8 8/16 0' --stop-at 16 --agent greedy", "hint\nl\nd\n").stdout;
+    assert!(played.contains("as judged by greedy") && played.ends_with("You made 16!\n"), "{played}");
+    sandbox.refuses("play --agent gredy", "greedy");
+    sandbox.refuses("play --stop-at 2", "no merge makes 2");
+}

@@ -87,11 +87,16 @@ impl NetworkFile {
 
 /// In the order in which they are tried on a board.
 pub(crate) fn built_in_books(context: &LoadContext) -> Result<Vec<Arc<Book>>> {
-    let open = |(index, name)| match IN_BROWSER {
-        true => Book::new(fetched(name, context)?.to_vec().into()),
-        false => Book::trusted(Cow::Borrowed(arena2048_books::FILES[index])),
+    arena2048_books::NAMES.into_iter().map(|name| built_in_book(name, context)).collect()
+}
+
+/// The book in the file of this name.
+pub fn built_in_book(name: &str, context: &LoadContext) -> Result<Arc<Book>> {
+    let book = match arena2048_books::NAMES.iter().position(|&known| known == name) {
+        Some(index) if !IN_BROWSER => Book::trusted(Cow::Borrowed(arena2048_books::FILES[index])),
+        _ => Book::new(fetched(name, context)?.to_vec().into()),
     };
-    arena2048_books::NAMES.into_iter().enumerate().map(|book| open(book).map(Arc::new)).collect()
+    book.map(Arc::new)
 }
 
 fn fetched<'a>(name: &str, context: &'a LoadContext) -> Result<&'a [u8]> {

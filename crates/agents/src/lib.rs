@@ -23,7 +23,7 @@ mod weights;
 pub use analysis::{Advisors, Analysis, Analyzer, Candidate};
 pub use arena2048_search::MoveValues;
 pub use built_in::{champion, optimal};
-pub use built_in_files::built_in_files;
+pub use built_in_files::{built_in_book, built_in_files};
 pub use definition::AgentDef;
 pub use factory::{AgentFactory, PlayContext};
 pub use identity::{Asset, Identity};

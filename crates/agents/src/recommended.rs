@@ -78,6 +78,27 @@ fn champion_for(board: &Position) -> &'static str {
     }
 }
 
+/// What someone who plays, and knows no command line, calls an agent that is offered or that judges.
+pub fn in_plain_words(agent: &str) -> &str {
+    match agent {
+        "champion:level=4" => "the champion, thinking longest",
+        "champion:level=3" => "the champion, thinking longer",
+        "champion:level=1" => "the champion, at a glance",
+        "ntuple:depth=2" => "a network, looking ahead",
+        "ntuple" => "a network alone",
+        "book" => "the endgame books",
+        "endgame" => "the endgame tables",
+        "expectimax:depth=auto" => "a deep search",
+        "expectimax" => "a simple search",
+        "montecarlo" => "random playouts",
+        "greedy" => "greedy play",
+        "priority" => "down and left first",
+        "cycle" => "each way in turn",
+        "random" => "random moves",
+        _ => judge_in_words(agent),
+    }
+}
+
 /// A player's name for one of the default judges. Any other agent keeps its text.
 pub fn judge_in_words(agent: &str) -> &str {
     match agent {

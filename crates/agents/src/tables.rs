@@ -6,12 +6,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use arena2048_core::text::bytes;
-use arena2048_core::{Position, Result, SpawnChances, Stop, refuse};
+use arena2048_core::{Position, Result, Setup, SpawnChances, Stop, refuse};
 use arena2048_kernels::{News, Work};
+use arena2048_tables::endgame::book::Book;
 use arena2048_tables::endgame::{Endgame, Estimate, FORMAT, Formation, Goal, Place, Probe, Table};
 use arena2048_tables::{BuildContext, Cache};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+
+use crate::{LoadContext, built_in_book};
 
 /// Names a table. With a run's chance of the rare tile, it is all that `solve` needs to build the same one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -195,6 +198,35 @@ impl Tables {
         open.push(table.clone());
         self.used.0.lock().insert(TableId::of(endgame));
         Ok(table)
+    }
+}
+
+/// Where drills get their tables and books.
+pub trait Library: Send + Sync {
+    /// The table of a game.
+    fn table(&self, endgame: &Endgame, stop: &Stop) -> Result<Arc<Table>>;
+
+    /// The built-in book of this name.
+    fn book(&self, name: &'static str) -> Result<Arc<Book>>;
+}
+
+/// The user's cache, in which it builds any table that is missing.
+pub struct UsersLibrary(Tables);
+
+impl UsersLibrary {
+    /// It builds with this work's threads, and tells its observer.
+    pub fn new(work: &Work) -> Self {
+        Self(Tables::new(work, Builds::Any))
+    }
+}
+
+impl Library for UsersLibrary {
+    fn table(&self, endgame: &Endgame, stop: &Stop) -> Result<Arc<Table>> {
+        self.0.get(endgame, stop)
+    }
+
+    fn book(&self, name: &'static str) -> Result<Arc<Book>> {
+        built_in_book(name, &LoadContext::of(&Setup::default()))
     }
 }
 

@@ -35,6 +35,7 @@ pub fn read_replay(file: &[u8]) -> Result<ReadReplay> {
 pub fn read_saved_game(file: &[u8]) -> Result<SavedGame> {
     let text = text_of(file)?;
     if !is_json(&text) {
+        read_replay(file)?;
         refuse!(
             "this is no saved game; another program's replay has no seed to go on from, so it can only be replayed"
         );

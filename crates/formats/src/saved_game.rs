@@ -28,6 +28,9 @@ impl SavedGame {
     /// `None` for JSON of another kind.
     pub(crate) fn parse(text: &str) -> Result<Option<Self>> {
         let damaged = |error: serde_json::Error| {
+            if error.is_eof() {
+                return Error::input("the saved game is damaged: it is cut short");
+            }
             Error::input(format!("the saved game is damaged: {}", printable(&error.to_string())))
         };
         match serde_json::from_str::<Value>(text).map_err(damaged)?["format"].as_u64() {

@@ -58,6 +58,13 @@ impl MappedFile {
         // name and then renamed, which leaves the mapped one as it was.
         unsafe { Mmap::map(file) }.map(Self)
     }
+
+    /// The same for bytes that are in no file.
+    pub fn holding(bytes: Vec<u8>) -> io::Result<Self> {
+        let mut map = memmap2::MmapMut::map_anon(bytes.len())?;
+        map.copy_from_slice(&bytes);
+        map.make_read_only().map(Self)
+    }
 }
 
 impl Deref for MappedFile {

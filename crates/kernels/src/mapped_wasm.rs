@@ -45,6 +45,11 @@ impl MappedFile {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map(|_| Self(bytes))
     }
+
+    /// The same for bytes that are in no file.
+    pub fn holding(bytes: Vec<u8>) -> io::Result<Self> {
+        Ok(Self(bytes))
+    }
 }
 
 impl Deref for MappedFile {

@@ -62,10 +62,18 @@ impl TextTable {
             div.scroll { table {
                 thead { tr { @for (column, cell) in self.header.iter().enumerate() { th.word[column < self.word_columns] { (cell) } } } }
                 tbody { @for row in &self.rows {
-                    tr { @for (column, cell) in row.iter().enumerate() { td.word[column < self.word_columns] { (cell) } } }
+                    tr { @for (column, cell) in row.iter().enumerate() { td.word[column < self.word_columns] data-title=[self.header.get(column)] { (with_interval_below(cell)) } } }
                 } }
             } }
         }
+    }
+}
+
+/// A share's interval goes on a line of its own, so that a table of them is half as wide.
+fn with_interval_below(cell: &str) -> Markup {
+    match cell.split_once("% (") {
+        Some((share, interval)) => html! { (share) "% " small { "(" (interval) } },
+        None => html! { (cell) },
     }
 }
 

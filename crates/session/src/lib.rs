@@ -1,6 +1,7 @@
-//! One person's game with undo, and reviews of anyone's games. It uses no file, thread or clock, so that the
+//! One person's game with undo, drills, and reviews of anyone's games. It uses no file, thread or clock, so that the
 //! terminal, the server and a browser can all call it.
 
+pub mod drill;
 pub mod review;
 mod session;
 mod slides;

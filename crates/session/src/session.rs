@@ -29,11 +29,6 @@ impl Session {
         SavedGame::new(self.setup, self.turn().game(), letters(&self.moves)).to_text()
     }
 
-    /// The start of the seed's next game.
-    pub fn next_game(&self) -> Self {
-        Self::new(self.setup, self.turn().game().wrapping_add(1))
-    }
-
     /// Its rules, size, start board and seed.
     pub fn setup(&self) -> &Setup {
         &self.setup
@@ -84,10 +79,13 @@ impl Session {
     /// Whether the goal was reached, in a sentence.
     pub fn verdict(&self) -> String {
         let goal = self.setup.rules().goal();
-        if self.is_won() {
+        let largest = self.turn().board().max_tile();
+        if largest > goal {
+            format!("You reached {goal}, and your largest tile is {largest}!")
+        } else if self.is_won() {
             format!("You reached {goal}!")
         } else {
-            format!("You did not reach {goal}; your largest tile is {}.", self.turn().board().max_tile())
+            format!("You did not reach {goal}; your largest tile is {largest}.")
         }
     }
 }

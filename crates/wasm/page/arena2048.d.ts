@@ -6,5 +6,7 @@ export class Engine {
   /** Throws the message of an error as a string. */
   call(name: string, body: Uint8Array): string;
   missing(): string | undefined;
-  supply(name: string, bytes: Uint8Array): void;
+  supply(name: string, size: number, part: Uint8Array): void;
 }
+
+export function solve(drill: string, listener: { part(bytes: Uint8Array): void; progress(share: number): void }): void;

@@ -2,8 +2,12 @@
 
 /** @typedef {{url: string, bytes: number, sha256: string}} WeightFile An entry of `site.json`. */
 
+/** The site's folder. This file lies in that of its release. */
+export const ROOT = new URL("..", import.meta.url);
 /** Several sites may share an origin. */
-const CACHE = `arena2048 weights ${new URL(".", import.meta.url).pathname}`;
+const CACHE = `arena2048 weights ${ROOT.pathname}`;
+/** A download that brings nothing for this long has stalled. */
+const PATIENCE_MS = 12_000;
 
 /** @type {Map<string, Promise<ArrayBuffer>>} */
 const files = new Map();
@@ -15,12 +19,39 @@ export function setProgressListener(listener) {
   showProgress = listener;
 }
 
-/** @param {string} name */
-export async function download(name) {
-  const response = await fetch(new URL(name, import.meta.url)).catch(() => null);
-  if (!response) throw new Error("A part of the page has yet to be fetched, and there is no connection.");
-  if (!response.ok) throw new Error(`The site has no ${name} (status ${response.status}). Reload the page.`);
-  return response;
+/**
+ * @param {URL} url
+ * @param {(received: number) => void} onBytes
+ */
+export async function download(url, onBytes = () => {}) {
+  const stall = new AbortController();
+  let timer = 0;
+  const waitAnew = () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(() => stall.abort(), PATIENCE_MS);
+  };
+  const chunks = [];
+  let [status, received] = [0, 0];
+  try {
+    waitAnew();
+    const response = await fetch(url, { signal: stall.signal });
+    status = response.status;
+    // A `Response` could collect the chunks, but Firefox then reports a broken connection as an uncaught error.
+    const reader = /** @type {ReadableStream} */ (response.body).getReader();
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      waitAnew();
+      chunks.push(read.value);
+      received += read.value.length;
+      onBytes(received);
+    }
+  } catch {
+    const cause = stall.signal.aborted ? "its download has stalled" : status ? "the connection broke" : "there is no connection";
+    throw new Error(`A part of the page has yet to be fetched, and ${cause}.`);
+  } finally {
+    clearTimeout(timer);
+  }
+  if (status !== 200) throw new Error(`The site lacks a part of the page (status ${status}). Reload the page.`);
+  return new Blob(chunks);
 }
 
 /**
@@ -39,14 +70,14 @@ export async function fetchWeightFiles() {
   const names = Object.keys(await entries());
   const cache = await openCache();
   for (const { url } of (await cache?.keys()) ?? []) {
-    if (!names.some((name) => url === new URL(name, import.meta.url).href)) await cache?.delete(url);
+    if (!names.some((name) => url === new URL(name, ROOT).href)) await cache?.delete(url);
   }
   for (const name of names) await weightFile(name);
 }
 
 /** @returns {Promise<Record<string, WeightFile>>} */
 async function entries() {
-  return (await (await download("site.json")).json()).weights;
+  return JSON.parse(await (await download(new URL("site.json", import.meta.url))).text()).weights;
 }
 
 /** A page on plain HTTP has no cache, and a private window may refuse one. */
@@ -57,7 +88,7 @@ async function openCache() {
 /** @param {string} name */
 async function cachedOrFetched(name) {
   const entry = (await entries())[name];
-  const key = new URL(name, import.meta.url);
+  const key = new URL(name, ROOT);
   const cache = await openCache();
   const cached = await (await cache?.match(key))?.arrayBuffer();
   if (cached && (await sha256(cached)) === entry.sha256) return cached;
@@ -73,20 +104,9 @@ async function cachedOrFetched(name) {
 
 /** @param {WeightFile} entry */
 async function fetchWithProgress({ url, bytes }) {
-  const reader = /** @type {ReadableStream} */ ((await download(url)).body).getReader();
-  const chunks = [];
-  let received = 0;
   showProgress(0);
   try {
-    // A `Response` could collect the chunks, but Firefox then reports a broken connection as an uncaught error.
-    for (let read = await reader.read(); !read.done; read = await reader.read()) {
-      chunks.push(read.value);
-      received += read.value.length;
-      showProgress(received / bytes);
-    }
-    return await new Blob(chunks).arrayBuffer();
-  } catch {
-    throw new Error("The connection broke while the agent's data was being fetched.");
+    return await (await download(new URL(url, ROOT), (received) => showProgress(received / bytes))).arrayBuffer();
   } finally {
     showProgress(null);
   }

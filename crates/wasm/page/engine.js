@@ -1,6 +1,7 @@
 // The page's engine on the static site: WebAssembly in two workers, so that no move waits for an agent.
 
-import { download, fetchWeightFiles, setProgressListener, weightFile } from "./downloads.js";
+import { download, fetchWeightFiles, ROOT, setProgressListener, weightFile } from "./downloads.js";
+import * as tables from "./tables.js";
 
 /** @typedef {import("./worker.js").Reply} Reply */
 
@@ -12,8 +13,8 @@ let compiled = null;
 
 async function compile() {
   try {
-    const { body } = await download("arena2048.bin");
-    const unpacked = new Response(body?.pipeThrough(new DecompressionStream("gzip")));
+    const packed = await download(new URL("arena2048.bin", import.meta.url));
+    const unpacked = new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
     return await WebAssembly.compile(await unpacked.arrayBuffer());
   } catch (error) {
     // The next call tries again.
@@ -80,21 +81,40 @@ const forAgents = new EngineWorker();
 export async function call(name, body, { signal, needsAgent }) {
   const worker = needsAgent ? forAgents : forGames;
   const request = { name, body: await body.arrayBuffer() };
-  let reply = await worker.ask({ ...request, weights: [] }, signal);
+  let reply = await worker.ask({ ...request, files: [] }, signal);
   while (reply.missing) {
-    reply = await worker.ask({ ...request, weights: [[reply.missing, await weightFile(reply.missing)]] }, signal);
+    const { missing } = reply;
+    const table = missing.match(/^(.*)\.table$/)?.[1];
+    const content = table ? await tables.tableFile(table) : new Blob([await weightFile(missing)]);
+    reply = await worker.ask({ ...request, files: [[missing, content]] }, signal);
+    // The engine does not take a table that is damaged.
+    if (table && reply.missing === missing) await tables.remove(table);
   }
   signal?.throwIfAborted();
   if (reply.answer !== undefined) return reply.answer;
   throw new Error(reply.error ?? `The engine stopped, perhaps for lack of memory (${reply.crash}). Your game is kept, and a reload may help.`);
 }
 
+/** @type {typeof import("../../web/page/engine.js").hasTable} */
+export const hasTable = (_drill, name) => tables.isKept(name);
+
+/** @type {typeof import("../../web/page/engine.js").removeTable} */
+export const removeTable = tables.remove;
+
+/** @type {typeof import("../../web/page/engine.js").solveTable} */
+export async function solveTable(drill, name, signal, showProgress) {
+  compiled ??= compile();
+  await tables.solve(await compiled, drill, name, signal, showProgress);
+}
+
 /** @type {typeof import("../../web/page/engine.js").prepare} */
-export async function prepare(showProgress) {
+export async function prepare(showProgress, showRelease) {
   setProgressListener(showProgress);
+  const { serviceWorker } = navigator;
+  if (serviceWorker?.controller) serviceWorker.oncontrollerchange = showRelease;
   // None of this is needed to play. If the weights do not come, the first hint tries again, and says why it failed.
-  const offline = navigator.serviceWorker?.register(new URL("offline.js", import.meta.url));
-  // Started now, the second worker gets the scripts of this release, and not those of a later one.
+  const offline = serviceWorker?.register(new URL("offline.js", ROOT)).then((registration) => registration.update());
+  // Started now, the second worker gets the scripts of this release, which the host may later drop.
   const started = call("first", new Blob(), { needsAgent: true });
   await Promise.allSettled([offline, started, fetchWeightFiles()]);
 }

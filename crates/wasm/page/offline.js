@@ -1,40 +1,45 @@
-// The service worker. It asks the network first, so that a new release is seen at once, and else its cache.
+// The service worker. It answers from its cache, which holds one whole release, so the page opens at once however
+// the host is. The browser looks for a new worker on each visit, and that fetches the next release beside it.
 
 /** @typedef {Event & {request: Request, waitUntil(work: Promise<unknown>): void, respondWith(response: Promise<Response>): void}} WorkerEvent */
 
+const worker = /** @type {any} */ (self);
+/** @type {{name: string, files: string[]}} `cargo xtask site` puts it at the top of this file. */
+const release = worker.RELEASE;
 const FOLDER = new URL(".", location.href);
-const CACHE = `arena2048 page ${FOLDER.pathname}`;
-/** A host that takes longer than this to begin its answer counts as away. */
-const PATIENCE_MS = 3000;
+/** Several sites may share an origin. */
+const CACHES = `arena2048 page ${FOLDER.pathname}`;
+const CACHE = `${CACHES} ${release.name}`;
 /** The name of a network or a book starts with its hash. `downloads.js` caches those files itself. */
 const HASHED_FILE = /\/[0-9a-f]{16}-[^/]+$/;
 
-async function cacheAll() {
-  const { files } = await (await fetch("site.json")).json();
-  await (await caches.open(CACHE)).addAll(["./", "site.json", ...files]);
+async function install() {
+  const page = await fetch(`./?release=${release.name}`, { cache: "reload" });
+  const text = await page.text();
+  if (!text.includes(release.name)) throw new Error("the host is between two releases");
+  const cache = await caches.open(CACHE);
+  await cache.addAll(release.files);
+  await cache.put("./", new Response(text, { headers: { "content-type": "text/html; charset=utf-8" } }));
+  await worker.skipWaiting();
+}
+
+/** The release before this one stays too, for the tabs that still run it. */
+async function activate() {
+  const others = (await caches.keys()).filter((name) => name !== CACHE && `${name} `.startsWith(`${CACHES} `));
+  for (const name of others.slice(0, -1)) await caches.delete(name);
+  await worker.clients.claim();
 }
 
 /** @param {Request} request */
-async function fetchOrCached(request) {
-  const cache = await caches.open(CACHE);
-  const key = new URL(new URL(request.url).pathname, FOLDER);
-  const cached = await cache.match(key);
-  const fetched = fetch(request).then((response) => {
-    if (response.ok) cache.put(key, response.clone()).catch(() => {});
-    return response;
-  });
-  if (!cached) return fetched;
-  const stalled = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, cached));
-  return Promise.race([fetched.then((response) => (response.status < 500 ? response : cached)).catch(() => cached), stalled]);
+async function cachedOrFetched(request) {
+  const isPage = [FOLDER.pathname, `${FOLDER.pathname}index.html`].includes(new URL(request.url).pathname);
+  return (await (isPage ? caches.match("./", { cacheName: CACHE }) : caches.match(request))) ?? fetch(request);
 }
 
-addEventListener("install", (event) => /** @type {WorkerEvent} */ (event).waitUntil(cacheAll()));
-addEventListener("activate", (event) => {
-  const { clients } = /** @type {any} */ (self);
-  /** @type {WorkerEvent} */ (event).waitUntil(clients.claim());
-});
+addEventListener("install", (event) => /** @type {WorkerEvent} */ (event).waitUntil(install()));
+addEventListener("activate", (event) => /** @type {WorkerEvent} */ (event).waitUntil(activate()));
 addEventListener("fetch", (untyped) => {
   const event = /** @type {WorkerEvent} */ (untyped);
   const isOfPage = event.request.url.startsWith(FOLDER.href) && !HASHED_FILE.test(event.request.url);
-  if (isOfPage) event.respondWith(fetchOrCached(event.request));
+  if (isOfPage) event.respondWith(cachedOrFetched(event.request));
 });

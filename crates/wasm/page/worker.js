@@ -2,8 +2,10 @@
 
 import init, { Engine } from "./arena2048.js";
 
-/** @typedef {{module: WebAssembly.Module, name: string, body: ArrayBuffer, weights: [string, ArrayBuffer][]}} Request */
+/** @typedef {{module: WebAssembly.Module, name: string, body: ArrayBuffer, files: [string, Blob][]}} Request */
 /** @typedef {{answer?: string, error?: string, missing?: string, crash?: string}} Reply */
+
+const PART_BYTES = 2 ** 24;
 
 /** @type {Engine | undefined} */
 let engine;
@@ -12,13 +14,17 @@ let engine;
  * @param {Request} request
  * @returns {Promise<Reply>}
  */
-async function reply({ module, name, body, weights }) {
+async function reply({ module, name, body, files }) {
   try {
     if (!engine) {
       await init({ module_or_path: module });
       engine = new Engine();
     }
-    for (const [file, bytes] of weights) engine.supply(file, new Uint8Array(bytes));
+    for (const [file, content] of files) {
+      for (let start = 0; start < content.size; start += PART_BYTES) {
+        engine.supply(file, content.size, new Uint8Array(await content.slice(start, start + PART_BYTES).arrayBuffer()));
+      }
+    }
     return { answer: engine.call(name, new Uint8Array(body)) };
   } catch (error) {
     return typeof error === "string" ? { error, missing: engine?.missing() } : { crash: String(error) };

@@ -6,7 +6,8 @@ import { lasting } from "./storage.js";
 export class AgentChoice {
   #select;
   #entry = "";
-  #offered = "";
+  /** @type {import("./calls.js").Offer["agents"]} */
+  #offered = [];
 
   /**
    * @param {string} id
@@ -24,6 +25,11 @@ export class AgentChoice {
     return this.#select.value;
   }
 
+  /** What a player calls it. */
+  get name() {
+    return this.#offered.find(({ agent }) => agent === this.agent)?.name ?? "";
+  }
+
   /**
    * @param {string} rules
    * @param {string} size
@@ -31,12 +37,11 @@ export class AgentChoice {
    */
   offer(rules, size, { agents, default_agent }) {
     this.#entry = `agent/${rules} on ${size}`;
-    if (this.#offered !== String(agents)) {
-      const options = agents.map((agent, place) => new Option(place === 0 ? `${agent} (strongest)` : agent, agent));
-      this.#select.replaceChildren(...options);
-      this.#offered = String(agents);
+    if (JSON.stringify(this.#offered) !== JSON.stringify(agents)) {
+      this.#select.replaceChildren(...agents.map(({ agent, name }) => new Option(name[0].toUpperCase() + name.slice(1), agent)));
+      this.#offered = agents;
     }
     const chosen = lasting.get(this.#entry);
-    this.#select.value = agents.includes(chosen) ? chosen : default_agent;
+    this.#select.value = agents.some(({ agent }) => agent === chosen) ? chosen : default_agent;
   }
 }

@@ -73,6 +73,14 @@ export class BoardView {
     });
   }
 
+  /**
+   * What a screen reader says of a cell.
+   * @param {number} cell
+   */
+  nameOf(cell) {
+    return `Row ${Math.floor(cell / this.columns) + 1}, column ${(cell % this.columns) + 1}: ${this.#tiles[cell] || "empty"}`;
+  }
+
   /** Leaves the empty cells. */
   clear() {
     this.root.setAttribute("aria-label", "no board");
@@ -97,6 +105,9 @@ export class BoardView {
     this.columns = columns;
     this.root.style.setProperty("--rows", String(rows));
     this.root.style.setProperty("--columns", String(columns));
+    // An arrow lies between two cells, where it hides no digit.
+    this.root.style.setProperty("--rows-before-arrow", String(Math.floor(rows / 2)));
+    this.root.style.setProperty("--columns-before-arrow", String(Math.floor(columns / 2)));
     this.cells = this.#tiles.map((_, cell) => this.#slot(cell, 0));
     this.root.replaceChildren(...this.cells);
   }

@@ -33,14 +33,34 @@ export function listButton(left, right, onclick) {
 
 /**
  * @param {string} id
- * @param {(file: File) => unknown} use
+ * @param {(...files: File[]) => unknown} use
  */
 export function onFile(id, use) {
   field(id).addEventListener("change", () => {
-    const file = field(id).files?.[0];
+    const files = [...(field(id).files ?? [])];
     field(id).value = "";
-    if (file) use(file);
+    if (files.length > 0) use(...files);
   });
+}
+
+/**
+ * Hands the player a JSON file.
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+/** @param {number} time */
+export function day(time) {
+  return new Date(time).toLocaleDateString("en-GB", { day: "numeric", month: "short", year: "numeric" });
+}
+
+/** @param {number} bytes */
+export function size(bytes) {
+  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${grouped(bytes / 1e9)} GB`;
 }
 
 /** @param {number} number */

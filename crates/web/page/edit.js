@@ -6,8 +6,8 @@ import { ask, Latest } from "./calls.js";
 import { element, field, make } from "./dom.js";
 import { Hints } from "./hints.js";
 import { ARROW_KEYS, onKey } from "./input.js";
-import { attempt, sentence } from "./messages.js";
-import { begin, currentGame } from "./play.js";
+import { attempt, clearNotice, sentence, showNotice } from "./messages.js";
+import { currentGame, playFrom } from "./play.js";
 import { rareChance } from "./settings.js";
 import { lasting, ofTab } from "./storage.js";
 
@@ -20,7 +20,7 @@ const readings = new Latest();
 
 /** @type {Converted | null} The board in the text field, if it can be read. */
 let position = null;
-/** Whether the player wrote that text. Another notation or other rules then read it anew, and else convert it. */
+/** Whether the player wrote that text. Other rules then read it anew, and else convert it. */
 let isTyped = false;
 /** The exponent of the tile to place. */
 let brush = 1;
@@ -37,6 +37,15 @@ export function enter() {
   field("notation").value = draft.notation;
   isTyped = draft.typed;
   return read();
+}
+
+/**
+ * Makes a board the one that is edited, and goes to it.
+ * @param {{rules: string, board: string}} position
+ */
+export function open({ rules, board }) {
+  ofTab.set("edit", { text: board, rules, notation: "values", typed: false });
+  location.hash = "edit";
 }
 
 function storeDraft() {
@@ -104,8 +113,7 @@ function show(converted) {
   view.show(converted.board);
   const tiles = rowsOf(converted.board).flat();
   view.cells.forEach((button, cell) => {
-    const place = `Row ${Math.floor(cell / view.columns) + 1}, column ${(cell % view.columns) + 1}`;
-    button.setAttribute("aria-label", `${place}: ${tiles[cell] || "empty"}`);
+    button.setAttribute("aria-label", view.nameOf(cell));
     button.onclick = () => paint(cell);
   });
   moveCursor(Math.min(cursor, tiles.length - 1));
@@ -115,7 +123,7 @@ function show(converted) {
 
 function showHints() {
   if (!position) return;
-  hints.show({ rules: field("edit-rules").value, rare_chance: rareChance, agent: choice.agent, board: position.board });
+  hints.show({ rules: field("edit-rules").value, rare_chance: rareChance, agent: choice.agent, name: choice.name, board: position.board });
 }
 
 /** @param {number[]} tiles by exponent */
@@ -161,6 +169,7 @@ function paint(clicked) {
   const painted = brush;
   moveCursor(clicked);
   repaint((exponent, cell) => {
+    if (!position && field("edit-text").value.trim()) throw new Error("The text is no board yet. Mend it first, or use Clear.");
     if (cell !== clicked) return exponent;
     return exponent === painted ? 0 : painted;
   });
@@ -183,19 +192,27 @@ function restoreFields(error) {
   throw error;
 }
 
-function changeRulesOrNotation() {
-  if (isTyped || !position) return read();
-  const { exponents } = position;
+/** @param {Converted} shown */
+function convert({ exponents }) {
   return inTurn(() => write(exponents, "exponents").catch(restoreFields));
+}
+
+/** A board stays the same board. Only a text that is none is read anew, or one that the player asks that for. */
+async function changeNotation() {
+  if (!position) return read();
+  const [typed, notation] = [isTyped ? field("edit-text").value : null, field("notation").value];
+  await convert(position);
+  if (typed === null) return;
+  showNotice("The board has stayed the same.", `Read my text as ${notation}`, () => {
+    clearNotice();
+    [field("edit-text").value, field("notation").value, isTyped] = [typed, notation, true];
+    read();
+  });
 }
 
 async function playFromHere() {
   await queue;
-  if (!position) return;
-  const { setup, game } = currentGame();
-  const rules = field("edit-rules").value;
-  const request = { rules, rare_chance: rareChance, seed: setup.seed, game, start: position.board };
-  if (await begin("new", () => request)) location.hash = "play";
+  if (position) await playFrom({ rules: field("edit-rules").value, board: position.board });
 }
 
 onKey(view.root, (event) => {
@@ -216,8 +233,8 @@ element("edit-text").oninput = () => {
   isTyped = true;
   read();
 };
-element("edit-rules").onchange = changeRulesOrNotation;
-element("notation").onchange = changeRulesOrNotation;
+element("edit-rules").onchange = () => (isTyped || !position ? read() : convert(position));
+element("notation").onchange = changeNotation;
 element("clear").onclick = () => repaint(() => 0);
 element("from-game").onclick = copyGame;
 element("play-from").onclick = playFromHere;

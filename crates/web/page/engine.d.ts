@@ -7,8 +7,20 @@ export interface CallOptions {
   needsAgent?: boolean;
 }
 
-/** Makes one of the calls in `docs/formats.md`, and returns the JSON of its answer. */
+/** Makes one of the calls of `src/api.rs`, and returns the JSON of its answer. */
 export function call(name: string, body: Blob, options: CallOptions): Promise<string>;
 
-/** Fetches what hints will need, once the board is playable. `showProgress` gets null when a download is over. */
-export function prepare(showProgress: (share: number | null) => void): Promise<void>;
+/** Whether it has the table of a drill, which has this name. */
+export function hasTable(drill: object, name: string): Promise<boolean>;
+
+/** Solves that table, and keeps it. */
+export function solveTable(drill: object, name: string, signal: AbortSignal, showProgress: (progress: string) => void): Promise<void>;
+
+/** It is null if the page may not remove this engine's tables. */
+export const removeTable: ((name: string) => Promise<void>) | null;
+
+/**
+ * Fetches what hints will need, once the board is playable. `showProgress` gets null when a download is over.
+ * `showRelease` is called once a reload would bring a new release.
+ */
+export function prepare(showProgress: (share: number | null) => void, showRelease: () => void): Promise<void>;

@@ -1,39 +1,53 @@
 // The player's games. A tab keeps its own, and a copy in the list that all tabs share.
 
-import { lasting, ofTab } from "./storage.js";
+import { askToPersist, lasting, ofTab } from "./storage.js";
 
 /** @typedef {import("./calls.js").Game} Game */
-/** @typedef {{id: string, saved: string, kind: string, score: number, moves: number, over: boolean, autoplayed: boolean, time: number}} StoredGame */
+/**
+ * `helpedFrom` is the number of moves before the first that the player may not have chosen, or null if there is none.
+ * @typedef {{id: string, saved: string, kind: string, score: number, moves: number, over: boolean, helpedFrom: number | null, time: number}} StoredGame
+ */
 
-const MAX_GAMES = 100;
 /** Once this many moves in a row are undone, the game as it was before them is kept too. */
 const DEEP_UNDO = 10;
+const MOVES_WORTH_KEEPING = 100;
 
 /** @type {StoredGame | null} */
 let beforeUndo = null;
 
+/**
+ * A stored game of any format, as one of today's.
+ * @param {any} stored
+ * @returns {StoredGame}
+ */
+export function upgraded({ autoplayed, ...stored }) {
+  return { helpedFrom: autoplayed ? 0 : null, ...stored };
+}
+
 /** @returns {StoredGame | null} */
 export function gameOfTab() {
-  return ofTab.get("game");
+  const stored = ofTab.get("game");
+  return stored && upgraded(stored);
 }
 
 /** @returns {StoredGame[]} the last played first */
 export function storedGames() {
-  const games = lasting.names("games/").map((name) => lasting.get(name));
-  return games.filter((game) => typeof game?.saved === "string").sort((a, b) => b.time - a.time);
+  return lasting.all("games/").map(([, game]) => game).sort((a, b) => b.time - a.time);
 }
 
 /** @param {StoredGame | null} stored the game that this tab goes on with, or null for a new one */
 export function setGameOfTab(stored) {
   keepOwnCopy();
+  const left = gameOfTab();
+  if (left?.moves === 0 && left.saved !== stored?.saved) lasting.set(`games/${left.id}`, null);
   beforeUndo = null;
-  ofTab.set("game", stored);
+  if (!stored || left?.saved !== stored.saved) ofTab.set("game", stored);
 }
 
 /** If another tab has gone on with this tab's game, each keeps its own from here. */
 function keepOwnCopy() {
   const own = gameOfTab();
-  if (own && lasting.get(`games/${own.id}`)?.saved !== own.saved) ofTab.set("game", addCopy(own));
+  if (own && own.moves > 0 && lasting.get(`games/${own.id}`)?.saved !== own.saved) ofTab.set("game", addCopy(own));
 }
 
 /** @param {StoredGame} stored */
@@ -52,30 +66,60 @@ export function store(game, byAgent) {
   keepOwnCopy();
   const last = gameOfTab();
   const { score, moves, over } = game.state;
-  if (!last) makeRoom();
-  if (last && last.moves > 0 && byAgent && !last.autoplayed) addCopy(last);
+  if (last && last.moves > 0 && byAgent && last.helpedFrom === null) addCopy(last);
   beforeUndo = last && moves < last.moves ? (beforeUndo ?? last) : null;
   if (beforeUndo && beforeUndo.moves - moves === DEEP_UNDO) addCopy(beforeUndo);
+  const helpedFrom = last ? (last.helpedFrom ?? (byAgent ? last.moves : null)) : helpedFromOfFile(game);
+  // Another tab may have made the first move in a game that this one also shows.
+  const isTaken = last && (lasting.get(`games/${last.id}`)?.saved ?? last.saved) !== last.saved;
   /** @type {StoredGame} */
   const stored = {
-    id: last?.id ?? randomNumber(),
+    id: last && !isTaken ? last.id : randomNumber(),
     saved: game.saved,
     kind: kindOf(game.setup),
     score,
     moves,
     over,
-    // A file does not say who played its moves.
-    autoplayed: byAgent || (last?.autoplayed ?? moves > 0),
-    time: Date.now(),
+    helpedFrom: helpedFrom !== null && moves > helpedFrom ? helpedFrom : null,
+    // To open a game again is not to play it.
+    time: last?.saved === game.saved ? last.time : Date.now(),
   };
   ofTab.set("game", stored);
   lasting.set(`games/${stored.id}`, stored);
-  const counts = !stored.autoplayed && !game.setup.start;
-  if (counts && score > bestScore(game.setup)) lasting.set(`best/${stored.kind}`, score);
+  if (whyItDoesNotCount(game) === "" && score > bestScore(game.setup)) lasting.set(`best/${stored.kind}`, score);
+  if (moves >= MOVES_WORTH_KEEPING) askToPersist();
 }
 
 /**
- * The highest score of such a game that began on an empty board, and was played without autoplay.
+ * A file does not say who played its moves, unless they are the first of a game that is kept here.
+ * @param {Game} game
+ */
+function helpedFromOfFile({ saved, state }) {
+  const start = withoutFormat(saved).replace(/"\}\s*$/, "");
+  const isOwn = (/** @type {StoredGame} */ other) =>
+    (other.helpedFrom ?? Infinity) >= state.moves && withoutFormat(other.saved).startsWith(start);
+  return storedGames().some(isOwn) ? null : 0;
+}
+
+/**
+ * An earlier release saved the same game under another format's number.
+ * @param {string} saved
+ */
+export function withoutFormat(saved) {
+  return String(saved).replace(/"format":\d+/, "");
+}
+
+/**
+ * Why this tab's game cannot set the best score. It is empty if it can.
+ * @param {Game} game
+ */
+export function whyItDoesNotCount({ setup }) {
+  if (setup.start) return "it began on a board that was set up";
+  return (gameOfTab()?.helpedFrom ?? null) === null ? "" : "autoplay or a file made some of its moves";
+}
+
+/**
+ * The highest score of such a game that the player has played alone from an empty board.
  * @param {import("./calls.js").Setup} setup
  * @returns {number}
  */
@@ -93,11 +137,4 @@ function kindOf({ rules, size, rare_chance }) {
   return `${rules} on ${size}${rare_chance ? ` at ${rare_chance}` : ""}`;
 }
 
-/** Games without a move are the first to go, and games in progress the last. */
-function makeRoom() {
-  const worth = (/** @type {StoredGame} */ game) => (game.moves === 0 ? 0 : game.over ? 1 : 2);
-  const games = storedGames().sort((a, b) => worth(b) - worth(a));
-  for (const { id } of games.slice(MAX_GAMES - 1)) lasting.remove(`games/${id}`);
-}
-
-addEventListener("storage", keepOwnCopy);
+lasting.addEventListener("change", keepOwnCopy);

@@ -7,11 +7,36 @@ import { sentence } from "./messages.js";
 
 /** @typedef {import("./calls.js").Analysis} Analysis */
 /** @typedef {import("./calls.js").Move} Move */
+/** @typedef {{rules: string, rare_chance?: string, agent: string, name: string, board: string}} Question */
 
 /** The last values stay this long while the next are on their way, so that quick play does not flicker. */
 const GRACE_MS = 120;
 /** @type {Move[]} */
 const MOVES = ["left", "up", "down", "right"];
+
+/**
+ * @param {Question} question
+ * @param {AbortSignal} signal
+ * @returns {Promise<Analysis>}
+ */
+export function analyze({ rules, rare_chance, agent, board }, signal) {
+  return ask("analyze", { rules, rare_chance, agent, board }, { signal, needsAgent: true });
+}
+
+/**
+ * @param {Analysis} analysis
+ * @param {string} agent
+ */
+function captionOf({ judge, best, moves, unit, goal, milestone }, agent) {
+  const { value, chance } = (best && moves[best]) || { value: null };
+  if (value === null) return `This is the choice of ${judge}, which gives no values.`;
+  const points = agent === "greedy" ? "that each move makes at once" : `that ${judge.split(",")[0]} would go on to score`;
+  return {
+    points: `The points ${points}.${chance === undefined ? "" : ` Chance of ${milestone}: ${percent(chance)}.`}`,
+    probability: `The chance of making ${goal ?? "the goal"} after each move, as judged by ${judge}.`,
+    none: `As judged by ${judge}. The values only rank these moves, and are not points.`,
+  }[unit];
+}
 
 export class Hints {
   #requests = new Latest();
@@ -35,15 +60,18 @@ export class Hints {
     this.#draw([make("p", "message", message)], []);
   }
 
-  /** @param {{rules: string, rare_chance?: string, agent: string, board: string}} question */
-  async show({ rules, rare_chance, agent, board }) {
+  /**
+   * @param {Question} question
+   * @param {Analysis} [known] its answer, if that is at hand
+   */
+  async show(question, known) {
     const signal = this.#requests.restart();
     this.#view.showArrows([]);
-    const showWaiting = () => signal.aborted || this.#draw([make("p", "message", `Asking ${agent}…`)], []);
+    const showWaiting = () => signal.aborted || this.#draw([make("p", "message", `Asking ${question.name}…`)], []);
     const timer = setTimeout(showWaiting, GRACE_MS);
     try {
-      const analysis = await ask("analyze", { rules, rare_chance, agent, board }, { signal, needsAgent: true });
-      this.#showAnalysis(analysis);
+      const analysis = known ?? (await analyze(question, signal));
+      this.#showAnalysis(analysis, captionOf(analysis, question.agent));
     } catch (error) {
       if (!signal.aborted) this.showMessage(`No hint. ${sentence(error)}`);
     } finally {
@@ -51,9 +79,22 @@ export class Hints {
     }
   }
 
-  /** @param {Analysis} analysis */
-  #showAnalysis(analysis) {
-    const { judge } = analysis;
+  /**
+   * @param {Analysis & {searched: Move[]}} answer of a drill
+   * @param {import("./calls.js").Drill} drill
+   */
+  showChances(answer, { formation, goal, by_book }) {
+    if (!formation) return this.#showAnalysis(answer, captionOf({ ...answer, judge: "the judge" }, ""));
+    const searched = answer.searched.map((move) => ARROWS[move]).join(" ");
+    const source = by_book ? `From the book${searched && `, but for ${searched}, which a search has estimated`}.` : "These are exact.";
+    this.#showAnalysis(answer, `The chance of making ${goal} with perfect play. ${source}`);
+  }
+
+  /**
+   * @param {Analysis} analysis
+   * @param {string} caption
+   */
+  #showAnalysis(analysis, caption) {
     if (!analysis.best) return this.showMessage("No move is legal.");
     const top = analysis.moves[analysis.best]?.value ?? null;
     const shown = (/** @type {number} */ value) =>
@@ -71,15 +112,6 @@ export class Hints {
       if (best.includes(move)) return make("div", "best", name, figure, best.length > 1 ? "tie" : "best");
       return make("div", "", name, figure, value === null || top === null ? "" : `−${shown(top - value)}`);
     });
-    const points = judge === "greedy" ? "that each move makes at once" : "still to come";
-    const chance = analysis.moves[analysis.best]?.chance;
-    const milestone = chance === undefined ? "" : ` Chance of ${analysis.milestone}: ${percent(chance)}.`;
-    const meaning = {
-      points: `The points ${points}, as judged by ${judge}.${milestone}`,
-      probability: `The chance of making ${analysis.goal ?? "the goal"} after each move, as judged by ${judge}.`,
-      none: `As judged by ${judge}. The values only rank these moves, and are not points.`,
-    }[analysis.unit];
-    const caption = top === null ? `${judge} chooses a move, and gives no values.` : meaning;
     this.#draw([...cells, make("p", "caption", caption)], best);
   }
 

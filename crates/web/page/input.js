@@ -5,6 +5,8 @@
 const SHORTEST_SWIPE = 24;
 /** @type {Record<string, Move | undefined>} */
 export const ARROW_KEYS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" };
+/** @type {Record<string, Move | undefined>} By position, so that it is ZQSD on AZERTY. */
+const WASD = { KeyW: "up", KeyD: "right", KeyS: "down", KeyA: "left" };
 
 /** Whether the focus is only where the last click or touch has left it. */
 let isLeftByPointer = false;
@@ -21,7 +23,7 @@ export function onKey(board, use) {
   addEventListener("keydown", (event) => {
     const target = event.target instanceof Element ? event.target : document.body;
     const isShortcut = event.altKey || event.ctrlKey || event.metaKey || event.key === "Tab";
-    if (board.closest("[hidden]") || isShortcut || target.matches("input[type=text], textarea")) return;
+    if (board.closest("[hidden]") || target.closest("dialog") || isShortcut || target.matches("input[type=text], textarea")) return;
     if (isLeftByPointer && !board.contains(target) && target.matches("a, button, input, select, summary")) {
       board.focus({ preventScroll: true });
       if (event.key === " " || event.key === "Enter") event.preventDefault();
@@ -36,8 +38,12 @@ export function onKey(board, use) {
  * @param {HTMLElement} board
  * @param {(move: Move) => unknown} use
  */
-export function onSwipe(board, use) {
+function onSwipe(board, use) {
+  // A browser would else take a swipe for a fling, and swallow the next tap to stop that.
+  board.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   board.addEventListener("pointerdown", (start) => {
+    // A cell that is a button keeps its click.
+    if (start.target instanceof Element && start.target.closest("button:enabled")) return;
     board.setPointerCapture(start.pointerId);
     board.onpointerup = (end) => {
       board.onpointerup = null;
@@ -47,5 +53,22 @@ export function onSwipe(board, use) {
       if (Math.abs(x) > Math.abs(y)) use(x > 0 ? "right" : "left");
       else use(y > 0 ? "down" : "up");
     };
+  });
+}
+
+/**
+ * The keys and swipes of a board that is played on.
+ * @param {HTMLElement} board
+ * @param {(move: Move) => unknown} play
+ * @param {() => unknown} undo
+ */
+export function onMove(board, play, undo) {
+  onSwipe(board, play);
+  onKey(board, (event) => {
+    const move = ARROW_KEYS[event.key] ?? WASD[event.code];
+    if (move) play(move);
+    else if (event.key === "Backspace") undo();
+    else return false;
+    return true;
   });
 }

@@ -17,11 +17,14 @@ export function sentence(error) {
 /**
  * Shows an error, unless it is only that the work was given up.
  * @param {unknown} error
+ * @param {(() => unknown) | null} retry
  */
-export function showError(error) {
+export function showError(error, retry = null) {
   if (error instanceof DOMException && error.name === "AbortError") return;
   element("problem-text").textContent = sentence(error);
+  Object.assign(element("retry"), { hidden: !retry, onclick: retry });
   element("problem").hidden = false;
+  keepInView();
 }
 
 export function clearError() {
@@ -42,15 +45,16 @@ export async function attempt(action) {
 }
 
 /**
- * Shows a notice with one button for a while.
+ * Shows a notice for a while, with a button if it has an action.
  * @param {string} text
  * @param {string} label
- * @param {() => unknown} action
+ * @param {(() => unknown) | null} action
  */
-export function showNotice(text, label, action) {
+export function showNotice(text, label = "", action = null) {
   element("notice-text").textContent = text;
-  Object.assign(element("notice-action"), { textContent: label, onclick: action });
+  Object.assign(element("notice-action"), { textContent: label, onclick: action, hidden: !action });
   element("notice").hidden = false;
+  keepInView();
   clearTimeout(noticeTimer);
   noticeTimer = window.setTimeout(clearNotice, NOTICE_MS);
 }
@@ -65,4 +69,17 @@ export function showProgress(share) {
   element("progress").setAttribute("value", String(share ?? 0));
 }
 
+/** A phone's keyboard hides the foot of the window. So the messages go above it, or to the top if a text field is there. */
+function keepInView() {
+  const { style, offsetHeight } = element("messages");
+  const top = visualViewport?.offsetTop ?? 0;
+  const bottom = top + (visualViewport?.height ?? innerHeight);
+  const typedIn = document.activeElement?.closest("input[type=text], textarea")?.getBoundingClientRect();
+  const coversField = typedIn && typedIn.bottom > bottom - offsetHeight && typedIn.top < bottom;
+  style.top = `${coversField ? top : bottom - offsetHeight}px`;
+}
+
+new ResizeObserver(keepInView).observe(element("messages"));
+for (const change of ["resize", "scroll"]) visualViewport?.addEventListener(change, keepInView);
+for (const change of ["focusin", "scroll"]) addEventListener(change, keepInView);
 element("dismiss").onclick = clearError;

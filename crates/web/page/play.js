@@ -3,12 +3,13 @@
 import { AgentChoice } from "./agents.js";
 import { BoardView } from "./board.js";
 import { ask, Latest } from "./calls.js";
-import { counted, element, field, grouped, listButton, make, onFile } from "./dom.js";
-import { bestScore, gameOfTab, setGameOfTab, store, storedGames } from "./games.js";
-import { Hints } from "./hints.js";
-import { ARROW_KEYS, onKey, onSwipe } from "./input.js";
+import { download, element, field, grouped, onFile } from "./dom.js";
+import { listEarlierGames } from "./earlier.js";
+import { bestScore, gameOfTab, setGameOfTab, store, storedGames, withoutFormat } from "./games.js";
+import { analyze, Hints } from "./hints.js";
+import { onMove } from "./input.js";
 import { attempt, clearError, clearNotice, showError, showNotice } from "./messages.js";
-import { newGameRequest, setRareChance, showSettings } from "./settings.js";
+import { newGameRequest, rareChance, setRareChance, showName, showSettings } from "./settings.js";
 import { lasting } from "./storage.js";
 
 /** @typedef {import("./calls.js").Game} Game */
@@ -19,8 +20,6 @@ const MAX_BOARDS_A_SECOND = 32;
 /** A pause shorter than this leaves no time for an animation. */
 const SHORTEST_ANIMATED_MS = 60;
 const BANNER_MS = 5000;
-/** @type {Record<string, import("./calls.js").Move | undefined>} By position, so that it is ZQSD on AZERTY. */
-const WASD = { KeyW: "up", KeyD: "right", KeyS: "down", KeyA: "left" };
 
 const view = new BoardView(element("play-board"));
 const hints = new Hints(element("play-hints"), view);
@@ -49,14 +48,23 @@ function inTurn(change) {
   return queue;
 }
 
-export function resume() {
-  element("hints").setAttribute("aria-pressed", String(lasting.get("hints") === true));
+/** @param {Promise<unknown>} loading of what the browser has kept */
+export function resume(loading) {
+  queue = loading.then(() => element("hints").setAttribute("aria-pressed", String(lasting.get("hints") === true)));
   return inTurn(() => {});
+}
+
+/** The view that the address names is entered once there is a game. */
+function openAgain() {
+  inTurn(() => {}).then(() => game && dispatchEvent(new Event("hashchange")));
 }
 
 /** Goes on with this tab's game, or else with the last one played, unless the server was started for another. */
 async function openFirstGame() {
-  const first = await ask("first", {});
+  element("loading").hidden = false;
+  const first = await ask("first", {}).catch((error) => showError(error, openAgain));
+  element("loading").hidden = true;
+  if (!first) return;
   setRareChance(first.setup.rare_chance);
   const isNewlyAskedFor = withoutFormat(lasting.get("first") ?? first.saved) !== withoutFormat(first.saved);
   if (!gameOfTab()) lasting.set("first", first.saved);
@@ -64,17 +72,9 @@ async function openFirstGame() {
   try {
     await (stored ? reopen(stored) : open(first, null));
   } catch (error) {
-    open(first, null);
+    await open(first, null);
     throw error;
   }
-}
-
-/**
- * An earlier release saved the same game under another format's number.
- * @param {string} saved
- */
-function withoutFormat(saved) {
-  return String(saved).replace(/"format":\d+/, "");
 }
 
 /**
@@ -87,23 +87,38 @@ export async function begin(call, request) {
   let isOpen = false;
   await inTurn(async () => {
     const left = gameOfTab();
-    open(await ask(call, request()), null);
+    await open(await ask(call, request()), null);
     isOpen = true;
     if (left && left.moves > 0 && !left.over) {
-      showNotice("Your game is kept under Earlier games.", "Go back to it", () => inTurn(() => reopen(left)));
+      showNotice("Your game is kept under Earlier games.", "Go back to it", () => goOn(left));
     }
     view.root.focus();
   });
   return isOpen;
 }
 
+/**
+ * Plays on from a board, with the current game's spawns.
+ * @param {{rules: string, rare_chance?: string, board: string}} position
+ */
+export async function playFrom({ rules, rare_chance = rareChance, board }) {
+  const request = () => ({ rules, rare_chance, seed: game.setup.seed, game: game.game, start: board });
+  if (await begin("new", request)) location.hash = "play";
+}
+
+/** @param {StoredGame} stored the game to go back to, which then counts as the last one played */
+async function goOn(stored) {
+  await inTurn(() => reopen({ ...stored, time: Date.now() }));
+  view.root.focus();
+}
+
 /** @param {StoredGame} stored */
 async function reopen(stored) {
-  open(await ask("step", { saved: stored.saved }).catch(offerFile), stored);
+  await open(await ask("step", { saved: stored.saved }).catch(offerFile), stored);
 
   /** @param {unknown} error the page may be unable to open a game that the command line can */
   function offerFile(error) {
-    setTimeout(showNotice, 0, "The game is kept.", "Save it as a file", () => save(stored.saved));
+    setTimeout(showNotice, 0, "The game is kept.", "Save it as a file", () => download("game.json", stored.saved));
     return Promise.reject(error);
   }
 }
@@ -112,26 +127,29 @@ async function reopen(stored) {
  * @param {Game} opened
  * @param {StoredGame | null} stored its entry, if it has one
  */
-function open(opened, stored) {
+async function open(opened, stored) {
   game = opened;
   hideBanner();
   setGameOfTab(stored);
   showSettings(game);
   offerAgents();
-  show(game, false);
-  showEarlierGames();
+  await show(game, false);
 }
 
 /**
  * @param {Game} next
  * @param {boolean} byAgent
+ * @param {import("./calls.js").Analysis} [hint] that of the new board, if it is at hand
  */
-function show(next, byAgent) {
+async function show(next, byAgent, hint) {
   const { board, slides, score, moves, won, over, verdict } = next.state;
   if (over || !won) hideBanner();
   else if (!game.state.won) showBanner(verdict);
   game = next;
   store(game, byAgent);
+  // What the player has seen is kept, even if the tab is closed at once.
+  await lasting.stored();
+  if (game !== next) return;
   clearNotice();
   view.show(board, slides);
   element("score").textContent = grouped(score);
@@ -139,7 +157,8 @@ function show(next, byAgent) {
   element("moves").textContent = grouped(moves);
   element("verdict").textContent = verdict;
   element("ending").hidden = !over;
-  showHints();
+  showName(game);
+  showHints(hint);
 }
 
 /** @param {string} text */
@@ -153,21 +172,15 @@ function hideBanner() {
   element("win").hidden = true;
 }
 
-function showHints() {
-  if (game && isOn("hints")) hints.show({ ...game.setup, agent: choice.agent, board: game.state.board });
-  else hints.showMessage("Swipe, or use the arrow keys. Turn on Hints to see what each move is worth.");
+/** @param {Game} asked */
+function questionOn({ setup, state }) {
+  return { ...setup, agent: choice.agent, name: choice.name, board: state.board };
 }
 
-function showEarlierGames() {
-  if (!element("earlier").hasAttribute("open")) return;
-  const others = storedGames().filter(({ id, moves }) => moves > 0 && id !== gameOfTab()?.id);
-  const buttons = others.map((stored) => {
-    const day = new Date(stored.time).toLocaleDateString("en", { day: "numeric", month: "short" });
-    const state = stored.over ? "over" : counted(stored.moves, "move");
-    const goOn = () => inTurn(() => reopen(stored)).then(() => view.root.focus());
-    return listButton(`${day}, ${stored.kind}, ${state}`, counted(stored.score, "point"), goOn);
-  });
-  element("earlier-games").replaceChildren(...(buttons.length > 0 ? buttons : [make("p", "note", "There are none yet.")]));
+/** @param {import("./calls.js").Analysis} [known] */
+function showHints(known) {
+  if (game && isOn("hints")) hints.show(questionOn(game), known);
+  else hints.showMessage("Swipe, or use the arrow keys. Turn on Hints to see what each move is worth.");
 }
 
 function offerAgents() {
@@ -184,7 +197,7 @@ export function enter() {
 function step(change) {
   inTurn(async () => {
     const next = await ask("step", { saved: game.saved, ...change });
-    if (next.saved !== game.saved) show(next, false);
+    if (next.saved !== game.saved) await show(next, false);
   });
 }
 
@@ -207,7 +220,10 @@ async function autoplay() {
       const due = new Promise((resolve) => setTimeout(resolve, pause));
       const next = await ask("step", { saved: game.saved, agent: choice.agent, count }, { signal, needsAgent: true });
       if (pause < SHORTEST_ANIMATED_MS) next.state.slides = [];
-      show(next, true);
+      // The hint comes with its board, and not a move late.
+      const hint = isOn("hints") ? await analyze(questionOn(next), signal).catch(() => undefined) : undefined;
+      signal.throwIfAborted();
+      await show(next, true, hint);
       await due;
     }
   } catch (error) {
@@ -220,20 +236,8 @@ function deal() {
   begin("new", () => newGameRequest(game));
 }
 
-/** @param {string} saved */
-function save(saved) {
-  const href = URL.createObjectURL(new Blob([saved], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: "game.json" }).click();
-}
-
-onKey(view.root, (event) => {
-  const move = ARROW_KEYS[event.key] ?? WASD[event.code];
-  if (move) step({ move });
-  else if (event.key === "Backspace") step({ undo: true });
-  else return false;
-  return true;
-});
-onSwipe(view.root, (move) => step({ move }));
+onMove(view.root, (move) => step({ move }), () => step({ undo: true }));
+listEarlierGames(goOn);
 onFile("load", (file) => begin("load", () => file));
 element("undo").onclick = () => step({ undo: true });
 element("hints").onclick = () => {
@@ -247,9 +251,13 @@ element("keep-going").onclick = () => {
   view.root.focus();
 };
 element("next").onclick = deal;
+element("look").onclick = () => {
+  element("ending").hidden = true;
+};
+// The second click of a double click would deal one more game.
+element("new").onclick = (event) => event.detail < 2;
 element("settings").onsubmit = (event) => {
   event.preventDefault();
   deal();
 };
-element("save").onclick = () => inTurn(() => save(game.saved));
-element("earlier").ontoggle = showEarlierGames;
+element("save").onclick = () => inTurn(() => download("game.json", game.saved));

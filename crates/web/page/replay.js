@@ -1,102 +1,114 @@
 // The Replay view: a game's boards and its review. A board has the number of the move that was played on it.
 
 import { ARROWS, BoardView } from "./board.js";
-import { ask, Latest } from "./calls.js";
+import { GRADES } from "./calls.js";
 import { counted, element, field, grouped, listButton, onFile, percent } from "./dom.js";
+import * as edit from "./edit.js";
 import { drawCursor, drawLosses, onGraphClick } from "./graph.js";
 import { onKey } from "./input.js";
 import { attempt, sentence } from "./messages.js";
-import { currentGame } from "./play.js";
+import { currentGame, playFrom } from "./play.js";
+import * as reviews from "./reviews.js";
+import { ofTab } from "./storage.js";
+import * as train from "./train.js";
 
-/** @typedef {import("./calls.js").Move} Move */
-/** @typedef {{board: string, score: number, played: Move | null}} Frame */
-/** @typedef {"best" | "good" | "inaccuracy" | "mistake" | "blunder"} Grade */
-/** @typedef {{milestone: number, best_chance: number, chance: number} | {milestone?: undefined}} Chances */
-/** @typedef {Chances & {best: Move, best_value: number, loss: number, grade: Grade, luck: number | null}} Verdict */
-/** @typedef {{moves: number, unit: import("./calls.js").Unit, accuracy: number, grades: Record<Grade, number>}} Figures */
-/** @typedef {Figures & {mistakes: (Verdict & {move: number})[], findings: string[]}} Summary */
-/** @typedef {{judge: string, summary: Summary, verdicts: Verdict[]}} Review With a verdict for each move. */
+/** @typedef {import("./reviews.js").Open} Open */
+/** @typedef {import("./reviews.js").Review} Review */
+/** @typedef {import("./reviews.js").Verdict} Verdict */
 
-/** @type {Record<Grade, string>} */
-const GRADES = {
-  best: "among the best",
-  good: "a good move",
-  inaccuracy: "an inaccuracy",
-  mistake: "a mistake",
-  blunder: "a blunder",
-};
+/** As the engine's. A larger file is refused before it is read. */
+const MAX_BYTES = 2 * 2 ** 20;
 /** A spawn that changes the points to come by a smaller share is not worth a word. */
 const LEAST_LUCK = 0.003;
 
 const view = new BoardView(element("replay-board"));
-const openings = new Latest();
 
-/** @type {{name: string, file: Blob, saved?: string} | null} With `saved` if it is the player's own game. */
-let source = null;
-/** @type {Frame[]} */
-let frames = [];
-/** @type {Review | null} */
+/** @type {Open | undefined} */
+let current;
+/** @type {import("./reviews.js").Replay} */
+let replay = { rules: "2048", rare_chance: "", frames: [], fault: null };
+/** @type {Review | null} The one that is drawn. */
 let review = null;
 /** The number of the board that is shown, from 1. */
 let shown = 1;
+/** @type {Promise<unknown> | null} */
+let queue = null;
+
+/** @param {() => unknown} change made once the earlier ones are done, and the replays of the last visit are back */
+function inTurn(change) {
+  queue = (queue ?? reviews.restore()).then(() => attempt(change));
+}
 
 /** Shows the player's game, unless a file is open. */
 export function enter() {
-  const isFile = source !== null && source.saved === undefined;
-  if (!isFile && source?.saved !== currentGame().saved) openGame();
-}
-
-export function openGame() {
-  const { saved } = currentGame();
-  open({ name: "This game", file: new Blob([saved]), saved });
-}
-
-/**
- * Nothing of the last replay stays, whether this one opens or not.
- * @param {NonNullable<typeof source>} opened
- */
-function open(opened) {
-  const signal = openings.restart();
-  source = opened;
-  frames = [];
-  element("replay-name").textContent = opened.name;
-  showWarning("");
-  showReview(null, "");
-  attempt(async () => {
-    try {
-      const replay = await ask("replay", opened.file, { signal });
-      frames = replay.frames;
-      if (replay.fault) showWarning(`Only the first ${counted(frames.length - 1, "move")} can be shown: ${replay.fault}.`);
-    } catch (error) {
-      if (!signal.aborted) showWarning(`It cannot be opened. ${sentence(error)}`);
-      throw error;
-    }
-    element("replay-name").textContent = `${opened.name}: ${counted(frames.length - 1, "move")}`;
-    shown = frames.length;
-    await runReview(opened.file, signal);
+  inTurn(() => {
+    const id = current?.id ?? ofTab.get("replay")?.id;
+    const file = reviews.opened.find((open) => open.id === id && id !== reviews.OWN_GAME);
+    return file ? select(file) : selectOwnGame();
   });
 }
 
+export function openGame() {
+  inTurn(selectOwnGame);
+}
+
+async function selectOwnGame() {
+  const { saved } = currentGame();
+  const known = reviews.opened.find((open) => open.saved === saved);
+  if (known) return select(known);
+  const bytes = await new Blob([saved]).arrayBuffer();
+  const open = { id: reviews.OWN_GAME, name: "This game", bytes, saved, review: null, status: "Reviewing…" };
+  await reviews.add(open);
+  ofTab.set("replay", null);
+  await select(open);
+}
+
 /**
- * @param {Blob} file
- * @param {AbortSignal} signal
+ * A file that is refused changes nothing.
+ * @param {File[]} files
  */
-async function runReview(file, signal) {
-  showReview(null, "Reviewing…");
-  try {
-    for (;;) {
-      const answer = await ask("review-game", file, { signal, needsAgent: true });
-      review = answer.review;
-      if (review) return showReview(review, summaryOf(review));
-      element("summary").textContent = `Reviewing: ${Math.floor(100 * answer.progress)}%`;
-      showComment();
+async function openFiles(files) {
+  const refusals = [];
+  let first;
+  for (const file of files) {
+    try {
+      const bytes = await file.slice(0, MAX_BYTES + 1).arrayBuffer();
+      const open = { id: `replay/${Date.now()} ${file.name}`, name: file.name, bytes, review: null, status: "Reviewing…" };
+      await reviews.replayOf(open);
+      await reviews.add(open);
+      first ??= open;
+    } catch (error) {
+      refusals.push(`${file.name} cannot be opened. ${sentence(error)}`);
     }
-  } catch (error) {
-    if (signal.aborted) return;
-    showReview(null, `The review failed. ${sentence(error)}`);
-    element("review-again").hidden = false;
-    throw error;
   }
+  if (first) await select(first);
+  if (refusals.length > 0) throw new Error(refusals.join(" "));
+}
+
+/** @param {Open} open */
+async function select(open) {
+  if (open !== current) {
+    [replay, current] = [await reviews.replayOf(open), open];
+    const last = ofTab.get("replay");
+    shown = last?.id === open.id ? last.shown : replay.frames.length;
+  }
+  const moves = counted(replay.frames.length - 1, "move");
+  element("replay-name").textContent = `${open.name}: ${moves}`;
+  const warning = replay.fault ? `Only the first ${moves} can be shown: ${replay.fault}.` : "";
+  Object.assign(element("replay-warning"), { textContent: warning, hidden: !warning });
+  element("close-replay").hidden = open.id === reviews.OWN_GAME;
+  showReview();
+  reviews.reviewAll(open);
+}
+
+function showList() {
+  const buttons = reviews.opened.map((open) => {
+    const state = open.review ? `accuracy ${open.review.summary.accuracy.toFixed(1)}` : open.hasFailed ? "failed" : open.status;
+    const button = listButton(open.name, state, () => inTurn(() => (open.saved ? selectOwnGame() : select(open))));
+    button.setAttribute("aria-current", String(open === current));
+    return button;
+  });
+  element("replays").replaceChildren(...(buttons.length > 1 ? buttons : []));
 }
 
 /** @param {Review} review */
@@ -133,20 +145,12 @@ function amount(loss) {
   return review?.summary.unit === "points" ? `${figure} points` : figure;
 }
 
-/** @param {string} warning */
-function showWarning(warning) {
-  Object.assign(element("replay-warning"), { textContent: warning, hidden: !warning });
-}
-
-/**
- * @param {Review | null} result
- * @param {string} status
- */
-function showReview(result, status) {
-  review = result;
-  element("summary").textContent = status;
-  element("review-again").hidden = true;
-  drawLosses(frames.length, review?.verdicts ?? []);
+function showReview() {
+  review = current?.review ?? null;
+  element("summary").textContent = review ? summaryOf(review) : (current?.status ?? "");
+  element("review-again").hidden = !current?.hasFailed;
+  showList();
+  drawLosses(replay.frames.length, review?.verdicts ?? []);
   const buttons = review?.summary.mistakes.map(({ move, loss, grade }) =>
     listButton(`Move ${grouped(move)}`, `${grade}, ${amount(loss)}`, () => {
       seek(move);
@@ -159,17 +163,18 @@ function showReview(result, status) {
 
 /** @param {number} number of the board to show, or of one beyond either end */
 function seek(number) {
-  shown = Math.max(Math.min(number, frames.length), 1);
-  const frame = frames.at(shown - 1);
+  shown = Math.max(Math.min(number, replay.frames.length), 1);
+  const frame = replay.frames.at(shown - 1);
+  ofTab.set("replay", { id: current?.id, shown });
   if (frame) view.show(frame.board);
   else view.clear();
-  Object.assign(field("scrubber"), { max: frames.length || 1, value: shown });
+  Object.assign(field("scrubber"), { max: replay.frames.length || 1, value: shown });
   element("replay-score").textContent = frame ? grouped(frame.score) : "–";
   element("replay-move").textContent = frame?.played ? grouped(shown) : frame ? "end" : "–";
   drawCursor(shown);
   showComment();
   field("previous-move").disabled = shown === 1;
-  field("next-move").disabled = shown >= frames.length;
+  field("next-move").disabled = shown >= replay.frames.length;
   field("previous-mistake").disabled = nearestMistake(-1) === undefined;
   field("next-mistake").disabled = nearestMistake(1) === undefined;
   for (const [place, button] of [...element("mistakes").children].entries()) {
@@ -178,9 +183,9 @@ function seek(number) {
 }
 
 function showComment() {
-  const played = frames.at(shown - 1)?.played;
+  const played = replay.frames.at(shown - 1)?.played;
   const verdict = review?.verdicts[shown - 1];
-  let comment = review || frames.length === 0 ? "" : element("summary").textContent;
+  let comment = review || replay.frames.length === 0 ? "" : element("summary").textContent;
   if (played && verdict) {
     comment = commentOn(verdict);
     if (verdict.grade === "best") view.showArrows([[played, "best"]]);
@@ -189,7 +194,7 @@ function showComment() {
     view.showArrows([[played, "played"]]);
   }
   const move = played ? `Move ${grouped(shown)} was ${ARROWS[played]} ${played}.` : "This is the last board.";
-  element("comment").textContent = frames.length > 0 ? `${move} ${comment}` : "No replay is open.";
+  element("comment").textContent = replay.frames.length > 0 ? `${move} ${comment}` : "No replay is open.";
 }
 
 /**
@@ -208,7 +213,7 @@ const KEYS = {
   ArrowUp: () => seek(nearestMistake(-1) ?? shown),
   ArrowDown: () => seek(nearestMistake(1) ?? shown),
   Home: () => seek(1),
-  End: () => seek(frames.length),
+  End: () => seek(replay.frames.length),
 };
 onKey(view.root, (event) => {
   KEYS[event.key]?.();
@@ -220,6 +225,26 @@ element("previous-mistake").onclick = () => KEYS.ArrowUp?.();
 element("next-mistake").onclick = () => KEYS.ArrowDown?.();
 element("scrubber").oninput = () => seek(Number(field("scrubber").value));
 onGraphClick(seek);
-onFile("replay-file", (file) => open({ name: file.name, file }));
+onFile("replay-file", (...files) => inTurn(() => openFiles(files)));
 element("replay-mine").onclick = openGame;
-element("review-again").onclick = () => source && open(source);
+element("close-replay").onclick = () =>
+  inTurn(async () => {
+    await reviews.close(current?.id ?? "");
+    const other = reviews.opened.find(({ saved }) => !saved);
+    await (other ? select(other) : selectOwnGame());
+  });
+element("review-again").onclick = () => {
+  Object.assign(current ?? {}, { hasFailed: false, status: "Reviewing…" });
+  showReview();
+  reviews.reviewAll(current);
+};
+reviews.news.addEventListener("change", () => (review && review === current?.review ? showList() : showReview()));
+
+/** @param {(position: {drill: null, rules: string, rare_chance: string, board: string}) => unknown} use */
+function withBoard(use) {
+  const { rules, rare_chance, frames } = replay;
+  if (frames.length > 0) use({ drill: null, rules, rare_chance, board: frames[shown - 1].board });
+}
+element("replay-edit").onclick = () => withBoard(edit.open);
+element("replay-play").onclick = () => withBoard(playFrom);
+element("replay-drill").onclick = () => withBoard(train.begin);

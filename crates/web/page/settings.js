@@ -1,7 +1,8 @@
 // The form that says which game New game deals.
 
 import { element, field } from "./dom.js";
-import { randomNumber } from "./games.js";
+import { randomNumber, whyItDoesNotCount } from "./games.js";
+import { clearNotice, showNotice } from "./messages.js";
 import { lasting } from "./storage.js";
 
 /** @typedef {import("./calls.js").Game} Game */
@@ -15,14 +16,20 @@ export function setRareChance(chance) {
 }
 
 /** @param {Game} game */
-export function showSettings({ setup, game }) {
+export function showSettings({ setup }) {
   field("rules").value = setup.rules;
   field("size").value = setup.size;
   field("seed").value = lasting.get("random-seeds") ? "random" : setup.seed;
   field("game").value = "";
-  const start = setup.start ? ", from a board that was set up" : "";
+}
+
+/** @param {Game} shown */
+export function showName(shown) {
+  const { setup, game } = shown;
   const chance = setup.rare_chance ? `, with the rare tile at ${setup.rare_chance}` : "";
-  element("game-name").textContent = `This is game ${game} of seed ${setup.seed}${start}${chance}.`;
+  const cause = whyItDoesNotCount(shown);
+  const warning = cause && ` It does not count for your best, since ${cause}.`;
+  element("game-name").textContent = `This is game ${game} of seed ${setup.seed}${chance}.${warning}`;
 }
 
 /**
@@ -44,6 +51,13 @@ export function newGameRequest({ setup, game }) {
   };
 }
 
+// Each rules have a usual size. Any other is the player's choice, and stays.
 element("rules").onchange = () => {
-  field("size").value = field("rules").value === "6561" ? "3x3" : "4x4";
+  const [before, usual] = field("rules").value === "6561" ? ["4x4", "3x3"] : ["3x3", "4x4"];
+  if (field("size").value.trim() !== before) return;
+  field("size").value = usual;
+  showNotice(`The size is now ${usual}, as is usual with these rules.`, `Keep ${before}`, () => {
+    field("size").value = before;
+    clearNotice();
+  });
 };

@@ -1,9 +1,10 @@
 //! The agents that the page's calls use.
 
-use arena2048_agents::recommended::autoplay_agents;
+use arena2048_agents::recommended::{autoplay_agents, in_plain_words};
 use arena2048_agents::{Analyzer, LoadedAgents, PlayContext};
 use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, Setup, SpawnChances};
+use serde_json::{Value, json};
 
 pub struct Agents {
     pub loaded: LoadedAgents,
@@ -22,6 +23,14 @@ impl Agents {
     pub fn analyzer(&self, agent: Option<&str>, chances: SpawnChances) -> Analyzer {
         Analyzer::new(agent, self.seed, chances, self.loaded.clone())
     }
+}
+
+/// The agents for a kind of game, the strongest first, each with its name for a player.
+pub fn offer(setup: &Setup) -> Value {
+    autoplay_agents(setup)
+        .into_iter()
+        .map(|agent| json!({ "agent": agent, "name": in_plain_words(agent) }))
+        .collect()
 }
 
 /// Agents come from a fixed list, so that no request can name a command or a file.

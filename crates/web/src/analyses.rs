@@ -1,6 +1,6 @@
 //! Hints.
 
-use arena2048_agents::recommended::judge_in_words;
+use arena2048_agents::recommended::in_plain_words;
 use arena2048_agents::{Advisors, Analyzer};
 use arena2048_core::{Position, Result, Setup, refuse};
 use serde::Deserialize;
@@ -31,7 +31,7 @@ pub fn analyze(question: &Question, agents: &Agents, supervisor: &impl Superviso
         Err(_) if context.stop.is_requested() => Err(too_slow()),
         analysis => {
             let mut answer = json!(analysis?);
-            answer["judge"] = judge_in_words(analyzer.agent_for(&board)).into();
+            answer["judge"] = in_plain_words(analyzer.agent_for(&board)).into();
             Ok(answer)
         }
     }

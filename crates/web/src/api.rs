@@ -1,5 +1,8 @@
 //! What the page may ask for. The calls are internal, and change with the page.
 
+use std::sync::Arc;
+
+use arena2048_agents::tables::Library;
 use arena2048_agents::{LoadedAgents, PlayContext};
 use arena2048_core::text::{printable, quoted};
 use arena2048_core::{Error, Result, refuse};
@@ -10,7 +13,7 @@ use crate::agents::Agents;
 use crate::games::{Games, description, load_game, new_game};
 use crate::replays::{Reviews, replay};
 use crate::supervisor::Supervisor;
-use crate::{analyses, boards};
+use crate::{analyses, boards, drills};
 
 /// Answers the page's calls.
 pub struct Api {
@@ -18,13 +21,19 @@ pub struct Api {
     agents: Agents,
     games: Games,
     reviews: Reviews,
+    library: Arc<dyn Library>,
 }
 
 impl Api {
     /// `first` is the game that a new player gets.
-    pub fn new(first: Session, context: PlayContext, loaded: LoadedAgents) -> Self {
+    pub fn new(
+        first: Session,
+        context: PlayContext,
+        loaded: LoadedAgents,
+        library: Arc<dyn Library>,
+    ) -> Self {
         let agents = Agents { loaded, context, seed: first.setup().seed() };
-        Self { first, agents, games: Games::new(), reviews: Reviews::new() }
+        Self { first, agents, games: Games::new(), reviews: Reviews::new(), library }
     }
 
     /// The JSON that answers a call.
@@ -39,13 +48,15 @@ impl Api {
             "analyze" => analyses::analyze(&parse(body)?, agents, supervisor)?,
             "replay" => return replay(body),
             "review-game" => self.reviews.go_on(body, agents, supervisor)?,
+            "drills" => drills::menu(),
+            "drill" => drills::drill(&parse(body)?, &*self.library, agents, supervisor)?,
             _ => refuse!("there is no call {}", quoted(name)),
         };
         Ok(answer.to_string())
     }
 }
 
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+pub(crate) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     let malformed = |error: serde_json::Error| {
         Error::input(format!("the request is malformed: {}", printable(&error.to_string())))
     };

@@ -1,11 +1,13 @@
 //! Reads and writes the board that is being edited.
 
-use arena2048_agents::recommended::{autoplay_agents, default_autoplay_agent};
+use arena2048_agents::recommended::default_autoplay_agent;
 use arena2048_core::notation::Notation;
 use arena2048_core::{Board, Result, Rules, Setup};
 use arena2048_formats::paste::read_one;
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::agents::offer;
 
 /// The palette goes up to 131072 under the 2048 rules.
 const LARGEST_CODE: u8 = 17;
@@ -31,7 +33,7 @@ pub fn convert(request: &Conversion) -> Result<Value> {
         "exponents": Notation::Exponents.write(&board)?,
         "text": text,
         "tiles": (0..=LARGEST_CODE).map(|code| rules.tile(code)).collect::<Vec<_>>(),
-        "agents": autoplay_agents(&setup),
+        "agents": offer(&setup),
         "default_agent": default_autoplay_agent(&setup),
     }))
 }

@@ -5,7 +5,7 @@
 use std::num::NonZeroUsize;
 
 use arena2048_agents::Advisor;
-use arena2048_agents::recommended::{autoplay_agents, default_autoplay_agent};
+use arena2048_agents::recommended::default_autoplay_agent;
 use arena2048_core::text::quoted;
 use arena2048_core::{Error, Move, Result, Setup, Stop, refuse};
 use arena2048_formats::{Seed, SetupRequest};
@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::agents::{Agents, offered};
+use crate::agents::{Agents, offer, offered};
 use crate::supervisor::{Supervisor, time_limit, too_slow};
 
 const RECENT_GAMES: NonZeroUsize = NonZeroUsize::new(32).unwrap();
@@ -147,6 +147,10 @@ impl OpenGame {
             Some(last) if last.agent == agent && !last.stop.is_requested() => last,
             _ => Autoplayer::new(agent, self.session.setup(), agents)?,
         };
+        // The game must stay short enough to be opened again.
+        let room = MAX_MOVES.saturating_sub(self.session.turn().number());
+        check_length(self.session.turn().number() + 1)?;
+        let count = u64::from(count).min(room);
         let Autoplayer { advisor, stop, .. } = self.autoplayer.insert(autoplayer);
         let session = &mut self.session;
         supervisor.run(stop, time_limit(agent), || {
@@ -182,7 +186,7 @@ pub fn description(session: &Session, slides: &[[usize; 2]]) -> Value {
     json!({
         "setup": session.setup(),
         "game": session.turn().game().to_string(),
-        "agents": autoplay_agents(session.setup()),
+        "agents": offer(session.setup()),
         "default_agent": default_autoplay_agent(session.setup()),
         "state": state(session, slides),
         "saved": session.save(),

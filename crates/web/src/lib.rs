@@ -5,6 +5,7 @@ mod agents;
 mod analyses;
 mod api;
 mod boards;
+mod drills;
 mod files;
 mod games;
 mod replays;

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use arena2048_agents::recommended::{PERFECT, is_solvable, review_agent};
+use arena2048_agents::recommended::{PERFECT, in_plain_words, is_solvable, review_agent};
 use arena2048_agents::{Advisors, Analyzer};
 use arena2048_core::{Board, Error, Position, Result};
 use arena2048_formats::{Frame, ReadReplay, read_replay};
@@ -137,7 +137,7 @@ impl GameReview {
 
     fn result(&self) -> Value {
         let summary = self.review.summary();
-        json!({ "judge": summary.judges_in_words(), "summary": summary, "verdicts": self.verdicts })
+        json!({ "judge": summary.judges.first().map(|judge| in_plain_words(judge)), "summary": summary, "verdicts": self.verdicts })
     }
 }
 

@@ -3,7 +3,10 @@ use arena2048_core::{Error, message_of};
 
 /// An error in the page's words.
 pub fn error_message(error: Error) -> String {
-    OnThePage.word(&message_of(error))
+    let message = OnThePage.word(&message_of(error));
+    // A terminal's quotes are backticks. Every second part lies between two of them.
+    let parts = message.split('`').zip(["", "“"].into_iter().chain(["”", "“"].into_iter().cycle()));
+    parts.flat_map(|(part, quote)| [quote, part]).collect()
 }
 
 /// The page has no flags, so a setting is named as its control is.

@@ -20,7 +20,9 @@ const WEB_FOLDERS: [&str; 2] = ["crates/web/page", "crates/wasm/page"];
 const DATA_FOLDERS: [&str; 3] =
     ["crates/ntuple/src/built_in", "crates/agents/src/networks", "crates/books/src"];
 /// What a player may have to fetch before the first move, from a host that compresses nothing.
-const MAX_BYTES_BEFORE_PLAY: u64 = 1_000_000;
+const MAX_BYTES_BEFORE_PLAY: usize = 1_000_000;
+/// Of a hash in a name.
+const NAME_DIGITS: usize = 16;
 
 fn main() -> ExitCode {
     if !env::args().skip(1).eq(["site"]) {
@@ -42,22 +44,15 @@ fn site(root: &Path) -> Result<()> {
     if site.exists() {
         fs::remove_dir_all(&site)?;
     }
+    let release = site.join("release");
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.out_name("arena2048").typescript(false);
-    bindgen.remove_name_section(true).remove_producers_section(true).generate(&site)?;
-    compress_engine(&site)?;
+    bindgen.remove_name_section(true).remove_producers_section(true).generate(&release)?;
+    compress_engine(&release)?;
     for folder in WEB_FOLDERS {
         for name in file_names(&root.join(folder))?.iter().filter(|name| !name.ends_with(".d.ts")) {
-            fs::copy(root.join(folder).join(name), site.join(name))?;
+            fs::copy(root.join(folder).join(name), release.join(name))?;
         }
-    }
-
-    let files = file_names(&site)?;
-    let bytes = files.iter().map(|name| Ok(site.join(name).metadata()?.len())).sum::<Result<u64>>()?;
-    if bytes > MAX_BYTES_BEFORE_PLAY {
-        return Err(
-            format!("the page takes {bytes} bytes without weights, over {MAX_BYTES_BEFORE_PLAY}").into()
-        );
     }
     let mut weights = Map::new();
     for folder in DATA_FOLDERS.map(|folder| root.join(folder)) {
@@ -67,9 +62,45 @@ fn site(root: &Path) -> Result<()> {
             weights.extend([add_weights(&folder.join(name), &site)?]);
         }
     }
-    fs::write(site.join("site.json"), json!({ "files": files, "weights": weights }).to_string())?;
+    fs::write(release.join("site.json"), json!({ "weights": weights }).to_string())?;
+
+    let contents = file_names(&release)?.into_iter().map(|name| fs::read(release.join(name)));
+    let content = contents.collect::<std::io::Result<Vec<_>>>()?.concat();
+    let bytes = content.len();
+    if bytes > MAX_BYTES_BEFORE_PLAY {
+        return Err(
+            format!("the page takes {bytes} bytes without weights, over {MAX_BYTES_BEFORE_PLAY}").into()
+        );
+    }
+    name_release(&site, &release, &sha256(&content)[..NAME_DIGITS])?;
     println!("target/site is ready; it takes {bytes} bytes before the first move");
     Ok(())
+}
+
+/// Gives a release's folder the name of its hash, so that no cache can mix two releases. Only the page and the
+/// service worker keep their addresses, and each of those names the folder.
+fn name_release(site: &Path, release: &Path, name: &str) -> Result<()> {
+    let take = |file: &str| -> Result<String> {
+        let text = fs::read_to_string(release.join(file))?;
+        fs::remove_file(release.join(file))?;
+        Ok(text)
+    };
+    let (mut page, worker) = (take("index.html")?, take("offline.js")?);
+    let mut files = Vec::new();
+    for file in file_names(release)? {
+        page = page.replace(&format!("=\"{file}\""), &format!("=\"{name}/{file}\""));
+        files.push(format!("{name}/{file}"));
+    }
+    fs::write(site.join("index.html"), page)?;
+    fs::write(
+        site.join("offline.js"),
+        format!("self.RELEASE = {};\n{worker}", json!({ "name": name, "files": files })),
+    )?;
+    Ok(fs::rename(release, site.join(name))?)
+}
+
+fn sha256(content: &[u8]) -> String {
+    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn build_engine(root: &Path) -> Result<PathBuf> {
@@ -97,9 +128,9 @@ fn compress_engine(site: &Path) -> Result<()> {
 /// `site.json`.
 fn add_weights(path: &Path, site: &Path) -> Result<(String, Value)> {
     let content = fs::read(path)?;
-    let hash: String = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = sha256(&content);
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let url = format!("{}-{name}", &hash[..16]);
+    let url = format!("{}-{name}", &hash[..NAME_DIGITS]);
     fs::write(site.join(&url), &content)?;
     Ok((name, json!({ "url": url, "bytes": content.len(), "sha256": hash })))
 }

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 
 use arena2048_core::{Result, refuse};
 use arena2048_formats::MAX_GAME_FILE_BYTES;
-use arena2048_runner::Harness;
+use arena2048_runner::{Harness, stop_code};
 use arena2048_session::Session;
+use arena2048_session::drill::Drill;
 use arena2048_storage::{check_writable, read_limited, shown};
+use arena2048_tables::endgame::Formation;
 use clap::Args;
 
 use crate::arguments::{GameFlags, count};
 use crate::console;
-use crate::terminal::{Autosave, Keys, full_screen, line};
+use crate::terminal::{Autosave, Coach, Keys, full_screen, line};
 
 #[derive(Args)]
 struct SessionFlags {
@@ -41,7 +43,8 @@ impl SessionFlags {
 #[command(after_help = "Examples:
   arena2048 play --seed random
   arena2048 play --line --keys zqsd --rules 6561
-  arena2048 play --load game.json --save game.json")]
+  arena2048 play --load game.json --save game.json
+  arena2048 play --drill L3 --goal 128 --seed random")]
 pub struct Play {
     /// Type moves line by line; also used when stdin or stdout is no terminal
     #[arg(long)]
@@ -54,6 +57,19 @@ pub struct Play {
     /// Keep the game in this file: a new one, or the one that is loaded
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// The agent for hints and autoplay [default: that of analyze]
+    #[arg(long, value_name = "AGENT")]
+    agent: Option<String>,
+    /// End the game once a merge makes this tile
+    #[arg(long, value_name = "TILE", value_parser = count)]
+    stop_at: Option<u64>,
+    /// Practise an endgame, with a grade for every move: block (L3), row (442), five, loose-block (L3f), t, or masks
+    #[arg(long, value_name = "FORMATION", requires = "goal")]
+    #[arg(conflicts_with_all = ["rules", "size", "start", "rare_chance", "load", "agent", "stop_at"])]
+    drill: Option<Formation>,
+    /// The tile to make in the drill
+    #[arg(long, value_name = "TILE", value_parser = count, requires = "drill")]
+    goal: Option<u64>,
 }
 
 impl Play {
@@ -62,11 +78,26 @@ impl Play {
         if let Some(path) = &self.save {
             self.check_replaceable(path)?;
         }
+        self.stop_at.map(|tile| stop_code(tile, session.setup().rules())).transpose()?;
+        let mut coach = match self.drill.as_ref().zip(self.goal) {
+            Some((formation, goal)) => {
+                Coach::for_drill(&Drill::in_formation(&formation.name(), goal), &mut session, harness)?
+            }
+            None => Coach::new(self.agent.as_deref(), self.stop_at, &session, harness)?,
+        };
         let mut autosave = Autosave::new(self.save.as_deref());
         let outcome = if self.line || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-            line::play(&mut session, self.keys, &mut autosave, io::stdin(), console::print, harness)
+            line::play(
+                &mut session,
+                &mut coach,
+                self.keys,
+                &mut autosave,
+                io::stdin(),
+                console::print,
+                harness,
+            )
         } else {
-            full_screen::play(&mut session, self.keys, &mut autosave, harness)
+            full_screen::play(&mut session, &mut coach, self.keys, &mut autosave, harness)
                 .and_then(|ending| console::print(&ending))
         };
         // The game is saved however it ended.

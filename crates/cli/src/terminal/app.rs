@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use arena2048_agents::{Advisors, Analysis, Analyzer};
+use arena2048_agents::Analysis;
 use arena2048_core::{Error, Move, Result};
-use arena2048_runner::{Harness, analysis};
+use arena2048_runner::Harness;
 use arena2048_session::Session;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use crate::terminal::coach::Coach;
 use crate::terminal::keys::Keys;
 use crate::terminal::rivals::Rivals;
 
@@ -18,6 +19,7 @@ pub const FRAME_TIME: Duration = Duration::from_millis(33);
 
 pub struct App<'a> {
     pub session: &'a mut Session,
+    pub coach: &'a mut Coach,
     pub keys: Keys,
     pub shows_hints: bool,
     /// The last analysis, which may be of an earlier board.
@@ -31,16 +33,19 @@ pub struct App<'a> {
     speed: usize,
     is_saving: bool,
     harness: &'a Harness,
-    analyzer: Analyzer,
-    advisors: Advisors,
 }
 
 impl<'a> App<'a> {
-    pub fn new(session: &'a mut Session, keys: Keys, is_saving: bool, harness: &'a Harness) -> Self {
+    pub fn new(
+        session: &'a mut Session,
+        coach: &'a mut Coach,
+        keys: Keys,
+        is_saving: bool,
+        harness: &'a Harness,
+    ) -> Self {
         Self {
-            analyzer: analysis::analyzer(None, session.setup().seed(), session.setup().chances(), harness),
-            advisors: Advisors::new(&harness.context),
             session,
+            coach,
             keys,
             shows_hints: false,
             hint: None,
@@ -72,14 +77,18 @@ impl<'a> App<'a> {
         };
         if let Some(direction) = direction {
             self.next_autoplay = None;
-            self.message = if self.session.play(direction) { "" } else { "Nothing can move that way." };
+            self.message = if self.coach.play(self.session, direction)? || self.coach.is_over(self.session) {
+                ""
+            } else {
+                "Nothing can move that way."
+            };
             return Ok(());
         }
         match key.code {
             KeyCode::Esc | KeyCode::Char('q') => self.wants_to_leave = true,
             KeyCode::Backspace | KeyCode::Char('b') => {
                 self.next_autoplay = None;
-                self.message = if self.session.undo() { "" } else { "There is no move to undo." };
+                self.message = if self.coach.undo(self.session) { "" } else { "There is no move to undo." };
             }
             KeyCode::Char('h' | '?') => self.shows_hints = !self.shows_hints,
             KeyCode::Char(' ') => self.next_autoplay = self.next_autoplay.is_none().then(Instant::now),
@@ -87,7 +96,7 @@ impl<'a> App<'a> {
             KeyCode::Char('-') => self.speed = self.speed.saturating_sub(1),
             KeyCode::Char('n') if self.is_saving => self.message = "That would replace your save.",
             KeyCode::Char('n') => {
-                *self.session = self.session.next_game();
+                self.coach.begin(self.session, self.session.turn().game().wrapping_add(1))?;
                 self.rivals = None;
             }
             _ => {}
@@ -99,10 +108,10 @@ impl<'a> App<'a> {
     pub fn advance(&mut self) -> Result<()> {
         self.harness.context.stop.check()?;
         self.autoplay()?;
-        if self.shows_hints {
+        if self.shows_hints && !self.coach.is_over(self.session) {
             self.analysis()?;
         }
-        if self.session.is_over() {
+        if self.session.is_over() && self.coach.task().is_none() {
             self.rivals.get_or_insert_with(|| Rivals::start(self.session, self.harness)).collect();
         }
         Ok(())
@@ -112,11 +121,12 @@ impl<'a> App<'a> {
     fn autoplay(&mut self) -> Result<()> {
         let now = Instant::now();
         while let Some(due) = self.next_autoplay.filter(|&due| due <= now && now.elapsed() < FRAME_TIME) {
-            let Some(best) = self.analysis()?.best else {
+            let best = if self.coach.is_over(self.session) { None } else { self.analysis()?.best };
+            let Some(best) = best else {
                 self.next_autoplay = None;
                 break;
             };
-            self.session.play(best);
+            self.coach.play(self.session, best)?;
             // An agent that is slower than the speed does not build up a debt of moves.
             let is_behind = now.duration_since(due) > 3 * FRAME_TIME;
             let played_at = if is_behind { now } else { due };
@@ -130,7 +140,7 @@ impl<'a> App<'a> {
         let board = self.session.turn().board();
         let analysis = match self.hint.take() {
             Some(hint) if hint.board == *board => hint,
-            _ => self.analyzer.analyze(board, &mut self.advisors)?,
+            _ => self.coach.hint(board)?,
         };
         Ok(self.hint.insert(analysis))
     }

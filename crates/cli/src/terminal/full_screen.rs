@@ -9,6 +9,7 @@ use ratatui::crossterm::event::{self, Event, KeyEventKind};
 
 use crate::terminal::app::{App, FRAME_TIME};
 use crate::terminal::autosave::Autosave;
+use crate::terminal::coach::Coach;
 use crate::terminal::keys::Keys;
 use crate::terminal::view;
 
@@ -26,6 +27,7 @@ impl Drop for RestoreTerminal {
 /// Plays until the player leaves, and returns the last board and the verdict as text.
 pub fn play(
     session: &mut Session,
+    coach: &mut Coach,
     keys: Keys,
     autosave: &mut Autosave<'_>,
     harness: &Harness,
@@ -34,7 +36,7 @@ pub fn play(
         |error: std::io::Error| Error::failed(format!("cannot use the terminal: {error}; try --line"));
     let _restore = RestoreTerminal;
     let mut terminal = ratatui::try_init().map_err(broken)?;
-    let mut app = App::new(session, keys, autosave.is_on(), harness);
+    let mut app = App::new(session, coach, keys, autosave.is_on(), harness);
     let mut last_save = Instant::now();
     while !app.wants_to_leave {
         app.advance()?;
@@ -51,5 +53,5 @@ pub fn play(
         }
     }
     let turn = app.session.turn();
-    Ok(format!("{}\n{}\n", turn.board().grid_with_score(turn.score()), app.session.verdict()))
+    Ok(format!("{}\n{}\n", turn.board().grid_with_score(turn.score()), app.coach.verdict(app.session)))
 }

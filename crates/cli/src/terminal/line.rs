@@ -4,16 +4,16 @@ use std::io::{BufReader, Read};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
-use arena2048_agents::Advisors;
 use arena2048_core::text::quoted;
 use arena2048_core::{Move, Result};
 use arena2048_formats::decode_line;
 use arena2048_formats::lines::{Ending, read_line};
 use arena2048_kernels::read_ahead;
-use arena2048_runner::{Harness, analysis};
+use arena2048_runner::Harness;
 use arena2048_session::Session;
 
 use crate::terminal::autosave::Autosave;
+use crate::terminal::coach::Coach;
 use crate::terminal::keys::Keys;
 
 /// A longer line can be no move, and the rest of it is skipped.
@@ -24,6 +24,7 @@ const PAUSE: Duration = Duration::from_millis(100);
 /// Plays until the game is over, the player quits or the input ends.
 pub fn play(
     session: &mut Session,
+    coach: &mut Coach,
     keys: Keys,
     autosave: &mut Autosave<'_>,
     input: impl Read + Send + 'static,
@@ -34,13 +35,12 @@ pub fn play(
     let show = |session: &Session| say(&session.turn().board().grid_with_score(session.turn().score()));
     let moves = Move::ALL.map(|direction| format!("{} ({direction})", keys.letter(direction))).join(", ");
     let help = format!("Type {moves}, hint, undo or quit, and press Enter.");
-    let analyzer = analysis::analyzer(None, session.setup().seed(), session.setup().chances(), harness);
-    let mut advisors = Advisors::new(&harness.context);
     let lines = read_ahead(lines(input))?;
 
     say(&help)?;
+    coach.task().iter().try_for_each(|task| say(task))?;
     show(session)?;
-    while !session.is_over() && !harness.context.stop.is_requested() {
+    while !coach.is_over(session) && !harness.context.stop.is_requested() {
         let line = match lines.recv_timeout(PAUSE) {
             Ok(line) => line.trim().to_lowercase(),
             Err(RecvTimeoutError::Disconnected) => break,
@@ -51,25 +51,28 @@ pub fn play(
         };
         let had_won = session.is_won();
         match (line.as_str(), direction(&line, keys)) {
-            (_, Some(direction)) if session.play(direction) => show(session)?,
+            (_, Some(direction)) if coach.play(session, direction)? => {
+                coach.comment().iter().try_for_each(|comment| say(comment))?;
+                show(session)?;
+            }
             (_, Some(direction)) => say(&format!("That is an illegal move: nothing can move {direction}."))?,
             ("", _) => {}
             ("quit" | "exit" | "q", _) => break,
             ("help" | "?", _) => say(&help)?,
-            ("undo", _) if session.undo() => show(session)?,
+            ("undo", _) if coach.undo(session) => show(session)?,
             ("undo", _) => say("There is no move to undo.")?,
             ("hint", _) => {
                 let board = session.turn().board();
-                let analysis = analyzer.analyze(board, &mut advisors)?;
-                print(&arena2048_report::analysis(&analysis, analyzer.agent_for(board)))?;
+                let analysis = coach.hint(board)?;
+                print(&arena2048_report::analysis(&analysis, coach.judge(board)))?;
             }
             _ => say(&format!("Unknown key {}. {help}", quoted(&line)))?,
         }
-        if session.is_won() && !had_won && !session.is_over() {
+        if session.is_won() && !had_won && !session.is_over() && coach.task().is_none() {
             say(&format!("{} Play on, or quit.", session.verdict()))?;
         }
     }
-    say(&format!("{}{}", if session.is_over() { "Game over. " } else { "" }, session.verdict()))?;
+    say(&format!("{}{}", if session.is_over() { "Game over. " } else { "" }, coach.verdict(session)))?;
     harness.context.stop.check()
 }
 

@@ -2,6 +2,7 @@
 
 mod app;
 mod autosave;
+mod coach;
 pub mod full_screen;
 mod keys;
 pub mod line;
@@ -9,4 +10,5 @@ mod rivals;
 mod view;
 
 pub use autosave::Autosave;
+pub use coach::Coach;
 pub use keys::Keys;

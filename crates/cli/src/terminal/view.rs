@@ -2,6 +2,7 @@
 
 use arena2048_core::text::grouped;
 use arena2048_core::{Board, Move, Position};
+use arena2048_search::Unit;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Flex, Layout, Rect, Size};
 use ratatui::style::{Color, Style, Stylize};
@@ -81,11 +82,12 @@ fn panel(app: &App<'_>) -> Vec<Line<'static>> {
         Line::from(format!("seed {}, game {}, move {}", setup.seed(), turn.game(), turn.number())).dim(),
         Line::from(app.message),
     ];
-    if app.session.is_over() {
-        lines.extend([Line::from("Game over.").bold(), Line::from(app.session.verdict())]);
+    if app.coach.is_over(app.session) {
+        lines.extend([Line::from("Game over.").bold(), Line::from(app.coach.verdict(app.session))]);
         lines.extend(rivals(app));
     } else {
-        lines.extend(app.session.is_won().then(|| Line::from(app.session.verdict()).bold()));
+        let win = app.session.is_won().then(|| Line::from(app.session.verdict()).bold());
+        lines.extend(app.coach.comment().or(app.coach.task()).map(Line::from).or(win));
         lines.extend(hints(app));
     }
     let autoplay = format!(
@@ -111,9 +113,16 @@ fn panel(app: &App<'_>) -> Vec<Line<'static>> {
 fn hints(app: &App<'_>) -> Vec<Line<'static>> {
     let Some(hint) = app.hint.as_ref().filter(|_| app.shows_hints) else { return Vec::new() };
     let line = |direction: Move| match hint.value(direction) {
-        None => Line::from(format!("{direction:<6}{:>14}", "illegal")).dim(),
+        None if hint.moves[direction as usize].is_none() => {
+            Line::from(format!("{direction:<6}{:>14}", "illegal")).dim()
+        }
+        None => Line::from(format!(
+            "{direction:<6}{:>14}",
+            if hint.best == Some(direction) { "best" } else { "" }
+        )),
         Some(value) => {
-            let text = format!("{direction:<6}{:>14}", grouped(format_args!("{value:.1}")));
+            let decimals = if hint.unit == Unit::Probability { 6 } else { 1 };
+            let text = format!("{direction:<6}{:>14}", grouped(format_args!("{value:.decimals$}")));
             if hint.best == Some(direction) { Line::from(text + "  best").bold() } else { Line::from(text) }
         }
     };

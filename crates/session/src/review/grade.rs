@@ -76,7 +76,7 @@ impl Grades {
     }
 }
 
-/// From 0 to 100, for moves that lose this share on average.
+/// From 0 to 100, for moves that lose this share of all that is at stake on their boards.
 pub(super) fn accuracy(mean_share: f64) -> f64 {
     100.0 / (1.0 + libm::pow(mean_share / MIDDLING_SHARE, STEEPNESS))
 }

@@ -38,7 +38,8 @@ pub struct Review {
     mistakes: Vec<JudgedMove>,
     account: Account,
     losses_of_blunders: f64,
-    shares_lost: f64,
+    /// The sum of the best moves' values.
+    at_stake: f64,
 }
 
 impl Review {
@@ -86,7 +87,7 @@ impl Review {
         self.grades.add(judged.verdict.grade);
         self.groups.add(judged);
         self.account.add(judged);
-        self.shares_lost += judged.share();
+        self.at_stake += judged.verdict.best_value.abs();
         if judged.verdict.grade == Grade::Blunder {
             self.losses_of_blunders += judged.verdict.loss;
         }
@@ -118,9 +119,7 @@ impl Review {
             moves,
             judges: self.judges.clone(),
             unit: self.unit.unwrap_or(Unit::None),
-            accuracy: grade::accuracy(
-                part_of_the_loss(account.lost()) * self.shares_lost / moves.max(1) as f64,
-            ),
+            accuracy: grade::accuracy(account.lost() / self.at_stake.max(f64::MIN_POSITIVE)),
             grades: self.grades,
             expected_score: account.expected().map(|expected| expected / games),
             lost_to_mistakes: lost,

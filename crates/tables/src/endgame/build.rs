@@ -16,7 +16,7 @@ use crate::endgame::estimate::Estimate;
 use crate::endgame::file::{keeps_layer, parts_of_layer, start_of_file};
 use crate::endgame::game::{Afterstate, Endgame};
 use crate::endgame::progress::Progress;
-use crate::endgame::solver::{SolvedLayer, Solver};
+use crate::endgame::solver::{Frontier, SolvedLayer, Solver};
 use crate::endgame::unfinished::{self, Unfinished};
 use crate::endgame::value::{Value, probability};
 
@@ -105,8 +105,15 @@ impl Endgame {
         built
     }
 
+    /// The afterstates of a table's next layer.
+    pub(super) fn take_layer(&self, solver: &Solver, frontier: &mut Frontier) -> Vec<Bitmap> {
+        let all = if frontier.sum <= LAST_FULL_LAYER { solver.numbering.layer(frontier.sum).size } else { 0 };
+        let masks = 0..self.formation().masks().len();
+        solver.take_marked(frontier, masks.flat_map(|mask| (0..all).map(move |number| (mask, number))))
+    }
+
     /// Room for the three layers that the second pass has at hand.
-    fn window_for(&self, shapes: &[Vec<Shape>]) -> Result<[SolvedLayer; 3]> {
+    pub(super) fn window_for(&self, shapes: &[Vec<Shape>]) -> Result<[SolvedLayer; 3]> {
         let layer = || SolvedLayer::empty(self.formation().masks().len(), largest_layer(shapes) as usize);
         Ok([layer()?, layer()?, layer()?])
     }
@@ -160,12 +167,7 @@ impl Build<'_> {
         let mut frontier = solver.frontier(unfinished.shapes.len().saturating_sub(2))?;
         while !has_ended(&unfinished.shapes) {
             let sum = frontier.sum;
-            let all = if sum <= LAST_FULL_LAYER { solver.numbering.layer(sum).size } else { 0 };
-            let masks = 0..self.endgame.formation().masks().len();
-            let mut sets = solver.take_marked(
-                &mut frontier,
-                masks.flat_map(|mask| (0..all).map(move |number| (mask, number))),
-            );
+            let mut sets = self.endgame.take_layer(solver, &mut frontier);
             if sum < unfinished.shapes.len() {
                 sets = unfinished.sets(sum).map_err(unwritten)?;
             } else {
@@ -206,11 +208,11 @@ impl Build<'_> {
 }
 
 /// No spawn gets past two empty layers.
-fn has_ended(layers: &[Vec<Shape>]) -> bool {
+pub(super) fn has_ended(layers: &[Vec<Shape>]) -> bool {
     layers.last_chunk::<2>().is_some_and(|last| states(last) == 0)
 }
 
-fn states(layers: &[Vec<Shape>]) -> u64 {
+pub(super) fn states(layers: &[Vec<Shape>]) -> u64 {
     layers.iter().flatten().map(|shape| u64::from(shape.count)).sum()
 }
 

@@ -200,7 +200,7 @@ impl Endgame {
     }
 
     /// Whether an afterstate of a real game has the formation, and besides that the goal in its place.
-    pub(crate) fn is_won(&self, after: &impl SearchBoard) -> bool {
+    pub fn is_won(&self, after: &impl SearchBoard) -> bool {
         let large = MaskedBoard::of(after, self.goal).mask();
         let goals = after.codes().enumerate().filter(|&(_, code)| code == self.goal.code());
         goals.map(|(cell, _)| Mask::of_cell(cell)).any(|cell| {

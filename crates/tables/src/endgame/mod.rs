@@ -14,6 +14,7 @@ mod file;
 mod formation;
 mod game;
 mod goal;
+mod in_memory;
 mod mask;
 mod masked;
 mod numbering;

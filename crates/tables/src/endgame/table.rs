@@ -30,7 +30,16 @@ pub struct Table {
 impl Table {
     /// Maps a file, and checks its start.
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        let file = CheckedFile::new(MappedFile::new(&File::open(path)?)?);
+        Self::of_file(MappedFile::new(&File::open(path)?)?)
+    }
+
+    /// The same for the bytes of a file.
+    pub fn of_bytes(bytes: Vec<u8>) -> Result<Self, OpenError> {
+        Self::of_file(MappedFile::holding(bytes)?)
+    }
+
+    fn of_file(file: MappedFile) -> Result<Self, OpenError> {
+        let file = CheckedFile::new(file);
         if let Some(format) = format_of(&file).filter(|&format| format > FORMAT) {
             return Err(OpenError::LaterFormat(format));
         }
@@ -106,6 +115,19 @@ mod tests {
     use super::*;
     use crate::BuildContext;
     use crate::endgame::{Goal, OnDemand, Place};
+
+    #[test]
+    fn a_table_that_is_solved_in_memory_has_the_bytes_of_its_file() {
+        let goal = Goal::new(32).unwrap();
+        let endgame = Endgame::new(&"t".parse().unwrap(), goal, Place::Anywhere, SPAWN_CHANCES).unwrap();
+        let (folder, work) = (tempfile::tempdir().unwrap(), Work::default());
+        let path = folder.path().join("table");
+        endgame.write_table(&path, &BuildContext::within(1000, &work)).unwrap();
+        let (mut bytes, mut shares) = (Vec::new(), Vec::new());
+        endgame.solve_into(&mut bytes, &work, |share| shares.push(share)).unwrap();
+        assert!(bytes == std::fs::read(path).unwrap() && Table::of_bytes(bytes).unwrap().is_sound());
+        assert!(shares.is_sorted() && shares.last() == Some(&1.0));
+    }
 
     #[test]
     fn a_table_that_leaves_out_layers_is_under_half_the_size_and_answers_in_each() {

@@ -44,7 +44,7 @@ impl<const N: usize> Permutations<N> {
     #[inline(always)]
     fn apply(&self, key: Key) -> [Key; N] {
         let images_of = |part: usize| {
-            let contents = (key as usize >> (part * self.part_bits)) % (1 << self.part_bits);
+            let contents = (key >> (part * self.part_bits)) as usize % (1 << self.part_bits);
             &self.parts[(part << self.part_bits) + contents]
         };
         let low = images_of(0);

@@ -1,11 +1,13 @@
 //! The web page's server. It listens on loopback only, and answers only its own page.
 
 mod cancel;
+mod tables;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
+use arena2048_agents::tables::UsersLibrary;
 use arena2048_agents::{LoadContext, LoadedAgents, PlayContext, catalog};
 use arena2048_core::{Error, Result};
 use arena2048_kernels::Work;
@@ -22,12 +24,13 @@ use serde_json::json;
 use tokio::sync::Semaphore;
 
 use crate::server::cancel::{CancelOnDrop, Cancellation};
+use crate::server::tables::Solving;
 use crate::{Api, FILES, error_message};
 
 const MAX_REQUEST_BYTES: usize = 2 << 20;
 const MAX_THREADS: usize = 8;
 /// These calls may wait a long time for a table. They get only half of the threads, so that moves go on.
-const ANALYSES: [&str; 2] = ["analyze", "review-game"];
+const ANALYSES: [&str; 3] = ["analyze", "review-game", "drill"];
 static ROOM_FOR_ANALYSES: Semaphore = Semaphore::const_new(MAX_THREADS / 2);
 const ENGINE: (&str, &str) = ("engine.js", include_str!("../../server/engine.js"));
 
@@ -51,7 +54,8 @@ pub fn serve(
             Error::input(format!("cannot listen on port {port}: {error}; use --port 0 for a free one"))
         })?;
         let address = listener.local_addr().map_err(broken)?;
-        let router = router(address.port(), api(first, work));
+        let solving = Solving::default();
+        let router = router(address.port(), api(first, work, &solving), solving);
         ready(address)?;
         tokio::spawn(axum::serve(listener, router).into_future());
         while !work.stop.is_requested() {
@@ -63,7 +67,8 @@ pub fn serve(
     outcome
 }
 
-fn api(first: Session, work: &Work) -> Api {
+fn api(first: Session, work: &Work, solving: &Solving) -> Api {
+    let library = Arc::new(UsersLibrary::new(&solving.observe(work)));
     let context = PlayContext { backend: work.backend, stop: work.stop.clone() };
     let work = work.clone();
     let agents = LoadedAgents::new(move |agent, setup| {
@@ -72,11 +77,18 @@ fn api(first: Session, work: &Work) -> Api {
             &LoadContext { work: work.clone(), defers_tables: true, ..LoadContext::of(setup) },
         )
     });
-    Api::new(first, context, agents)
+    Api::new(first, context, agents, library)
 }
 
-fn router(port: u16, api: Api) -> Router {
-    let mut router = Router::new().route("/api/{call}", post(call));
+fn router(port: u16, api: Api, solving: Solving) -> Router {
+    let table_state = move |body: Bytes| {
+        std::future::ready(match solving.state(&body) {
+            Ok(state) => json_response(StatusCode::OK, state.to_string()),
+            Err(error) => refusal(StatusCode::BAD_REQUEST, error_message(error)),
+        })
+    };
+    let mut router =
+        Router::new().route("/api/table-state", post(table_state)).route("/api/{call}", post(call));
     for &(name, content) in FILES.iter().chain([&ENGINE]) {
         let path = format!("/{}", name.trim_end_matches("index.html"));
         router = router.route(&path, get(([(header::CONTENT_TYPE, content_type(name))], content)));

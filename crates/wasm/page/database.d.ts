@@ -1,0 +1,3 @@
+// On the site, the page's own files lie beside these.
+
+export * from "../../web/page/database.js";
