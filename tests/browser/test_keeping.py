@@ -243,3 +243,14 @@ def test_the_best_score_counts_again_after_an_undone_autoplay_and_after_save_and
     play(page, "rul")
     expect(page.locator("#game-name")).to_have_text("This is game 0 of seed 42.")
     assert page.inner_text("#best") == page.inner_text("#score") != "0"
+
+
+def test_an_idle_tab_leaves_the_game_that_another_has_played(page, context, engine):
+    other = new_tab(context, engine, FIRST_BOARD)
+    play(other, "ldr")
+    other.close()
+    page.click("#earlier summary")
+    expect(page.locator("#earlier-games button")).to_contain_text(["3 moves"])
+    page.click("#new")
+    expect(page.locator("#game-name")).to_contain_text("game 1")
+    expect(earlier_games(page)).to_contain_text(["3 moves"])

@@ -175,7 +175,7 @@ def test_a_visitor_gets_one_whole_release_and_does_not_wait_for_a_host_that_hang
         # The service worker may have found the release before this load, or may find it only now.
         page.wait_for_function(
             f"() => document.querySelector('script').src.includes('{new.name}')"
-            "|| document.getElementById('notice').checkVisibility()"
+            "|| document.getElementById('release').checkVisibility()"
         )
         page.reload()
         expect_board(page, "play", board)

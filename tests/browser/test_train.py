@@ -70,6 +70,10 @@ def test_a_mistake_is_dealt_again_until_it_is_played_right(page):
         expect(page.locator("#grade")).to_contain_text("You went wrong here")
         expect_board(page, "drill", board)
         move(page, direction, by_touch=False)
+    # A second try, once the answer is known, changes nothing.
+    page.tap("#back")
+    expect_board(page, "drill", board)
+    move(page, worst, by_touch=False)
     go_to(page, "train")
     expect(page.locator("#notebook-state")).to_have_text("0 mistakes to practise, and 1 played right.")
 

@@ -86,8 +86,10 @@ fn a_saved_game_of_format_1_opens_and_a_damaged_one_shows_what_is_sound() {
     for command in ["replay cut", "play --load cut"] {
         sandbox.refuses(command, "cut: the saved game is damaged");
     }
-    sandbox.write("verse", "4x4-1_000");
-    sandbox.refuses("play --load verse", "can only be replayed");
+    sandbox.write("replay", include_str!("../../fixtures/2048next/next.txt"));
+    sandbox.refuses("play --load replay", "can only be replayed");
+    sandbox.write("picture", b"\x89PNG\r\n\x1a\n\0\0");
+    sandbox.refuses("play --load picture", "this is no game");
     sandbox.edit("game", "dlddl", "dlxdl");
     assert!(sandbox.fails("replay game", 2, "game: move 3 is `x`").stdout.contains("after 2 moves"));
     sandbox.edit("game", "\"format\":1", "\"format\":3");

@@ -113,7 +113,7 @@ fn the_pages_errors_name_no_flag_and_no_command() {
             "the notation “exponents”",
         ),
         ("replay", json!({ "grid": {} }), "goes in Edit"),
-        ("load", json!("4x4-1_"), "can only be replayed"),
+        ("load", json!("hello"), "this is no game"),
         ("analyze", hint, "no endgame table or book fits"),
         ("step", json!({ "saved": saved, "move": "up", "undo": true }), "only one of"),
         ("step", json!({ "saved": saved, "agent": "greedy", "count": 1001 }), "1 to 1000 moves"),

@@ -115,3 +115,11 @@ fn the_networks_share_four_megabytes() {
     };
     assert!(["2x4", "3x3", "3x4", "6561"].map(length).iter().sum::<u64>() <= 4_000_000);
 }
+
+#[test]
+fn a_certain_death_has_no_chance_of_the_milestone_and_a_waiting_pair_has_nearly_all() {
+    let chances =
+        |board: &str| decision("champion:level=2", board.parse().unwrap()).milestone.unwrap().chances;
+    assert_eq!(chances("32 16 32/8 128 32/32 8 32"), [Some(0.0), None, Some(0.0), None]);
+    assert!(chances("16384 16384 0 0/0 0 0 0/0 0 0 0/0 0 0 2")[0] > Some(0.98));
+}

@@ -44,7 +44,8 @@ pub fn review_of_game(summary: &Summary, stretches: &[Stretch], agent: &str) -> 
 /// The same for many games, with the loss by each feature, and with this many mistakes at most.
 pub fn review_of_games(summary: &Summary, max_listed: usize) -> String {
     if summary.moves == 0 {
-        return "There is no move to judge.\n".into();
+        return "No move could be judged: the games have none, or none that the judge's tables cover.\n"
+            .into();
     }
     let groups: String = group_tables(summary).map(|table| format!("\n{}", table.text())).collect();
     overview(summary) + &groups + &costliest_in_text(summary, max_listed)

@@ -46,7 +46,7 @@ fn is_in_a_corner(board: &Position) -> bool {
 fn assert_names(summary: &Summary, by: Feature, group: &str, words: &str) {
     let first = summary.weaknesses.first().map(|weakness| (weakness.by, weakness.group.as_str()));
     assert_eq!(first, Some((by, group)), "{:?}", summary.findings);
-    assert!(summary.findings[1].contains(words), "{:?}", summary.findings);
+    assert!(summary.findings.iter().any(|finding| finding.contains(words)), "{:?}", summary.findings);
 }
 
 #[test]

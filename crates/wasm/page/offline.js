@@ -18,7 +18,13 @@ async function install() {
   const text = await page.text();
   if (!text.includes(release.name)) throw new Error("the host is between two releases");
   const cache = await caches.open(CACHE);
-  await cache.addAll(release.files);
+  try {
+    await cache.addAll(release.files);
+  } catch (error) {
+    // An empty cache would later be kept in place of the last whole release.
+    await caches.delete(CACHE);
+    throw error;
+  }
   await cache.put("./", new Response(text, { headers: { "content-type": "text/html; charset=utf-8" } }));
   await worker.skipWaiting();
 }

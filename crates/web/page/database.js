@@ -31,8 +31,8 @@ function open() {
  * @param {(store: IDBObjectStore) => IDBRequest[]} work
  * @returns {Promise<any[]>}
  */
-export async function transact(shelf, mode, work) {
-  try {
+export function transact(shelf, mode, work) {
+  const once = async () => {
     const transaction = (await open()).transaction(shelf, mode);
     const requests = work(transaction.objectStore(shelf));
     await new Promise((resolve, reject) => {
@@ -40,11 +40,12 @@ export async function transact(shelf, mode, work) {
       transaction.onabort = () => reject(transaction.error);
     });
     return requests.map((request) => request.result);
-  } catch (error) {
+  };
+  return once().catch(() => {
     // Safari drops the connection of a tab that has been in the background.
     opened = null;
-    throw error;
-  }
+    return once();
+  });
 }
 
 /** Tables and replays. They can be had again, so a failure to keep one is no error. */

@@ -25,7 +25,8 @@ export function listEarlierGames(goOn) {
 
   function draw() {
     if (!element("earlier").hasAttribute("open")) return;
-    const others = storedGames().filter(({ id, moves }) => moves > 0 && id !== gameOfTab()?.id);
+    const own = gameOfTab();
+    const others = storedGames().filter(({ id, saved, moves }) => moves > 0 && (id !== own?.id || saved !== own.saved));
     // Most changes are this tab's own moves, which must not take a button from under a finger.
     const content = String([listed, others.map(({ id, time }) => id + time)]);
     if (content === drawn) return;

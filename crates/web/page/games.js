@@ -39,7 +39,9 @@ export function storedGames() {
 export function setGameOfTab(stored) {
   keepOwnCopy();
   const left = gameOfTab();
-  if (left?.moves === 0 && left.saved !== stored?.saved) lasting.set(`games/${left.id}`, null);
+  // Another tab may have played on under the same name.
+  const isUnplayed = left && lasting.get(`games/${left.id}`)?.moves === 0;
+  if (isUnplayed && left.saved !== stored?.saved) lasting.set(`games/${left.id}`, null);
   beforeUndo = null;
   if (!stored || left?.saved !== stored.saved) ofTab.set("game", stored);
 }

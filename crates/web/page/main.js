@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import * as edit from "./edit.js";
 import { prepare } from "./engine.js";
-import { clearError, showNotice, showProgress } from "./messages.js";
+import { clearError, showProgress } from "./messages.js";
 import * as play from "./play.js";
 import * as replay from "./replay.js";
 import { lasting } from "./storage.js";
@@ -29,6 +29,7 @@ addEventListener("hashchange", () => {
   clearError();
   showView();
 });
+element("reload").onclick = () => location.reload();
 element("review").onclick = () => {
   replay.openGame();
   location.hash = "replay";
@@ -37,4 +38,4 @@ element("review").onclick = () => {
 showView();
 await play.resume(lasting.load().then(migrate));
 showView();
-await prepare(showProgress, () => showNotice("A new release is ready.", "Reload", () => location.reload()));
+await prepare(showProgress, () => element("release").removeAttribute("hidden"));

@@ -49,11 +49,21 @@ export function notes() {
   return lasting.all("notebook/").map(([, note]) => note);
 }
 
+/** @type {Set<string>} The drills whose tables are not to be had on this visit. */
+const unavailable = new Set();
+
+/** @param {import("./calls.js").Drill} drill its notes are not to hold up the others */
+export function passOver(drill) {
+  unavailable.add(drillName(drill));
+}
+
 /**
  * The costliest and most often missed of those that are left. The last one comes again only if it is alone.
  * @param {Task | null} last
  */
 export function nextNote(last) {
-  const left = notes().filter(({ solved }) => !solved).sort((a, b) => b.share * b.misses - a.share * a.misses);
+  const waits = (/** @type {Note} */ { drill }) => Number(Boolean(drill && unavailable.has(drillName(drill))));
+  const left = notes().filter(({ solved }) => !solved);
+  left.sort((a, b) => waits(a) - waits(b) || b.share * b.misses - a.share * a.misses);
   return left.find((note) => !last || nameOf(note) !== nameOf(last)) ?? left.at(0);
 }

@@ -146,11 +146,11 @@ async function show(next, byAgent, hint) {
   if (over || !won) hideBanner();
   else if (!game.state.won) showBanner(verdict);
   game = next;
+  clearNotice();
   store(game, byAgent);
   // What the player has seen is kept, even if the tab is closed at once.
   await lasting.stored();
   if (game !== next) return;
-  clearNotice();
   view.show(board, slides);
   element("score").textContent = grouped(score);
   element("best").textContent = grouped(bestScore(game.setup));

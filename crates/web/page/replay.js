@@ -4,6 +4,7 @@ import { ARROWS, BoardView } from "./board.js";
 import { GRADES } from "./calls.js";
 import { counted, element, field, grouped, listButton, onFile, percent } from "./dom.js";
 import * as edit from "./edit.js";
+import { gameOfTab } from "./games.js";
 import { drawCursor, drawLosses, onGraphClick } from "./graph.js";
 import { onKey } from "./input.js";
 import { attempt, sentence } from "./messages.js";
@@ -57,7 +58,8 @@ async function selectOwnGame() {
   const known = reviews.opened.find((open) => open.saved === saved);
   if (known) return select(known);
   const bytes = await new Blob([saved]).arrayBuffer();
-  const open = { id: reviews.OWN_GAME, name: "This game", bytes, saved, review: null, status: "Reviewing…" };
+  const helpedFrom = gameOfTab()?.helpedFrom;
+  const open = { id: reviews.OWN_GAME, name: "This game", bytes, saved, helpedFrom, review: null, status: "Reviewing…" };
   await reviews.add(open);
   ofTab.set("replay", null);
   await select(open);

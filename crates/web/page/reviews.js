@@ -15,8 +15,8 @@ import * as notebook from "./notebook.js";
 /** @typedef {Figures & {mistakes: (Verdict & {move: number, board: string})[], findings: string[]}} Summary */
 /** @typedef {{judge: string, summary: Summary, verdicts: Verdict[]}} Review With a verdict for each move. */
 /**
- * `saved` is there if it is the player's own game. `status` says how the review is going.
- * @typedef {{id: string, name: string, bytes: ArrayBuffer, saved?: string, review: Review | null, status: string, hasFailed?: boolean}} Open
+ * `saved` is there if it is the player's own game, and `helpedFrom` if autoplay took that over. `status` says how the review is going.
+ * @typedef {{id: string, name: string, bytes: ArrayBuffer, saved?: string, helpedFrom?: number | null, review: Review | null, status: string, hasFailed?: boolean}} Open
  */
 
 export const OWN_GAME = "replay/own";
@@ -105,7 +105,8 @@ async function review(open, signal) {
 async function finish(open, review, signal) {
   const { rules, rare_chance } = await replayOf(open);
   signal.throwIfAborted();
-  for (const { board, best, best_value, loss } of review.summary.mistakes.filter(({ grade }) => isFault(grade))) {
+  const ownFaults = review.summary.mistakes.filter(({ grade, move }) => isFault(grade) && move <= (open.helpedFrom ?? Infinity));
+  for (const { board, best, best_value, loss } of ownFaults) {
     const task = { drill: null, rules, rare_chance, board };
     // To review a game again is not to miss its moves again.
     if (!notebook.has(task)) notebook.addMiss(task, best, Math.min(loss / Math.abs(best_value), 1));

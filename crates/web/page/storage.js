@@ -13,6 +13,7 @@ class Lasting extends EventTarget {
   /** @type {Set<string>} The names whose values the browser does not have yet. */
   #unstored = new Set();
   #otherTabs = new BroadcastChannel("arena2048");
+  #hasLoaded = false;
   #writing = Promise.resolve(true);
 
   constructor() {
@@ -26,7 +27,13 @@ class Lasting extends EventTarget {
   /** Reads all entries. A browser may refuse, and the page then works without. */
   async load() {
     const read = transact("entries", "readonly", (store) => [store.getAllKeys(), store.getAll()]);
-    const [names, values] = await read.catch(() => [[], []]);
+    const [names, values] = await read.catch(() => []);
+    if (!names) return;
+    // What was set before a first read that failed must not replace a higher best score.
+    for (const [index, name] of this.#hasLoaded ? [] : names.entries()) {
+      if (name.startsWith("best/") && values[index] > this.get(name)) this.#unstored.delete(name);
+    }
+    this.#hasLoaded = true;
     this.#take(names.map((/** @type {string} */ name, /** @type {number} */ index) => [name, values[index]]));
   }
 
@@ -70,10 +77,11 @@ class Lasting extends EventTarget {
   /** What fails stays unstored, so the next change tries it again. The warning stays until that works. */
   async #write() {
     if (this.#unstored.size === 0) return true;
+    if (!this.#hasLoaded) await this.load();
     const changes = [...this.#unstored].map((name) => [name, this.get(name)]);
     const change = (/** @type {IDBObjectStore} */ store) =>
       changes.map(([name, value]) => (value === null ? store.delete(name) : store.put(value, name)));
-    const isStored = await transact("entries", "readwrite", change).then(Boolean, () => false);
+    const isStored = this.#hasLoaded && (await transact("entries", "readwrite", change).then(Boolean, () => false));
     if (isStored) {
       for (const [name, value] of changes) if (this.get(name) === value) this.#unstored.delete(name);
       this.#otherTabs.postMessage(changes);

@@ -5,7 +5,7 @@ import { ask, GRADES, isFault } from "./calls.js";
 import { element, field, grouped } from "./dom.js";
 import { Hints } from "./hints.js";
 import { onMove } from "./input.js";
-import { attempt } from "./messages.js";
+import { attempt, clearNotice, showNotice } from "./messages.js";
 import * as notebook from "./notebook.js";
 import { addTry } from "./progress.js";
 import { ofTab } from "./storage.js";
@@ -17,12 +17,16 @@ import { about, onStart, prepare } from "./train-menu.js";
 /** @typedef {{best: Move, kept: number, grade: import("./calls.js").Grade, is_searched: boolean, ending: "won" | "left_the_formation" | null}} Graded */
 /**
  * A board of the line, with the move that led to it. It has no answer if the drill has ended, or its tile is yet to be placed.
- * @typedef {{board: string, answer: Answer | null, played?: Move, graded?: Graded}} Step
+ * It `isKnown` once the player has tried a move on it, or has seen its chances.
+ * @typedef {{board: string, answer: Answer | null, played?: Move, graded?: Graded, isKnown?: boolean}} Step
  */
 /**
  * Only a position that was dealt, and is played with no help, `counts` towards the progress.
  * @typedef {{drill: Drill, rules: string, rare_chance?: string, line: Step[], isDealt: boolean, counts: boolean, note: import("./notebook.js").Note | null}} Practice
  */
+
+/** A deal that takes longer, as when a book is being fetched, says that it is under way. */
+const SLOW_DEAL_MS = 500;
 
 const view = new BoardView(element("drill-board"), "button");
 const hints = new Hints(element("drill-hints"), view);
@@ -30,6 +34,7 @@ const hints = new Hints(element("drill-hints"), view);
 /** @type {Practice} It is null until a drill is begun, and the view is left at once then. */
 let practice = ofTab.get("drill");
 let queue = Promise.resolve();
+let isDealing = false;
 
 const current = () => practice.line[practice.line.length - 1];
 const showsChances = () => element("chances").getAttribute("aria-pressed") === "true";
@@ -63,18 +68,36 @@ function askEngine({ drill, rules, rare_chance }, question) {
  * @param {import("./notebook.js").Note | null} note
  */
 export function begin(task, note = null) {
+  if (isDealing) return;
+  isDealing = true;
+  const { hash } = location;
+  const timer = setTimeout(showNotice, SLOW_DEAL_MS, "Dealing…");
   inTurn(async () => {
-    if (!(await prepare(task.drill))) return;
-    const { drill, board, answer } = await askEngine(task, { board: task.board });
-    const { rules, rare_chance } = task;
-    practice = { drill, rules, rare_chance, line: [{ board, answer }], isDealt: !task.board, counts: !task.board, note };
-    if (note) {
-      element("chances").setAttribute("aria-pressed", "false");
-      field("next-tile").value = "random";
+    let isReady = false;
+    try {
+      isReady = await prepare(task.drill);
+      if (isReady) await deal(task, note);
+      // The player may have gone elsewhere meanwhile.
+      if (isReady && location.hash === hash) location.hash = "drill";
+    } finally {
+      if (!isReady && task.drill) notebook.passOver(task.drill);
+      isDealing = false;
+      clearTimeout(timer);
+      clearNotice();
     }
-    show();
-    location.hash = "drill";
   });
+}
+
+/** @type {(...same: Parameters<typeof begin>) => Promise<void>} */
+async function deal(task, note = null) {
+  const { drill, board, answer } = await askEngine(task, { board: task.board });
+  const { rules, rare_chance } = task;
+  practice = { drill, rules, rare_chance, line: [{ board, answer }], isDealt: !task.board, counts: !task.board, note };
+  if (note) {
+    element("chances").setAttribute("aria-pressed", "false");
+    field("next-tile").value = "random";
+  }
+  show();
 }
 
 /** @param {Move} played */
@@ -84,8 +107,9 @@ async function play(played) {
   const choice = field("next-tile").value;
   const next_tile = ["random", "best", "worst"].includes(choice) ? choice : undefined;
   const { slides, ...step } = await askEngine(practice, { board, move: played, next_tile });
-  practice.counts &&= choice === "random" && !showsChances();
-  keepInNotebook(board, played, step.graded);
+  practice.counts &&= choice === "random";
+  if (!current().isKnown) keepInNotebook(board, played, step.graded);
+  current().isKnown = true;
   practice.line.push({ ...step, played });
   if (practice.counts && endingOf(step)) {
     addTry(practice.drill, { won: step.graded.ending === "won", fit: goodnessOfFit(), moves: practice.line.length - 1 });
@@ -100,11 +124,9 @@ async function play(played) {
  * @param {Graded} graded
  */
 function keepInNotebook(board, played, { best, grade, kept }) {
-  // Only the first try at a note counts, since its answer is then known.
-  const note = practice.note?.board === board && !practice.note.solved ? practice.note : null;
-  if (note && !showsChances() && (played === note.best || !isFault(grade))) notebook.markSolved(note);
-  else if (isFault(grade) && !showsChances()) notebook.addMiss({ ...practice, board }, best, 1 - kept);
-  if (note) practice.note = { ...note, solved: true };
+  const note = practice.note?.board === board ? practice.note : null;
+  if (note && (played === note.best || !isFault(grade))) notebook.markSolved(note);
+  else if (isFault(grade)) notebook.addMiss({ ...practice, board }, best, 1 - kept);
 }
 
 /**
@@ -118,7 +140,7 @@ async function explore(change) {
   const { answer } = await askEngine(practice, { board });
   practice.counts = false;
   // A tile that is placed completes the last step.
-  if (last.answer) practice.line.push({ board, answer });
+  if (last.answer) practice.line.push({ board, answer, isKnown: true });
   else Object.assign(last, { board, answer });
   show();
 }
@@ -154,8 +176,9 @@ function commentOn({ played, graded }) {
 
 /** @param {[number, number][]} slides */
 function show(slides = []) {
-  ofTab.set("drill", practice);
   const step = current();
+  if (showsChances() && step.answer) [step.isKnown, practice.counts] = [true, false];
+  ofTab.set("drill", practice);
   const [ending, { title, lesson }] = [endingOf(step), about(practice.drill)];
   const awaitsTile = !step.answer && !ending;
   view.show(step.board, slides);

@@ -33,7 +33,7 @@ pub struct Analyze {
     /// Read boards from this file; - is stdin
     #[arg(long)]
     file: Option<PathBuf>,
-    /// The agent to ask [default: champion:level=2 on 4x4, and else expectimax]
+    /// The agent to ask [default: the champion, or perfect play on up to 8 cells]
     #[arg(long)]
     agent: Option<String>,
     /// values, exponents, hex, bitboard, grid or game-state

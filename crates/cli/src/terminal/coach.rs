@@ -114,12 +114,12 @@ impl Coach {
         let drill = self.drill.as_ref()?;
         let Graded { best, kept, grade, is_searched, .. } = drill.grades.last()?;
         let better = if *kept < 1.0 {
-            format!("; it keeps {:.2}% of the chance of {best}", 100.0 * kept)
+            format!(" Against {best}, it keeps {:.2}% of the chance.", 100.0 * kept)
         } else {
             String::new()
         };
         let source = if *is_searched { ", by a search" } else { "" };
-        Some(format!("Grade: {grade}{better}{source}. {}", drill.goodness_of_fit()))
+        Some(format!("Grade: {grade}{source}.{better} {}", drill.goodness_of_fit()))
     }
 
     /// What is to be done, unless it is the usual game.

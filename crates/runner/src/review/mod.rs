@@ -57,6 +57,9 @@ impl ReviewRequest {
         if self.games == Some(0) {
             refuse!(message!("{} must be at least 1", setting("games")));
         }
+        if self.top == Some(0) && self.worst.is_some() {
+            refuse!(message!("{} leaves no board for {}", setting("top").to(0), setting("worst")));
+        }
         self.worst.as_deref().map_or(Ok(()), check_is_free)?;
         let top =
             self.top.unwrap_or(if self.worst.is_some() { MISTAKES_TO_START_FROM } else { LISTED_MISTAKES });
@@ -84,7 +87,12 @@ impl ReviewRequest {
                 reviewer.add_run(&run, agent, |games, _| games < most_games).map(|()| Vec::new())
             }
             None if self.player.is_some() => {
-                refuse!(message!("{} is for a run's folder, and this is none", setting("player")))
+                let names: Vec<_> = self.sources.iter().take(1).map(|source| shown(source)).collect();
+                refuse!(message!(
+                    "{} holds no run, and {} is only for one",
+                    names.concat(),
+                    setting("player")
+                ))
             }
             None => {
                 let mut files = files_in(&self.sources)?;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use arena2048_core::text::{counted, quoted};
 use arena2048_core::{Error, Result, refuse};
 use arena2048_formats::{MAX_GAME_FILE_BYTES, ReadReplay, Replay, letters, read_replay};
 use arena2048_session::review::Origin;
@@ -33,13 +34,21 @@ impl Reviewer<'_> {
         agent: usize,
         wants_more: impl Fn(u64, u64) -> bool,
     ) -> Result<()> {
-        let (mut games, mut moves) = (0, 0);
+        let (mut games, mut moves, mut failed) = (0, 0, 0);
         for line in run.games_of(agent, None)? {
             if !wants_more(games, moves) {
                 break;
             }
             self.harness.context.stop.check()?;
-            (games, moves) = (games + 1, moves + line?.moves);
+            let line = line?;
+            (games, moves, failed) =
+                (games + 1, moves + line.moves, failed + u64::from(line.end.is_failure()));
+        }
+        if failed > 0 {
+            let label = quoted(&run.manifest.agents[agent].label);
+            let notice =
+                format!("{label} failed {}; only the moves that it made are judged", counted(failed, "game"));
+            self.harness.report(Event::Notice(&notice));
         }
         self.total_moves = Some(moves);
 

@@ -59,11 +59,10 @@ impl Trainer {
         for _ in 0..moves {
             let answer = self.answer(&board)?;
             let Some(best) = answer.analysis.best.filter(|_| !answer.is_lost) else { return Ok(None) };
-            let after = board.pushed(best).after;
-            if self.ending(&after).is_some() {
+            if self.ending(&board, best).is_some() {
                 return Ok(None);
             }
-            board = self.chances.spawned(&after, stream.word());
+            board = self.chances.spawned(&board.pushed(best).after, stream.word());
         }
         let answer = self.answer(&board)?;
         let is_known = answer.analysis.best.is_some_and(|best| !answer.searched.contains(&best));

@@ -106,13 +106,11 @@ impl Trainer {
             Source::Book(search) => {
                 let chances = search.move_values(board).unwrap_or_default();
                 let book = search.book();
-                let lacks = |after: Position| {
-                    book.endgame().check_fit(&after).is_ok()
-                        && book.probe(&WideBoard::copy_of(&after)).is_none()
+                let lacks = |&direction: &Move| {
+                    let after = WideBoard::copy_of(&board.pushed(direction).after);
+                    book.endgame().is_won_by(board, direction).is_none() && book.probe(&after).is_none()
                 };
-                searched.extend(
-                    board.legal_moves().iter().filter(|&direction| lacks(board.pushed(direction).after)),
-                );
+                searched.extend(board.legal_moves().iter().filter(lacks));
                 by_chances(chances)
             }
             Source::Judge(analyzer, advisors) => analyzer.analyze(board, advisors)?,
@@ -124,25 +122,27 @@ impl Trainer {
     /// Grades a move on the board of this answer.
     pub fn grade(&self, answer: &Answer, played: Move) -> Result<Graded> {
         let Answer { analysis, searched, .. } = answer;
-        let (Some(push), Some(best)) = (analysis.board.push(played), analysis.best) else {
+        let (Some(_), Some(best)) = (analysis.board.push(played), analysis.best) else {
             refuse!("nothing can move {played}")
         };
         let values = analysis.value(played).unwrap_or_default() / analysis.best_value().unwrap_or_default();
         let kept = if values.is_finite() { values.clamp(0.0, 1.0) } else { 1.0 };
         let is_searched = searched.contains(&played) || searched.contains(&best);
-        Ok(Graded { best, kept, grade: Grade::of(1.0 - kept), is_searched, ending: self.ending(&push.after) })
+        Ok(Graded {
+            best,
+            kept,
+            grade: Grade::of(1.0 - kept),
+            is_searched,
+            ending: self.ending(&analysis.board, played),
+        })
     }
 
-    pub(super) fn ending(&self, after: &Position) -> Option<Ending> {
-        match &self.endgame {
-            None => (after.max_tile() >= self.goal).then_some(Ending::Won),
-            Some(endgame) if endgame.check_fit(after).is_ok() => None,
-            Some(endgame) => Some(if endgame.is_won(&WideBoard::copy_of(after)) {
-                Ending::Won
-            } else {
-                Ending::LeftTheFormation
-            }),
-        }
+    pub(super) fn ending(&self, board: &Position, played: Move) -> Option<Ending> {
+        let is_won = match &self.endgame {
+            None => (board.pushed(played).after.max_tile() >= self.goal).then_some(true),
+            Some(endgame) => endgame.is_won_by(board, played),
+        };
+        is_won.map(|is_won| if is_won { Ending::Won } else { Ending::LeftTheFormation })
     }
 
     /// An afterstate with its next tile.

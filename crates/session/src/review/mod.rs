@@ -119,7 +119,11 @@ impl Review {
             moves,
             judges: self.judges.clone(),
             unit: self.unit.unwrap_or(Unit::None),
-            accuracy: grade::accuracy(account.lost() / self.at_stake.max(f64::MIN_POSITIVE)),
+            accuracy: if moves > 0 {
+                grade::accuracy(account.lost() / self.at_stake.max(f64::MIN_POSITIVE))
+            } else {
+                0.0
+            },
             grades: self.grades,
             expected_score: account.expected().map(|expected| expected / games),
             lost_to_mistakes: lost,

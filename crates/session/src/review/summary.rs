@@ -23,7 +23,7 @@ pub struct Summary {
     pub judges: Vec<String>,
     /// That of the losses, if they all have the same.
     pub unit: Unit,
-    /// From 0 to 100.
+    /// From 0 to 100. It is 0 if no move was judged.
     pub accuracy: f64,
     /// The moves of each grade.
     pub grades: Grades,
@@ -66,6 +66,7 @@ impl Summary {
         let findings = self
             .play_or_luck()
             .into_iter()
+            .chain(self.second_chances())
             .chain(weaknesses)
             .chain(self.crowded_boards())
             .chain(self.blunders(share_of_blunders));
@@ -90,6 +91,14 @@ impl Summary {
             grouped(luck.abs()),
             grouped(made),
         ))
+    }
+
+    fn second_chances(&self) -> Option<String> {
+        let is_puzzling = self.lost_to_mistakes > 1.05 * (self.expected_score? + self.still_to_come);
+        is_puzzling.then(|| {
+            "Mistakes cost more than was expected, since luck gave back points that were then lost again."
+                .into()
+        })
     }
 
     /// Even a player without a weakness there loses the most where there is no room.

@@ -200,7 +200,7 @@ impl Endgame {
     }
 
     /// Whether an afterstate of a real game has the formation, and besides that the goal in its place.
-    pub fn is_won(&self, after: &impl SearchBoard) -> bool {
+    pub(crate) fn is_won(&self, after: &impl SearchBoard) -> bool {
         let large = MaskedBoard::of(after, self.goal).mask();
         let goals = after.codes().enumerate().filter(|&(_, code)| code == self.goal.code());
         goals.map(|(cell, _)| Mask::of_cell(cell)).any(|cell| {
@@ -218,6 +218,13 @@ impl Endgame {
             let fitting = self.placements_of(masked.mask(), board);
             fitting.map(move |placement| (direction, self.outcome(after.turned(placement.symmetry))))
         })
+    }
+
+    /// Whether a move on a board that fits wins or loses at once. `None` if the game goes on.
+    pub fn is_won_by(&self, board: &Position, played: Move) -> Option<bool> {
+        let outcomes = || self.first_outcomes(board).filter(|&(direction, _)| direction == played);
+        let is_won = outcomes().any(|(_, outcome)| matches!(outcome, Outcome::Won));
+        (is_won || outcomes().all(|(_, outcome)| outcome.goes_on().is_none())).then_some(is_won)
     }
 
     /// Each move's value on a board that fits, in the best of the orientations that do. `value_of` is

@@ -50,8 +50,13 @@ impl Champion {
         };
         let values = values.map(|value| value.map(with_gain));
         let milestone = self.forecast.as_ref().filter(|_| unit == Unit::Points).and_then(|forecast| {
-            let typical_points = forecast.points_to_come(board).max(1.0);
-            forecast.milestone(board, values.map(|value| Some(value? / typical_points)))
+            // What a push earns at once says nothing of how long the game lasts.
+            let typical_points = forecast.points_to_come(board);
+            let share = |direction: Move| {
+                let points = board.pushed(direction).points as f64;
+                Some((values[direction as usize]? - points).max(0.0) / (typical_points - points).max(1.0))
+            };
+            forecast.milestone(board, Move::ALL.map(share))
         });
         Decision { milestone, ..Decision::best_of(values, unit) }
     }

@@ -116,14 +116,19 @@ impl Forecast {
 
     /// The chance that a typical board with these tiles does not get through its stage.
     pub(super) fn danger(&self, board: &Position) -> f64 {
-        let large: u64 = board.tiles().filter(|&tile| tile >= self.least_large_tile()).sum();
-        1.0 - self.chance_to_merge(board, large.saturating_add(self.least_large_tile()))
+        1.0 - self
+            .chance_to_merge(board, self.sum_of_large_tiles(board).saturating_add(self.least_large_tile()))
+    }
+
+    fn sum_of_large_tiles(&self, board: &Position) -> u64 {
+        board.tiles().filter(|&tile| tile >= self.least_large_tile()).sum()
     }
 
     /// The next tile, and its chances after moves that have these shares of a typical board's.
     pub fn milestone(&self, board: &Position, shares: MoveValues) -> Option<Milestone> {
         let tile = board.max_tile().checked_mul(2)?.max(self.deaths.first_milestone);
-        let typical = self.chance_to_merge(board, tile);
+        let typical =
+            if self.sum_of_large_tiles(board) >= tile { 1.0 } else { self.chance_to_merge(board, tile) };
         let chances = Move::ALL.map(|direction| {
             let is_made = board.push(direction)?.after.max_tile() >= tile;
             Some(if is_made { 1.0 } else { (shares[direction as usize]? * typical).min(1.0) })
