@@ -62,7 +62,7 @@ fn a_thousand_agents_merge_and_report() {
     sandbox.ok(&format!("run {agents} --games 2 --out a"));
     sandbox.ok(&format!("run {agents} --games 2 --first-game 2 --out b"));
     assert_eq!(sandbox.json("merge a b --out merged"), whole);
-    sandbox.ok("report merged --out page.html");
+    sandbox.ok("report merged --out page.html --no-review");
     assert!(sandbox.read("page.html").contains("agent999"));
 }
 

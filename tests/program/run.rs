@@ -121,7 +121,7 @@ fn labels_stay_text_in_every_format() {
     assert!(table.contains(r"@a|<b>\u{1b}[2J"), "{table}");
     assert!(sandbox.ok("summary run --format csv").contains("\n\"'@a|<b>\\u{1b}[2J,\"\"\",2,"));
     assert!(sandbox.ok("summary run --format markdown").contains(r"| \@a\|&lt;b&gt;\\u{1b}\[2J"));
-    sandbox.ok("report run --out page.html");
+    sandbox.ok("report run --out page.html --no-review");
     assert!(sandbox.read("page.html").contains("@a|&lt;b&gt;") && !sandbox.read("page.html").contains("<b>"));
 }
 

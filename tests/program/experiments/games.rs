@@ -66,7 +66,7 @@ fn a_run_from_start_boards_resumes_verifies_merges_and_reproduces_without_the_fi
     );
     sandbox.ok("verify merged");
     assert_eq!(sandbox.json("compare priority stored:whole:bot --metric reached")["differing_games"], 0);
-    sandbox.ok("report merged --out page.html");
+    sandbox.ok("report merged --out page.html --no-review");
     let page = sandbox.read("page.html");
     assert!(page.contains("--starts merged/start-boards.txt") && page.contains("stopped at 128"));
     sandbox.edit("merged/start-boards.txt", "64 32", "32 64");

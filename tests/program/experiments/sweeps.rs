@@ -37,7 +37,7 @@ fn a_grid_has_its_first_parameter_slowest_and_a_plot_for_each() {
     ]);
     assert_eq!(labels(&summary), expected);
     assert_eq!(sandbox.json("run --resume --out run"), summary);
-    sandbox.ok("report run --out page.html");
+    sandbox.ok("report run --out page.html --no-review");
     let page = sandbox.read("page.html");
     assert!(
         ["Score against c", "Score against d", "Cut short: the limit on moves"]

@@ -18,7 +18,6 @@ pub struct Coach {
 struct Practice {
     trainer: Trainer,
     goal: u64,
-    by_book: bool,
     /// Of the moves so far.
     grades: Vec<Graded>,
     is_lost: bool,
@@ -44,13 +43,7 @@ impl Coach {
     pub fn for_drill(drill: &Drill, session: &mut Session, harness: &Harness) -> Result<Self> {
         let analyzer = analysis::analyzer(None, session.setup().seed(), session.setup().chances(), harness);
         let trainer = Trainer::new(drill, &UsersLibrary::new(&harness.work()), analyzer, &harness.context)?;
-        let practice = Practice {
-            trainer,
-            goal: drill.goal,
-            by_book: drill.by_book,
-            grades: Vec::new(),
-            is_lost: false,
-        };
+        let practice = Practice { trainer, goal: drill.goal, grades: Vec::new(), is_lost: false };
         let mut coach = Self { drill: Some(practice), ..Self::new(None, None, session, harness)? };
         coach.begin(session, session.turn().game())?;
         Ok(coach)
@@ -79,7 +72,7 @@ impl Coach {
     /// Who gives the hints.
     pub fn judge(&self, board: &Position) -> &str {
         match &self.drill {
-            Some(drill) if drill.by_book => "the book",
+            Some(drill) if drill.trainer.is_by_book() => "the book",
             Some(_) => "the table",
             None => self.analyzer.agent_for(board),
         }

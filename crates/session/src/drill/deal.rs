@@ -16,7 +16,13 @@ const CORNER: &str = "XXX./..../..../....";
 impl Trainer {
     /// A random position such as good play comes to, in the first third of the way to the goal.
     pub fn deal(&mut self, stream: &mut Stream) -> Result<Position> {
-        let large_tiles = self.large_tiles();
+        let mut large_tiles = self.large_tiles();
+        // The book for 1024 has only boards on which a 512 is made already.
+        if let Some(cell) =
+            large_tiles.empty_cells().next().filter(|_| self.is_by_book() && self.goal == 1024)
+        {
+            large_tiles = large_tiles.with_code(cell, 9);
+        }
         let to_make = large_tiles.tiles().filter(|&tile| tile > 0).min().unwrap_or_default();
         let moves = LEAST_MOVES + stream.below((to_make / 8).clamp(1, 64) as u32);
         let mut candidates = Vec::new();

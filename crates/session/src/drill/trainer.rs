@@ -137,6 +137,11 @@ impl Trainer {
         })
     }
 
+    /// Whether a book gives its answers.
+    pub fn is_by_book(&self) -> bool {
+        matches!(self.source, Source::Book(_))
+    }
+
     pub(super) fn ending(&self, board: &Position, played: Move) -> Option<Ending> {
         let is_won = match &self.endgame {
             None => (board.pushed(played).after.max_tile() >= self.goal).then_some(true),
