@@ -133,9 +133,11 @@ def test_the_workers_of_one_machine_build_a_table_once(client, tmp_path):
 def test_optimal_waits_for_the_process_that_is_solving_its_table(capfd):
     fcntl = pytest.importorskip("fcntl")
     Path("cache").mkdir()
-    with Path("cache/optimal-2048-2x2-score.lock").open("w") as lock:
+    # No other test has this chance, so this process does not hold its table already.
+    game = {"size": "2x2", "rare_chance": "1/7"}
+    with Path("cache/optimal-2048-2x2-score-1in7.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        solver = threading.Thread(target=arena2048.run, args=["optimal"], kwargs={"size": "2x2"})
+        solver = threading.Thread(target=arena2048.run, args=["optimal"], kwargs=game)
         solver.start()
         while solver.is_alive() and "waiting for another process" not in capfd.readouterr().err:
             time.sleep(0.01)

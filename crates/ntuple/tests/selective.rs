@@ -92,9 +92,12 @@ fn every_legal_move_of_any_board_has_a_value_within_the_limit_of_nodes() {
         assert_eq!(board.push(search.choose(&board, SPAWN_CHANCES)).is_some(), board.can_move(), "{board}");
         for (prospect, direction) in prospects(&mut search, &board).into_iter().zip(Move::ALL) {
             assert_eq!(prospect.is_some(), board.push(direction).is_some(), "{board}");
-            let Prospect { chances, points } = prospect.unwrap_or_default();
-            let is_sound = chances.iter().all(|&chance| chance >= 0.0) && chances.iter().sum::<f32>() < 1.001;
-            assert!(is_sound && points >= 0.0, "{board}: {prospect:?}");
+            let Some(Prospect { chances, death, points }) = prospect else { continue };
+            let is_whole = (chances.iter().sum::<f32>() + death - 1.0).abs() < 0.001;
+            assert!(
+                is_whole && chances.iter().all(|&chance| chance >= 0.0) && points >= 0.0,
+                "{board}: {prospect:?}"
+            );
         }
         // The last node to be expanded has at most 15 cells, 2 tiles and 4 moves.
         assert!(search.searched().len() < effort.max_nodes + 120, "{board}");

@@ -107,7 +107,10 @@ impl<E: Evaluator> Selective<E> {
         let (mut prospect, mut ends) = (Prospect::default(), Vec::new());
         self.graph.follow_best_lines(root, |chance, board, value| {
             prospect.points += chance * Calibration::merged_points(&board).saturating_sub(merged) as f32;
-            ends.extend(value.map(|value| (chance, value)));
+            match value {
+                Some(value) => ends.push((chance, value)),
+                None => prospect.death += chance,
+            }
         });
         // The search adds a little for each move on the way, so that lines of different lengths compare.
         let on_the_way =

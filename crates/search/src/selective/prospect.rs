@@ -4,9 +4,10 @@
 /// disorder in all of them, though the first costs far more.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Prospect {
-    /// The chance of a board whose value is each of the [`SHARES`](Self::SHARES) of the typical one. What the
-    /// chances lack to 1 is that of a death.
+    /// The chance of a board whose value is each of the [`SHARES`](Self::SHARES) of the typical one.
     pub chances: [f32; Self::SHARES.len()],
+    /// The chance of a death.
+    pub death: f32,
     /// The mean of the points that the lines make after the move, under the 2048 rules.
     pub points: f32,
 }
@@ -24,7 +25,10 @@ impl Prospect {
 
     /// The mean worth of its lines. A death has none.
     pub fn mean(&self, worths: &Worths) -> f64 {
-        self.chances.iter().zip(worths.0).map(|(&chance, worth)| f64::from(chance) * worth).sum()
+        let chances = self.chances.map(f64::from);
+        // The chances add up to 1 only roughly, and early in a game that rounding would outweigh a move's loss.
+        let total = chances.iter().sum::<f64>() + f64::from(self.death);
+        chances.iter().zip(worths.0).map(|(chance, worth)| chance * worth).sum::<f64>() / total
     }
 }
 
