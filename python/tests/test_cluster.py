@@ -143,4 +143,4 @@ def test_optimal_waits_for_the_process_that_is_solving_its_table(capfd):
             time.sleep(0.01)
         assert solver.is_alive()
     solver.join()
-    assert os.listdir("cache") == ["optimal-2048-2x2-score.table"]
+    assert os.listdir("cache") == ["optimal-2048-2x2-score-1in7.table"]
