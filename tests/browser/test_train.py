@@ -7,11 +7,12 @@ from support import GAMES, PHONE, expect_board, go_to, in_both_browsers, native,
 KEYS = {"up": "ArrowUp", "right": "ArrowRight", "down": "ArrowDown", "left": "ArrowLeft"}
 
 
-def start(page, formation, goal):
+def start(page, formation, goal, by_touch=True):
+    press = page.tap if by_touch else page.click
     go_to(page, "train")
-    page.tap(f"#formations button:text-is('{formation}')")
+    press(f"#formations button:text-is('{formation}')")
     page.select_option("#goal", goal)
-    page.tap("#start-drill")
+    press("#start-drill")
 
 
 def board_of(page):
@@ -26,6 +27,7 @@ def chances(board, agent="endgame:formation=row,goal=32"):
 
 
 def move(page, direction, by_touch=True):
+    expect(page.locator("#drill-view")).to_be_visible()
     moves = int(page.inner_text("#drill-moves"))
     if by_touch:
         swipe(page, "drill", direction)
@@ -55,9 +57,10 @@ def test_perfect_play_ends_a_drill_with_a_fit_of_1_and_counts_as_progress(page):
 
 @in_both_browsers
 def test_a_mistake_is_dealt_again_until_it_is_played_right(page):
-    start(page, "442", "row 32")
+    # Playwright's taps make no click in Firefox.
+    start(page, "442", "row 32", by_touch=False)
     while min((found := chances(board := board_of(page))).values()) > 0.9 * max(found.values()):
-        page.tap("#next-drill")
+        page.click("#next-drill")
         expect(page.locator("#drill-board")).not_to_have_attribute("aria-label", board)
     best, *_, worst = found
     move(page, worst, by_touch=False)
@@ -66,12 +69,12 @@ def test_a_mistake_is_dealt_again_until_it_is_played_right(page):
     for direction in [worst, best]:
         go_to(page, "train")
         expect(page.locator("#notebook-state")).to_contain_text("1 mistake to practise")
-        page.tap("#practise")
+        page.click("#practise")
         expect(page.locator("#grade")).to_contain_text("You went wrong here")
         expect_board(page, "drill", board)
         move(page, direction, by_touch=False)
     # A second try, once the answer is known, changes nothing.
-    page.tap("#back")
+    page.click("#back")
     expect_board(page, "drill", board)
     move(page, worst, by_touch=False)
     go_to(page, "train")

@@ -74,6 +74,10 @@ class EngineWorker {
   }
 }
 
+const { serviceWorker } = navigator;
+/** The first service worker brings none. A later one may come while the engine is still loading. */
+const newRelease = new Promise((resolve) => serviceWorker?.controller && serviceWorker.addEventListener("controllerchange", resolve));
+
 const forGames = new EngineWorker();
 const forAgents = new EngineWorker();
 
@@ -110,8 +114,7 @@ export async function solveTable(drill, name, signal, showProgress) {
 /** @type {typeof import("../../web/page/engine.js").prepare} */
 export async function prepare(showProgress, showRelease) {
   setProgressListener(showProgress);
-  const { serviceWorker } = navigator;
-  if (serviceWorker?.controller) serviceWorker.oncontrollerchange = showRelease;
+  newRelease.then(showRelease);
   // None of this is needed to play. If the weights do not come, the first hint tries again, and says why it failed.
   const offline = serviceWorker?.register(new URL("offline.js", ROOT)).then((registration) => registration.update());
   // Started now, the second worker gets the scripts of this release, which the host may later drop.

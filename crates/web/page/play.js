@@ -31,6 +31,8 @@ const autoplays = new Latest();
 /** @type {Game} */
 let game;
 let queue = Promise.resolve();
+/** @type {(game: Game) => void} */
+let onOpen = () => {};
 
 export const currentGame = () => game;
 
@@ -48,21 +50,22 @@ function inTurn(change) {
   return queue;
 }
 
-/** @param {Promise<unknown>} loading of what the browser has kept */
+/**
+ * Waits until there is a game, which may take the player several tries.
+ * @param {Promise<unknown>} loading of what the browser has kept
+ */
 export function resume(loading) {
   queue = loading.then(() => element("hints").setAttribute("aria-pressed", String(lasting.get("hints") === true)));
-  return inTurn(() => {});
-}
-
-/** The view that the address names is entered once there is a game. */
-function openAgain() {
-  inTurn(() => {}).then(() => game && dispatchEvent(new Event("hashchange")));
+  inTurn(() => {});
+  return new Promise((resolve) => {
+    onOpen = resolve;
+  });
 }
 
 /** Goes on with this tab's game, or else with the last one played, unless the server was started for another. */
 async function openFirstGame() {
   element("loading").hidden = false;
-  const first = await ask("first", {}).catch((error) => showError(error, openAgain));
+  const first = await ask("first", {}).catch((error) => showError(error, () => inTurn(() => {})));
   element("loading").hidden = true;
   if (!first) return;
   setRareChance(first.setup.rare_chance);
@@ -134,6 +137,7 @@ async function open(opened, stored) {
   showSettings(game);
   offerAgents();
   await show(game, false);
+  onOpen(game);
 }
 
 /**
