@@ -169,11 +169,12 @@ def test_a_visitor_gets_one_whole_release_and_does_not_wait_for_a_host_that_hang
         new = old.rename(site / "0123456789abcdef")
         for file in [site / "index.html", site / "offline.js"]:
             file.write_text(file.read_text().replace(old.name, new.name))
-        # A visit starts the service worker on the new release, which a later visit gets.
-        seen = []
-        while [new.name] not in seen:
-            page.reload()
-            expect_board(page, "play", board)
-            seen.append(page.evaluate(releases))
-            assert seen[-1] in ([old.name], [new.name]) and len(seen) < 30
-            page.wait_for_timeout(1000)
+        # The service worker may find the release before a load, during it or after it, and then the page says so.
+        page.reload()
+        expect_board(page, "play", board)
+        assert page.evaluate(releases) in ([old.name], [new.name])
+        if page.evaluate(releases) == [old.name]:
+            expect(page.locator("#release")).to_be_visible()
+        page.reload()
+        expect_board(page, "play", board)
+        assert page.evaluate(releases) == [new.name]
