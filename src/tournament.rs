@@ -87,6 +87,6 @@ impl Tournament {
             Entry::Custom(entrant) => Ok(Entrant::clone(entrant)),
         };
         let entrants: Vec<Entrant> = self.entries.iter().map(entrant).collect::<Result<_>>()?;
-        arena2048_runner::run(&self.plan, &entrants, &harness)
+        Ok(arena2048_runner::run(&self.plan, &entrants, &harness)?)
     }
 }

@@ -8,10 +8,11 @@ from . import _native
 from ._analysis import analyze, moves, values
 from ._batches import Afterstates, afterstates, one_hot
 from ._board import Board
-from ._commands import review, solve, train, tune
+from ._commands import review, solve, train
 from ._environments import Env, VectorEnv
 from ._results import Comparison, Result, load
 from ._tournaments import compare, dataset, positions, run
+from ._tuning import tune
 
 __version__ = _native.VERSION
 __all__ = [

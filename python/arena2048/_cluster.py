@@ -13,7 +13,8 @@ from typing import Any
 from . import _agents, _native
 from ._agents import Entry
 from ._results import Rendered
-from ._worker import STARTS, Job, Part, Played, play
+from ._settings import STARTS
+from ._worker import Job, Part, Played, play
 
 # Enough parts are on offer that no thread waits, and that an adaptive cluster sees a reason to grow.
 _PARTS_PER_THREAD = 4
@@ -41,7 +42,7 @@ def run(client: Any, entries: list[Entry], settings: dict[str, Any]) -> Rendered
     except BaseException:
         if is_new_folder and not dealer.has_stored:
             _remove_empty_run(Path(settings["out"]))
-        else:
+        elif not settings.get("is_quiet"):
             print(
                 "arena2048: the games so far are stored; resume=True goes on",
                 file=sys.stderr,
@@ -113,12 +114,21 @@ class _Dealer:
             threads = max(sum(self._client.nthreads().values()), 1)
             while missing and len(self._pending) < _PARTS_PER_THREAD * threads:
                 agent, first, games = missing.popleft()
+                if self._run.is_withdrawn(agent):
+                    continue
                 part = Part(agent, first, min(games, self._paces[agent].games_per_part(threads)))
                 if part.games < games:
                     missing.appendleft(Part(agent, first + part.games, games - part.games))
                 future = self._client.submit(play, job, *part, pure=False)
                 future.add_done_callback(lambda _: has_news.set())
                 self._pending[future] = part
+            for future in [
+                future for future, part in self._pending.items() if self._run.is_withdrawn(part.agent)
+            ]:
+                del self._pending[future]
+                future.cancel()
+            if not self._pending:
+                return
             # The timeout lets a cluster that has grown meanwhile get work.
             has_news.wait(timeout=1)
             has_news.clear()

@@ -1,9 +1,8 @@
-"""`train`, `tune`, `solve` and `review`."""
+"""`train`, `solve` and `review`."""
 
 import json
-import numbers
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
@@ -11,7 +10,7 @@ from typing_extensions import Unpack
 
 from . import _checks, _native, _progress, _settings
 from ._board import Board, rules_text, start_text
-from ._settings import Experiment, FilePath, Starts
+from ._settings import FilePath, Starts
 
 
 class Training(TypedDict, total=False):
@@ -77,38 +76,6 @@ def train(*, progress: bool = True, **settings: Unpack[Training]) -> dict[str, A
         return _result(_native.train(json.dumps({**given, "starts": starts, "rules": rules}), show))
 
 
-def tune(
-    agent: str,
-    *,
-    range: Mapping[str, tuple[float, float]],
-    games: int | None = None,
-    held_out: int | None = None,
-    metric: Literal["score", "wins", "reached"] | None = None,
-    progress: bool = True,
-    **settings: Unpack[Experiment],
-) -> dict[str, Any]:
-    """Finds the numbers in an agent's text that play best, and returns the JSON of `arena2048 tune`.
-
-    With `range={"r": (1, 50)}`, `{r}` in the text takes those values: whole numbers, since both ends are.
-    """
-    if not isinstance(agent, str):
-        raise TypeError(f"agent must be text such as 'montecarlo:rollouts={{r}}', not {type(agent).__name__}")
-    if not isinstance(range, Mapping) or not all(map(_is_pair_of_numbers, range.values())):
-        raise TypeError('range must give each key its lowest and its highest value, as in {"r": (1, 50)}')
-    ranges = [
-        (str(key), float(low), float(high), all(isinstance(end, numbers.Integral) for end in (low, high)))
-        for key, (low, high) in range.items()
-    ]
-    with _settings.experiment(_checks.known(settings, Experiment.__annotations__, tune)) as given:
-        given |= {
-            "games": _checks.whole_or_none("games", games),
-            "held_out": _checks.whole_or_none("held_out", held_out),
-            "metric": _checks.one_of("metric", metric, (None, "score", "wins", "reached")),
-        }
-        with _progress.shown(progress) as show:
-            return _result(_native.tune(agent, ranges, json.dumps(given), show))
-
-
 def solve(
     *,
     size: str | tuple[int, int] | None = None,
@@ -171,12 +138,6 @@ def review(
     }
     with _progress.shown(progress) as show:
         return _result(_native.review(json.dumps(given), show))
-
-
-def _is_pair_of_numbers(ends: Any) -> bool:
-    return (
-        isinstance(ends, Sequence) and len(ends) == 2 and all(isinstance(end, numbers.Real) for end in ends)
-    )
 
 
 def _result(text: str) -> dict[str, Any]:

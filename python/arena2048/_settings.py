@@ -15,6 +15,22 @@ from ._board import Board, rules_text, start_text
 FilePath = str | os.PathLike[str]
 Starts = FilePath | Iterable[Board | str | ArrayLike]
 
+STARTS = "start-boards.txt"
+# The settings that a manifest has under the names of the keyword arguments.
+_IN_MANIFEST = (
+    "rules",
+    "size",
+    "start",
+    "rare_chance",
+    "max_moves",
+    "keep_moves",
+    "regret",
+    "stop_at",
+    "goal",
+    "metric",
+    "keep_going",
+)
+
 
 class Experiment(TypedDict, total=False):
     """How games start and end, named as the flags are."""
@@ -32,6 +48,8 @@ class Experiment(TypedDict, total=False):
     max_moves: int
     move_timeout: int
     start_timeout: int
+    game_time: int
+    bot_memory: int
     threads: int
 
 
@@ -61,8 +79,8 @@ def experiment(given: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """The settings of an `Experiment`, checked, and in the forms that the engine reads."""
     rules = rules_text(given.get("start"), given.get("rules"))
     with starts_file(given.get("starts"), rules) as (starts, rules):
-        counts = ("stop_at", "goal", "first_game", "max_moves", "threads")
-        times = ("move_timeout", "start_timeout")
+        counts = ("stop_at", "goal", "first_game", "max_moves", "threads", "bot_memory")
+        times = ("move_timeout", "start_timeout", "game_time")
         yield {
             "rules": rules,
             "size": _checks.size(given.get("size")),
@@ -109,3 +127,16 @@ def starts_file(starts: Starts | None, rules: str | None) -> Iterator[tuple[str 
         path = Path(folder, "starts")
         path.write_text("".join(f"{board}\n" for board in boards))
         yield str(path), rules or str(boards[0].rules)
+
+
+def of_manifest(manifest: Mapping[str, Any], starts: str) -> dict[str, Any]:
+    """The settings that play a manifest's games. `starts` is where its start boards are, if it has any."""
+    return {
+        **{name: manifest[name] for name in _IN_MANIFEST if name in manifest},
+        "seed": int(manifest["seed"]),
+        "starts": starts if "starts" in manifest else None,
+        "move_timeout": manifest["move_timeout_ms"],
+        "start_timeout": manifest["start_timeout_ms"],
+        "game_time": manifest.get("game_time_ms"),
+        "bot_memory": manifest.get("bot_memory_mib"),
+    }

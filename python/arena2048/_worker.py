@@ -9,22 +9,9 @@ import uuid
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import _agents, _native
+from . import _agents, _native, _settings
 from ._agents import Entry
 
-STARTS = "start-boards.txt"
-# The settings that a manifest has under the names of the keyword arguments.
-_IN_MANIFEST = (
-    "rules",
-    "size",
-    "start",
-    "rare_chance",
-    "max_moves",
-    "keep_moves",
-    "regret",
-    "stop_at",
-    "goal",
-)
 # What a worker's record of an agent may differ in, although it plays the same games.
 _NOT_DECIDING = {"params", "tables"}
 
@@ -62,11 +49,9 @@ class Job:
         self.assets = assets
         # They come from the manifest, since a resumed run takes those that were left out from there.
         self.settings = {
-            **{name: manifest[name] for name in _IN_MANIFEST if name in manifest},
-            "seed": int(manifest["seed"]),
-            "starts": STARTS if "starts" in manifest else None,
-            "move_timeout": manifest["move_timeout_ms"],
-            "start_timeout": manifest["start_timeout_ms"],
+            **_settings.of_manifest(manifest, _settings.STARTS),
+            "is_training": given.get("is_training", False),
+            "is_quiet": True,
             "batch_size": given["batch_size"],
             # Dask already runs one task for each of a worker's threads.
             "threads": given["threads"] or 1,
@@ -98,6 +83,10 @@ def play(job: Job, agent: int, first: int, games: int) -> Played:
         [theirs] = json.loads(Path(folder, "manifest.json").read_bytes())["agents"]
         lines = Path(folder, "games.jsonl").read_bytes()
         logs = {file.name: file.read_bytes() for file in Path(folder).glob("stderr-*.log")}
+    if summary.get("failures", {}).get("withdrawn") == games:
+        raise RuntimeError(
+            f"{ours['agent']!r} starts here but not on a worker; give each worker all that it needs"
+        )
     # The revision, and the hash of each asset.
     for key in sorted((theirs.keys() | ours.keys()) - _NOT_DECIDING):
         if theirs.get(key) != ours.get(key):

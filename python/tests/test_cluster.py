@@ -24,6 +24,41 @@ def client():
         yield client
 
 
+def test_a_cluster_withdraws_the_same_games(client, untimed):
+    Path("bot.sh").write_text(
+        """while read -r line; do
+          case $line in *'"game":'[1-9][0-9],*) exit 1 ;; esac
+          for move in down left right up; do case $line in *$move*) break ;; esac; done
+          echo $move
+        done"""
+    )
+    agents = {"tires": f"exec:sh {Path('bot.sh').absolute()}", "lost": "exec:./lost", "greedy": "greedy"}
+    settings = {"games": 300, "keep_going": True, "size": "2x3", "regret": True, "game_time": 60_000}
+    alone = arena2048.run(agents, out="alone", **settings)
+    spread = arena2048.run(agents, out="spread", client=client, **settings)
+    assert alone.summary["agents"][0]["failures"] == {"crash": 25, "withdrawn": 265}
+    assert untimed(spread.summary) == untimed(alone.summary) and files_of("spread") == files_of("alone")
+
+
+def test_a_function_is_tuned_alike_here_on_a_cluster_and_when_resumed(client, untimed):
+    def policy(boards, legal, order, idle):
+        assert isinstance(order, int) and isinstance(idle, float)
+        return (legal * ([1, 2, 4, 3] if order > 6 else [3, 1, 4, 2])).argmax(axis=1)
+
+    settings = {"range": {"order": (0, 9), "idle": (0, 1.0)}, "from_": {"order": 5}, "held_out": 200}
+    settings |= {"starts": ["2 0 0/0 0 0/0 0 2", "4 0 0/0 4 0/0 0 0"], "progress": False}
+    arena2048.tune(policy, games=100, out="t", client=client, **settings)
+    resumed = arena2048.tune(policy, games=3000, out="t", resume=True)
+    assert untimed(resumed) == untimed(arena2048.tune(policy, games=3000, **settings))
+    assert resumed["effects"] == {"order": True, "idle": False} and resumed["improved"]
+    assert resumed["agent"] == f"policy(idle=0.5, order={resumed['best']['order']})"
+
+    text = {"agent": "montecarlo:rollouts={r}", "range": {"r": (1, 9)}, "games": 50, "size": "2x3"}
+    assert untimed(arena2048.tune(client=client, **text)) == untimed(arena2048.tune(**text))
+    with pytest.raises(ZeroDivisionError):
+        arena2048.tune(lambda boards, legal, k: 1 / 0, range={"k": (1, 2)})
+
+
 def test_a_cluster_writes_the_same_bytes_even_if_a_worker_is_killed(client, root, tmp_path, untimed):
     marker, home = tmp_path / "killed", os.getpid()
 

@@ -62,11 +62,16 @@ fn a_failed_game_is_recorded_and_the_next_is_unharmed() {
         ("twice", "illegal_move", "more than one line"),
         ("endless", "illegal_move", "without a line end"),
         ("crash", "crash", "out of ideas"),
-        ("silent", "timeout", "flush stdout"),
+        ("silent", "timeout", "it is too slow, or stuck"),
         ("late", "timeout", "no answer within 1500 ms"),
+        #[cfg(target_os = "linux")]
+        ("hog", "memory", "over --bot-memory 500"),
+        #[cfg(target_os = "linux")]
+        ("forks", "memory", "over 1024 processes and threads"),
     ] {
-        let run =
-            format!("run {} --games 3 --threads 1 --move-timeout 1500 --out {behaviour}", bot(behaviour));
+        let limit =
+            if end == "memory" { "--bot-memory 500 --move-timeout 60000" } else { "--move-timeout 1500" };
+        let run = format!("run {} --games 3 --threads 1 {limit} --out {behaviour}", bot(behaviour));
         assert!(sandbox.fails(&run, 1, complaint).stdout.contains(&format!("Failed games of bot: 1 {end}")));
         let mut expected = sandbox.lines("whole/games.jsonl");
         expected[1] = sandbox.lines("cut/games.jsonl").remove(1);

@@ -97,7 +97,7 @@ fn a_report_gives_the_verdict_and_the_command() {
     let sandbox = Sandbox::new();
     sandbox.ok("run cycle --games 40 --out old");
     let result = sandbox.ok("compare priority stored:old --out duel");
-    sandbox.ok("report duel --out duel.html");
+    sandbox.ok("report duel --out duel.html --show-commands");
     let page = sandbox.read("duel.html");
     assert!(
         result.lines().rev().take(2).all(|line| page.contains(line)) && !page.contains("Paired"),

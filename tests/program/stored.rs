@@ -146,7 +146,7 @@ fn a_report_needs_no_network_and_its_command_reproduces_the_run() {
         .json("run 'my bot=cycle' greedy --games 50 --start '2 0 0/0 0 0/0 0 4' --max-moves 30 --out run");
     sandbox.ok("report run --out page.html --no-review");
     let page = sandbox.read("page.html").replace("http://www.w3.org/2000/svg", "");
-    assert!(["http", "src=", "href=", "url(", "<script"].iter().all(|reference| !page.contains(reference)));
+    assert!(["http", "src=", "href=", "url(", "import "].iter().all(|reference| !page.contains(reference)));
     assert!(page.contains("Paired differences") && page.matches("<svg").count() == 4);
     let command = page.split("<pre>arena2048 ").nth(1).unwrap().split("</pre>").next().unwrap();
     assert_eq!(sandbox.json(command), summary);
@@ -158,9 +158,9 @@ fn a_report_needs_no_network_and_its_command_reproduces_the_run() {
 #[test]
 fn a_reports_commands_carry_every_setting_and_the_folder() {
     let sandbox = Sandbox::new();
-    let flags = "--games 2 --first-game 3 --seed 5 --max-moves 9 --move-timeout 50000 --start-timeout 60000";
+    let flags = "--games 2 --first-game 3 --seed 5 --max-moves 9 --move-timeout 50000 --start-timeout 60000 --game-time 70000";
     sandbox.ok(&format!("run {} {flags} --out 'my run'", crate::bots::bot("well")));
-    sandbox.ok("report 'my run' --out page.html --no-review");
+    sandbox.ok("report 'my run' --out page.html --no-review --show-commands");
     let page = sandbox.read("page.html").replace("&quot;", "\"").replace("&#39;", "'");
     let mut commands = page.split(">arena2048 ").filter_map(|rest| Some(rest.split_once("</")?.0));
     let run = commands.find(|command| command.starts_with("run ")).unwrap();

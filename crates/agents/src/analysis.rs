@@ -35,6 +35,9 @@ pub struct Analysis {
     /// Each legal move, by its number.
     #[serde(serialize_with = "by_name")]
     pub moves: [Option<Candidate>; 4],
+    /// Beside a bot's values, the view of the default judge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judge: Option<Box<Analysis>>,
 }
 
 /// One legal move.
@@ -62,6 +65,7 @@ impl Analysis {
             table: None,
             reason: None,
             moves: candidates(board, decision),
+            judge: None,
         }
     }
 
@@ -195,7 +199,10 @@ impl Analyzer {
         let outcome = advisors.loaded[place].advisor.value_all(boards, &game_at, &mut values);
         advisors.context.stop.check()?;
         outcome.map_err(|error| error.at(boards[values.len()]))?;
-        if !advisors.loaded[place].factory.gives_values && boards.iter().any(Board::can_move) {
+        let lacks_values =
+            |(board, values): (&Position, &MoveValues)| board.can_move() && *values == [None; 4];
+        let is_by_table = advisors.loaded[place].factory.coverage.is_some();
+        if !is_by_table && boards.iter().zip(&values).any(lacks_values) {
             let error = Error::input(format!("{} gives no values", quoted(agent)));
             return Err(error.advise("use an agent such as champion, ntuple or expectimax"));
         }

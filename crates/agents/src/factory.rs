@@ -35,7 +35,7 @@ pub struct AgentFactory {
     pub tables: UsedTables,
     /// For an agent that judges only the boards of its tables.
     pub coverage: Option<Coverage>,
-    /// Whether its advisors say what the moves are worth.
+    /// Whether its advisors may say what the moves are worth.
     pub gives_values: bool,
     make_player: Maker<dyn Player>,
     make_advisor: Maker<dyn Advisor>,
@@ -138,6 +138,6 @@ impl<P: Player> Advisor for PlayerAsAdvisor<P> {
     fn decide(&mut self, turn: &mut Turn) -> Result<Decision> {
         let mut moves = Vec::new();
         self.0.choose_all(&mut [turn], &mut moves).map_err(|no_move| no_move.into_error(turn.board()))?;
-        Ok(Decision::without_values(moves[0]))
+        Ok(Decision { values: self.0.last_values(), ..Decision::without_values(moves[0]) })
     }
 }

@@ -11,6 +11,7 @@
 use arena2048_core::text::Message;
 use arena2048_core::{Error, Game, Move, Position, Result, SpawnChances, Turn};
 use arena2048_search::{MoveValues, Unit};
+use arena2048_stats::Usage;
 
 /// Something that plays 2048.
 ///
@@ -63,9 +64,14 @@ pub trait Player: Send {
     /// Adds a move for each turn. The turns are all of different games, and a failure fails them all.
     fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove>;
 
-    /// The longest that a move has taken since this was last called, if the player times its moves.
-    fn take_slowest_move(&mut self) -> Option<std::time::Duration> {
-        None
+    /// What it thought the moves worth in its last turn, if it plays one game at a time and says so.
+    fn last_values(&self) -> MoveValues {
+        [None; 4]
+    }
+
+    /// What it has used since this was last called, as far as it measures that.
+    fn take_usage(&mut self) -> Usage {
+        Usage::default()
     }
 }
 
@@ -158,6 +164,8 @@ pub enum Fault {
     Timeout,
     /// The player went away.
     Crash,
+    /// It took more memory, or more processes, than it may.
+    Memory,
 }
 
 impl Failure {

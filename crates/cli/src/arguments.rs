@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, Rules, Size, SpawnChances};
 use arena2048_formats::{Seed, SetupRequest};
-use arena2048_runner::{Metric, Request, TimeoutRequest};
+use arena2048_runner::{LimitRequest, Metric, Request};
 use clap::Args;
 
 /// Reads a count. `1_000` and `1,000` are fine.
@@ -14,13 +14,6 @@ pub fn count(text: &str) -> Result<u64> {
     let number = text.replace([',', '_'], "").parse().ok().filter(|_| is_grouped);
     number
         .ok_or_else(|| Error::input(format!("{} is not a whole number from 0 to {}", quoted(text), u64::MAX)))
-}
-
-fn milliseconds(text: &str) -> Result<u64> {
-    let time = count(text).ok().filter(|time| (1..=86_400_000).contains(time));
-    time.ok_or_else(|| {
-        Error::input(format!("{} is not a time; give milliseconds from 1 to 86400000", quoted(text)))
-    })
 }
 
 /// Reads a seed, or draws one for `random`.
@@ -71,16 +64,23 @@ impl GameFlags {
 #[derive(Args)]
 pub struct BotFlags {
     /// How long an outside bot may take for a move [default: 10000]
-    #[arg(long, value_name = "MS", value_parser = milliseconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "MS", value_parser = count, allow_negative_numbers = true)]
     move_timeout: Option<u64>,
     /// The extra time for a process's first answer [default: 5000]
-    #[arg(long, value_name = "MS", value_parser = milliseconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "MS", value_parser = count, allow_negative_numbers = true)]
     start_timeout: Option<u64>,
+    /// An outside bot's clock for a whole game, which it is told on every move
+    #[arg(long, value_name = "MS", value_parser = count, allow_negative_numbers = true)]
+    game_time: Option<u64>,
+    /// The memory that an outside bot may take, with its children
+    #[arg(long, value_name = "MIB", value_parser = count, allow_negative_numbers = true)]
+    bot_memory: Option<u64>,
 }
 
 impl BotFlags {
-    pub fn timeouts(&self) -> TimeoutRequest {
-        TimeoutRequest { move_timeout: self.move_timeout, start_timeout: self.start_timeout }
+    pub fn limits(&self) -> LimitRequest {
+        let Self { move_timeout, start_timeout, game_time, bot_memory } = *self;
+        LimitRequest { move_timeout, start_timeout, game_time, bot_memory }
     }
 }
 
@@ -117,7 +117,7 @@ impl ExperimentFlags {
             max_moves: self.max_moves,
             goal: self.goal,
             first_game: self.first_game,
-            timeouts: self.bot.timeouts(),
+            limits: self.bot.limits(),
             ..Request::default()
         }
     }

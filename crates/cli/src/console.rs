@@ -1,6 +1,6 @@
 //! Results to stdout; progress and messages to stderr.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -52,7 +52,14 @@ pub fn tell(message: impl Display) {
 pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
     let start = Instant::now();
     let failures = Mutex::new(HashMap::<String, u64>::new());
+    let costs_told = Mutex::new(HashSet::<String>::new());
     Arc::new(move |event| match event {
+        Event::Playing { agent, outlook } if BAR.is_hidden() => {
+            let cost = arena2048_report::cost(agent, &outlook);
+            let is_first =
+                |_: &String| costs_told.lock().unwrap_or_else(PoisonError::into_inner).insert(agent.into());
+            cost.filter(is_first).into_iter().for_each(tell);
+        }
         Event::Failed { agent, game, failure } => {
             let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
             let earlier = failures.entry(agent.into()).or_default();
@@ -77,8 +84,24 @@ pub fn observer() -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
             begin("", "{spinner} {msg} ({elapsed})");
             BAR.set_message(status.to_string());
         }
-        Event::Progress { .. } if start.elapsed() < QUIET_START => {}
-        Event::Progress { task, done, total, detail } => show_progress(task, done, total, detail),
+        Event::Progress { .. } | Event::Playing { .. } if start.elapsed() < QUIET_START => {}
+        Event::Progress { task, done, total, detail } => {
+            let template = match total {
+                Some(_) => "{prefix:.bold} {wide_bar} {human_pos}/{human_len}, {eta} left {msg}",
+                None => "{spinner} {human_pos} {prefix}: {msg} ({elapsed})",
+            };
+            show_progress(template, task, done, total, detail);
+        }
+        Event::Playing { agent, outlook } => {
+            let template = "{prefix:.bold} {wide_bar} {human_pos}/{human_len} games, {msg}";
+            show_progress(
+                template,
+                agent,
+                outlook.done,
+                Some(outlook.total),
+                &arena2048_report::outlook(&outlook),
+            );
+        }
     })
 }
 
@@ -94,11 +117,7 @@ fn tell_of_failure(agent: &str, game: u64, failure: &Failure, earlier_failures: 
     tell(format_args!("{} failed game {game} ({}): {detail}", quoted(agent), End::from(failure.fault)));
 }
 
-fn show_progress(task: &str, done: u64, total: Option<u64>, detail: &str) {
-    let template = match total {
-        Some(_) => "{prefix:.bold} {wide_bar} {human_pos}/{human_len}, {eta} left {msg}",
-        None => "{spinner} {human_pos} {prefix}: {msg} ({elapsed})",
-    };
+fn show_progress(template: &str, task: &str, done: u64, total: Option<u64>, detail: &str) {
     let is_new = begin(&printable(task).chars().take(30).collect::<String>(), template);
     BAR.update(|state| {
         state.set_len(total.unwrap_or(0));

@@ -3,6 +3,7 @@
 use arena2048_agents::Advisors;
 use arena2048_core::{Board, Move, Result, Size, notation};
 use arena2048_runner::analysis;
+use arena2048_runner::analysis::beside_the_judge;
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -60,7 +61,9 @@ impl Analyzer {
 
     fn analyze(&self, py: Python<'_>, board: &Position) -> PyResult<String> {
         with_harness(py, Some(1), |harness| {
-            self.0.analyze(&board.0, &mut Advisors::new(&harness.context)).map(|analysis| json(&analysis))
+            let advisors = &mut Advisors::new(&harness.context);
+            beside_the_judge(&self.0, self.0.analyze(&board.0, advisors)?, advisors)
+                .map(|analysis| json(&analysis))
         })
     }
 

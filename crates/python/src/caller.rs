@@ -2,6 +2,7 @@
 //! for Ctrl-C. So a policy needs no locks, sees the caller's thread-local state such as
 //! `torch.no_grad`, and raises with its own traceback.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -11,7 +12,7 @@ use arena2048_agents::{AgentFactory, NoMove, Player};
 use arena2048_core::text::{Wording, counted, quoted};
 use arena2048_core::{Board, Error, Move, Result, Size, Stop, Turn};
 use arena2048_kernels::no_thread;
-use arena2048_runner::{Event, Harness};
+use arena2048_runner::{Event, Harness, Unfinished};
 use numpy::{PyArray1, PyArrayMethods};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -23,18 +24,31 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A harness that tells on stderr of long work, such as building a table, and of games that are not played.
 pub fn harness(threads: Option<usize>) -> Result<Harness> {
-    let observer = Arc::new(|event: Event<'_>| {
+    let costs_told = Mutex::new(HashSet::<String>::new());
+    let observer = Arc::new(move |event: Event<'_>| {
         let notice = match event {
             Event::Notice(notice) => notice.into(),
             Event::Withdrawn { agent, cause } => {
                 format!("{} is withdrawn: {}", quoted(agent), Keywords.word(cause))
             }
             Event::Resumed { games } => format!("keeping the {}", counted(games, "stored game")),
+            Event::Playing { agent, outlook } => match arena2048_report::cost(agent, &outlook) {
+                Some(cost) if costs_told.lock().insert(agent.into()) => cost,
+                _ => return,
+            },
             _ => return,
         };
         let _ = writeln!(io::stderr(), "arena2048: {notice}");
     });
     Ok(Harness { observer, ..Harness::new(threads)? })
+}
+
+/// Tells of the results of work that has ended early, since an exception has no room for them.
+pub fn tell_so_far<T>(ended: Unfinished<T>, harness: &Harness, in_words: impl FnOnce(&T) -> String) -> Error {
+    if let Some(so_far) = &ended.so_far {
+        harness.report(Event::Notice(&format!("the results so far:\n{}", in_words(so_far).trim_end())));
+    }
+    ended.error
 }
 
 /// Does work that calls no policy, on a new harness.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use arena2048_core::{Error, Result, message, refuse, switch};
+use arena2048_core::{Error, Result};
 use arena2048_runner::store::Part;
-use arena2048_runner::{Entrant, Harness, OpenRun, Plan, STARTS, manifest};
+use arena2048_runner::{Entrant, Harness, OpenRun, Plan, STARTS};
 use pyo3::prelude::*;
 
 use crate::results::{Rendered, json, raise, rendered};
@@ -22,18 +22,12 @@ pub struct ClusterRun {
 
 impl ClusterRun {
     pub fn open(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<Self> {
-        if plan.keep_going {
-            refuse!(message!(
-                "{} plays a bot's games in order, so it does not work with a client",
-                switch("keep_going")
-            ));
-        }
         let context = harness.load_context(&plan.setup);
         let mut assets = BTreeMap::new();
         for (_, path) in entrants.iter().flat_map(|entrant| entrant.factory.identity.users_assets()) {
             assets.insert(path.into(), context.read_asset(path, u64::MAX, |_| Ok(()))?.into_owned());
         }
-        let run = OpenRun::open(manifest(plan, entrants, harness)?, entrants, harness, |_, _| ())?;
+        let run = OpenRun::open(plan, entrants, harness)?;
         if let Some(folder) = harness.out.as_ref().filter(|_| plan.starts.is_some()) {
             assets.insert(STARTS.into(), fs::read(folder.join(STARTS)).map_err(Error::failed)?);
         }
@@ -58,6 +52,10 @@ impl ClusterRun {
     /// The agent, the first game and the number of games of each range that is still to be played.
     fn missing(&mut self) -> PyResult<Vec<(usize, u64, u64)>> {
         Ok(self.run()?.missing().iter().map(|part| (part.agent, part.first, part.games)).collect())
+    }
+
+    fn is_withdrawn(&mut self, agent: usize) -> PyResult<bool> {
+        Ok(self.run()?.is_withdrawn(agent))
     }
 
     /// Stores a part's lines. `notes` is the JSON of its timing and of the endgame tables that it used.

@@ -1,13 +1,12 @@
-//! The command line, and `train`, `tune`, `solve` and `review`. Those take their settings as JSON, and return JSON.
+//! The command line, and `train`, `solve` and `review`. Those take their settings as JSON, and return JSON.
 //! Each also takes the function that shows its progress.
 
 use std::ffi::OsString;
 
 use arena2048_core::{Result, setting};
 use arena2048_formats::paste::read_board;
+use arena2048_runner::Harness;
 use arena2048_runner::review::ReviewRequest;
-use arena2048_runner::tune::{KeyRange, Tuning};
-use arena2048_runner::{Event, Harness};
 use arena2048_tables::SolveRequest;
 use arena2048_train::{SettingsRequest, Training, TrainingRequest};
 use pyo3::prelude::*;
@@ -60,31 +59,6 @@ pub fn train(settings: &str, show: &Bound<'_, PyAny>) -> PyResult<String> {
             checkpoint_every: given.get("checkpoint_every")?,
         };
         Training::new(request, arena2048_report::learning_curve)?.run(&harness.work())
-    })
-}
-
-/// Each range is a key with its lowest and its highest value, and whether its values are whole numbers.
-#[pyfunction]
-pub fn tune(
-    agent: &str,
-    ranges: Vec<(String, f64, f64, bool)>,
-    settings: &str,
-    show: &Bound<'_, PyAny>,
-) -> PyResult<String> {
-    carry_out(settings, show, |given, harness| {
-        let ranges =
-            ranges.iter().map(|&(ref key, low, high, is_whole)| KeyRange::new(key, low, high, is_whole));
-        let ranges = &ranges.collect::<Result<Vec<_>>>().map_err(|error| error.at(setting("range")))?;
-        let mut harness = harness.clone();
-        let (plan, _) = given.request()?.resolve(&mut harness, None)?;
-        let tuned =
-            Tuning { agent, ranges, plan: &plan, held_out_games: given.get("held_out")? }.run(&harness)?;
-        if let Err(error) = &tuned.held_out {
-            // An exception has no room for what was found so far.
-            harness.report(Event::Notice(arena2048_report::tuning(&tuned).trim_end()));
-            return Err(error.clone());
-        }
-        Ok(tuned)
     })
 }
 

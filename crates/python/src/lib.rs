@@ -15,6 +15,7 @@ mod results;
 mod settings;
 mod stored;
 mod tournaments;
+mod tuning;
 
 use pyo3::prelude::*;
 
@@ -27,11 +28,12 @@ mod _native {
         afterstates::afterstates,
         board::{Analyzer, Position},
         cluster::ClusterRun,
-        commands::{main, review, solve, train, tune},
+        commands::{main, review, solve, train},
         environments::Environments,
         one_hot::one_hot,
         stored::{games, load},
         tournaments::Tournament,
+        tuning::tune,
     };
 
     #[pymodule_export]

@@ -21,6 +21,9 @@ impl Progress {
             Event::Progress { task, done, total, detail } => {
                 *latest.lock() = Some((task.into(), done, total, detail.into()));
             }
+            Event::Playing { agent, outlook } => {
+                *latest.lock() = Some((agent.into(), outlook.done, Some(outlook.total), String::new()));
+            }
             Event::Status(status) => *latest.lock() = Some((String::new(), 0, None, status.into())),
             _ => observer(event),
         };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use arena2048_agents::{AgentFactory, AssetSource};
 use arena2048_core::{Error, Result, Stop, refuse};
@@ -15,10 +16,10 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use serde::Deserialize;
 
-use crate::caller::{Caller, harness};
+use crate::caller::{Caller, harness, tell_so_far};
 use crate::cluster::ClusterRun;
 use crate::dataset::Dataset;
-use crate::results::{Rendered, raise, rendered, rendered_comparison};
+use crate::results::{Keywords, Rendered, raise, rendered, rendered_comparison};
 use crate::settings::Settings;
 
 /// The settings that are no part of the request.
@@ -30,6 +31,8 @@ struct Extras {
     roster: Option<PathBuf>,
     param: Vec<(String, Vec<String>)>,
     has_client: bool,
+    /// Whether it is a part of larger work, which tells of itself.
+    is_quiet: bool,
 }
 
 /// Agents and settings.
@@ -87,6 +90,9 @@ impl Tournament {
     ) -> Result<Prepared> {
         let mut harness = Harness { defers_tables: extras.has_client, ..harness(extras.threads)? };
         harness.context.stop = stop.clone();
+        if extras.is_quiet {
+            harness.observer = Arc::new(|_| ());
+        }
         for (path, bytes) in &self.assets {
             harness.assets.insert(path.clone(), AssetSource::Bytes(bytes[..].into()));
         }
@@ -148,7 +154,9 @@ impl Tournament {
     fn run(&self, py: Python<'_>) -> PyResult<Rendered> {
         self.carry_out(py, |prepared| {
             let entrants = prepared.entrants()?;
-            let summary = arena2048_runner::run(&prepared.plan, &entrants, &prepared.harness)?;
+            let Prepared { plan, harness, .. } = &prepared;
+            let summary = arena2048_runner::run(plan, &entrants, harness)
+                .map_err(|ended| tell_so_far(ended, harness, arena2048_report::table))?;
             *self.entrants.lock() = entrants;
             Ok(rendered(&summary))
         })
@@ -163,7 +171,9 @@ impl Tournament {
     fn compare(&self, py: Python<'_>) -> PyResult<Rendered> {
         self.carry_out(py, |Prepared { plan, config, sides, harness }| {
             let sides = sides.try_into().map_err(|_| Error::input("a comparison has two sides"))?;
-            Ok(rendered_comparison(&arena2048_runner::compare(&plan, sides, &config, &harness)?))
+            let in_words = |comparison: &_| arena2048_report::comparison(comparison, &Keywords);
+            let comparison = arena2048_runner::compare(&plan, sides, &config, &harness);
+            Ok(rendered_comparison(&comparison.map_err(|ended| tell_so_far(ended, &harness, in_words))?))
         })
     }
 

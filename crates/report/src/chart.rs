@@ -19,7 +19,10 @@ const STYLE: &str = include_str!("chart.css");
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
+    /// From 0.
     Linear,
+    /// Linear, from the least value.
+    Fitted,
     Log10,
 }
 
@@ -78,12 +81,14 @@ impl<'a> FittedAxis<'a> {
         }
         let values: Vec<f64> = values.map(|value| axis.scale.apply(value)).collect();
         let high = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
-        // A linear axis starts at 0. A logarithmic one has its ticks at whole powers.
-        let (low, step) = if axis.scale == Scale::Linear {
-            (0.0, round_step(high, 5.0))
-        } else {
-            let low = values.into_iter().fold(high, f64::min);
-            (low, round_step(high - low, 9.0).max(1.0))
+        let least = values.into_iter().fold(high, f64::min);
+        let (low, step) = match axis.scale {
+            Scale::Linear => (0.0, round_step(high, 5.0)),
+            Scale::Fitted => {
+                (least, round_step(if high > least { high - least } else { high.abs().max(1.0) }, 5.0))
+            }
+            // Its ticks are at whole powers.
+            Scale::Log10 => (least, round_step(high - least, 9.0).max(1.0)),
         };
         let first = (low / step).floor() as i64;
         let last = ((high / step).ceil() as i64).max(first + 1);
@@ -108,7 +113,7 @@ impl<'a> FittedAxis<'a> {
             return self.axis.names.get(tick as usize).map_or(String::new(), |name| printable(name));
         }
         (self.axis.label)(match self.axis.scale {
-            Scale::Linear => tick,
+            Scale::Linear | Scale::Fitted => tick,
             Scale::Log10 => 10f64.powf(tick),
         })
     }
@@ -125,7 +130,7 @@ fn round_step(span: f64, steps: f64) -> f64 {
 impl Scale {
     fn apply(self, value: f64) -> f64 {
         match self {
-            Scale::Linear => value,
+            Scale::Linear | Scale::Fitted => value,
             Scale::Log10 => value.max(1e-12).log10(),
         }
     }
@@ -136,8 +141,9 @@ impl Chart {
     pub fn svg(&self) -> Markup {
         let points = || self.series.iter().flat_map(|series| &series.points);
         let x = FittedAxis::new(&self.x, points().map(|point| point[0]), [LEFT, RIGHT]);
-        let tops = self.series.iter().flat_map(|series| &series.intervals).map(|&[.., top]| top);
-        let y = FittedAxis::new(&self.y, points().map(|point| point[1]).chain(tops), [BOTTOM, TOP]);
+        let ends =
+            self.series.iter().flat_map(|series| &series.intervals).flat_map(|&[_, low, high]| [low, high]);
+        let y = FittedAxis::new(&self.y, points().map(|point| point[1]).chain(ends), [BOTTOM, TOP]);
         let (legend, height) = self.legend();
         html! {
             svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (height) } role="img" {
@@ -189,7 +195,7 @@ impl Series {
                 title { (printable(&self.name)) }
                 polyline points=(path) {}
                 @for &[at, low, high] in &self.intervals {
-                    path d={ "M" (x.at(at)) " " (y.at(low.max(0.0))) "V" (y.at(high)) } {}
+                    path d={ "M" (x.at(at)) " " (y.at(low).min(BOTTOM)) "V" (y.at(high)) } {}
                 }
                 @for [x, y] in pixels.iter().filter(|_| pixels.len() <= 20).chain([&legend]) {
                     circle cx=(x) cy=(y) r=(if pixels.len() == 1 { 5 } else { 3 }) {}
@@ -206,7 +212,8 @@ impl Series {
 pub fn compact(value: f64) -> String {
     let (value, prefix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
         .into_iter()
-        .find(|&(unit, _)| value >= unit)
+        .find(|&(unit, _)| value.abs() >= unit)
         .map_or((value, ""), |(unit, prefix)| (value / unit, prefix));
-    format!("{}{prefix}", (value * 100.0).round() / 100.0)
+    // Four digits tell any two ticks apart, and drop the errors of rounding.
+    format!("{}{prefix}", format!("{value:.3e}").parse().unwrap_or(value))
 }

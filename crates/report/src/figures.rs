@@ -34,6 +34,16 @@ pub fn in_unit(value: f64, unit: Unit, decimals: usize) -> String {
     grouped(format_args!("{value:.decimals$}"))
 }
 
+/// A value of any size, such as a bot's, to about five digits.
+pub fn own_value(value: Option<f64>) -> String {
+    let Some(value) = value else { return "-".into() };
+    match value.abs() {
+        size if size >= 1e12 || (size > 0.0 && size < 1e-4) => format!("{value:.4e}"),
+        1e4.. => grouped(format_args!("{value:.0}")),
+        _ => format!("{value:.4e}").parse().unwrap_or(value).to_string(),
+    }
+}
+
 /// A share with its interval: `94.6% (93.0 to 95.8)`.
 pub fn share(reach: Reach) -> String {
     let [low, high] = reach.ci95.map(|end| 100.0 * end);

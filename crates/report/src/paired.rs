@@ -12,14 +12,19 @@ use crate::text_table::TextTable;
 const MAX_AGENTS_FOR_ALL_PAIRS: usize = 5;
 
 /// `ranking` holds the indexes of the run's agents, the best first.
-pub fn differences(run: &StoredRun, index: &RunIndex, ranking: &[usize]) -> Result<TextTable> {
+pub fn differences(
+    run: &StoredRun,
+    index: &RunIndex,
+    ranking: &[usize],
+    labels: &[String],
+) -> Result<TextTable> {
     let partners = if ranking.len() <= MAX_AGENTS_FOR_ALL_PAIRS { ranking.len() } else { 1 };
     // The games decide who the neighbours are, so the intervals allow for every pair.
     let pairs = ranking.len() * (ranking.len() - 1) / 2;
     let metric = run.manifest.metric();
     let (title, scale) =
         if metric == Metric::Score { ("mean difference", 1.0) } else { ("percentage points", 100.0) };
-    let label = |agent: usize| run.manifest.agents[agent].label.clone();
+    let label = |agent: usize| labels[agent].clone();
     let mut table = TextTable::new(2, ["agent", "minus", title, "95% interval", "games ahead"]);
     for (rank, &a) in ranking.iter().enumerate() {
         for &b in ranking.iter().skip(rank + 1).take(partners) {

@@ -1,33 +1,56 @@
 //! The commands that play a stored run again, quoted for a POSIX shell.
 
+use std::path::{Path, PathBuf};
+
 use arena2048_core::text::printable;
 use arena2048_runner::store::StoredRun;
-use arena2048_runner::{Manifest, STARTS};
+use arena2048_runner::{AgentRecord, Manifest, STARTS};
+use maud::{Markup, html};
 use serde_json::{Map, Value};
+
+use crate::private::is_private;
 
 /// The manifest's fields that no flag sets. Every other field becomes the flag of its name, so that a
 /// new setting cannot be missed.
 const NOT_FLAGS: [&str; 4] = ["format", "version", "agents", "optimal_score"];
 
-/// The `run` or `compare` command, without the agents that only a program can give. `None` if that leaves too few.
-pub fn play_command(run: &StoredRun) -> Option<String> {
+/// The last part of a report. Unless it may show commands, it names the folder without the path to it.
+pub fn section(run: &StoredRun, shows_commands: bool) -> Markup {
     let manifest = &*run.manifest;
-    let agents: Vec<String> =
-        manifest.agents.iter().filter_map(|agent| Some(printable(&agent.argument()?))).collect();
+    let folder = if shows_commands { run.folder.clone() } else { folder_name(run) };
+    let is_hidden = |agent: &AgentRecord| !shows_commands && is_private(agent);
+    let agents = manifest.agents.iter().filter(|agent| !is_hidden(agent));
+    let agents: Vec<String> = agents.filter_map(|agent| Some(printable(&agent.argument()?))).collect();
+    let verify = command("verify", Vec::new(), &[printable(&folder.to_string_lossy())]);
+    html! {
+        h2 { "Reproduce" }
+        @if let Some(command) = play_command(manifest, &agents, &folder) { pre { (command) } }
+        @if manifest.agents.iter().any(is_hidden) {
+            p { "Agents with a command or a file of their own are left out here. " code { "arena2048 report --show-commands" } " shows them." }
+        }
+        @for agent in manifest.agents.iter().filter(|agent| agent.argument().is_none()) {
+            p { (printable(&agent.label)) " came from a " (printable(&agent.spec)) " program, and only that can play it again." }
+        }
+        p.lead { "Played with arena2048 " (printable(&manifest.version)) ". " @if let Some(command) = verify { code { (command) } " checks the stored games." } }
+    }
+}
+
+pub fn folder_name(run: &StoredRun) -> PathBuf {
+    run.folder.canonicalize().unwrap_or_else(|_| run.folder.clone()).file_name().unwrap_or_default().into()
+}
+
+/// The `run` or `compare` command for these agents. `None` if they are too few.
+fn play_command(manifest: &Manifest, agents: &[String], folder: &Path) -> Option<String> {
     let needed = if manifest.comparison.is_some() { 2 } else { 1 };
     if agents.len() < needed {
         return None;
     }
     let mut settings = settings(manifest)?;
     if let Some(starts) = settings.get_mut("starts") {
-        *starts = printable(&run.folder.join(STARTS).to_string_lossy()).into();
+        *starts = printable(&folder.join(STARTS).to_string_lossy()).into();
     }
     let flags = settings.into_iter().flat_map(|(name, value)| flag(&name, value));
-    command(manifest.command(), flags.collect(), &agents)
-}
-
-pub fn verify_command(run: &StoredRun) -> Option<String> {
-    command("verify", Vec::new(), &[printable(&run.folder.to_string_lossy())])
+    command(manifest.command(), flags.collect(), agents)
 }
 
 fn settings(manifest: &Manifest) -> Option<Map<String, Value>> {
@@ -46,7 +69,7 @@ fn settings(manifest: &Manifest) -> Option<Map<String, Value>> {
 
 /// The words for one setting. The field `move_timeout_ms` is the flag `--move-timeout`.
 fn flag(name: &str, value: Value) -> Vec<String> {
-    let flag = format!("--{}", name.trim_end_matches("_ms").replace('_', "-"));
+    let flag = format!("--{}", name.trim_end_matches("_ms").trim_end_matches("_mib").replace('_', "-"));
     match value {
         Value::Null | Value::Bool(false) => Vec::new(),
         Value::Bool(true) => vec![flag],

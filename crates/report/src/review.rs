@@ -71,7 +71,12 @@ pub fn missing_tables(tables: &[MissingTable]) -> String {
 }
 
 /// The part of a run's report that reviews the first games of these agents.
-pub(crate) fn section(run: &StoredRun, agents: &[usize], harness: &Harness) -> Result<Markup> {
+pub(crate) fn section(
+    run: &StoredRun,
+    agents: &[usize],
+    labels: &[String],
+    harness: &Harness,
+) -> Result<Markup> {
     let moves_each = MOVES_IN_A_REPORT.div_ceil(agents.len().max(1) as u64);
     let mut reviews = Vec::new();
     for &agent in agents {
@@ -81,7 +86,7 @@ pub(crate) fn section(run: &StoredRun, agents: &[usize], harness: &Harness) -> R
         // An agent whose moves cannot be had leaves the rest of the report whole.
         match review {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-            review => reviews.push((printable(&run.manifest.agents[agent].label), review)),
+            review => reviews.push((printable(&labels[agent]), review)),
         }
     }
     let mut table =

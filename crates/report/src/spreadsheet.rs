@@ -37,7 +37,7 @@ const REGRET_COLUMNS: [Column; 4] = [
 ];
 
 /// These follow the games by largest tile, so that the columns before them keep their places.
-const LATER_COLUMNS: [Column; 11] = [
+const LATER_COLUMNS: [Column; 14] = [
     ("rank", |agent| agent.rank.to_string()),
     ("illegal_move", |agent| failures(agent, End::IllegalMove)),
     ("timeout", |agent| failures(agent, End::Timeout)),
@@ -51,6 +51,11 @@ const LATER_COLUMNS: [Column; 11] = [
     ("reached_rate_ci95_low", |agent| end(agent.reached_rate_ci95, 0)),
     ("reached_rate_ci95_high", |agent| end(agent.reached_rate_ci95, 1)),
     ("trained_on", |agent| inert(agent.trained_on.as_deref().unwrap_or_default())),
+    ("memory", |agent| failures(agent, End::Memory)),
+    ("cpu_seconds", |agent| agent.timing.cpu_seconds.map_or(String::new(), |time| time.to_string())),
+    ("peak_memory_bytes", |agent| {
+        agent.timing.peak_memory_bytes.map_or(String::new(), |bytes| bytes.to_string())
+    }),
 ];
 
 fn failures(agent: &AgentSummary, cause: End) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use arena2048_core::text::{counted, grouped, printable};
+use arena2048_core::text::{bytes, counted, grouped, printable};
 use arena2048_runner::{AgentSummary, Metric, Reach, Summary};
 
 use crate::figures::{duration, interval, percent, points, rate, share};
@@ -28,7 +28,10 @@ fn page(
     lay_out: fn(&TextTable) -> String,
     escape: fn(&str) -> String,
 ) -> String {
-    let summary = &summary.ranked();
+    let mut summary = summary.ranked();
+    // In an unfinished run, some may have played no game yet.
+    summary.agents.retain(|agent| agent.games > 0);
+    let summary = &summary;
     let mut parts = vec![heading(summary) + "\n"];
     parts.extend(tables(summary, max_tiles).iter().map(lay_out));
     parts.extend(notes(summary).iter().map(|note| escape(note) + "\n"));
@@ -82,8 +85,11 @@ pub fn leaderboard(summary: &Summary, with_ranks: bool) -> TextTable {
     let cells = format!("cells {}+", summary.goal);
     let any = |has: fn(&AgentSummary) -> bool| summary.agents.iter().any(has);
     // Each column's title, whether it is shown, and its cells.
-    let columns: [(&str, bool, Cell); 14] = [
-        ("agent", true, |agent| agent.agent.clone()),
+    let columns: [(&str, bool, Cell); 16] = [
+        ("agent", true, |agent| {
+            let mark = if agent.failed > agent.games / 2 { " (FAILED most games)" } else { "" };
+            format!("{}{mark}", agent.agent)
+        }),
         (&rank, with_ranks && summary.agents.len() > 1, |agent| agent.rank.to_string()),
         ("games", true, |agent| grouped(agent.games)),
         ("mean", true, |agent| points(agent.mean_score)),
@@ -99,6 +105,15 @@ pub fn leaderboard(summary: &Summary, with_ranks: bool) -> TextTable {
         ("moves/s", true, |agent| rate(agent.timing.moves_per_second)),
         ("slowest move", any(|agent| agent.timing.slowest_move_seconds.is_some()), |agent| {
             agent.timing.slowest_move_seconds.map_or("-".into(), duration)
+        }),
+        ("CPU time", any(|agent| agent.timing.cpu_seconds.is_some()), |agent| {
+            agent
+                .timing
+                .cpu_seconds
+                .map_or("-".into(), |seconds| format!("{} s", grouped(format_args!("{seconds:.1}"))))
+        }),
+        ("memory", any(|agent| agent.timing.peak_memory_bytes.is_some()), |agent| {
+            agent.timing.peak_memory_bytes.map_or("-".into(), bytes)
         }),
         ("failed", any(|agent| agent.failed > 0), |agent| grouped(agent.failed)),
     ];

@@ -1,4 +1,4 @@
-//! Tunes the heuristic's weights with the optimizer of `tune`, and prints them:
+//! Tunes the heuristic's weights with the search of `tune`, and prints them:
 //!
 //! ```text
 //! cargo run --release -p arena2048-runner --example tune_heuristic > weights.json
@@ -7,16 +7,19 @@
 //! It plays depth 2 on the training streams, which no tournament uses, and gives the same weights
 //! on any number of threads. New weights change the games of `expectimax`, so they need a new revision.
 
+use std::ops::Range;
+
 use arena2048_agents::Decision;
 use arena2048_core::{Result, Setup, Stop, training_game};
-use arena2048_runner::tune::Optimizer;
+use arena2048_runner::tune::{KeyRange, Search};
 use arena2048_search::heuristic::{Heuristic, Weights};
 use arena2048_search::{Depth, Expectimax, Limits, Unit};
 use rayon::prelude::*;
 
-const ROUNDS: u64 = 90;
-const POPULATION: usize = 48;
-const GAMES: u64 = 64;
+/// The games of all candidates together.
+const GAMES: u64 = 280_000;
+/// How far the logarithm of a number may go from that of its guess.
+const REACH: f64 = 2.0;
 
 /// A first guess at each term: its outer weight, inner weight and power.
 const GUESS: [(&str, [f64; 3]); 9] = [
@@ -44,7 +47,7 @@ fn weights(logarithms: &[f64]) -> Weights {
     serde_json::from_value(terms.collect()).expect("the guess names every term")
 }
 
-fn mean_score(logarithms: &[f64], first_game: u64) -> f64 {
+fn mean_score(logarithms: &[f64], games: Range<u64>) -> f64 {
     let limits = Limits { depth: Depth::Fixed(2), cutoff: 0.0001, time: None };
     let heuristic = Heuristic::new(&weights(logarithms));
     let new_search = || Expectimax::new(heuristic.clone(), limits, &Stop::default());
@@ -55,21 +58,27 @@ fn mean_score(logarithms: &[f64], first_game: u64) -> f64 {
         }
         game.turn().score()
     };
-    let total: u64 = (first_game..first_game + GAMES).into_par_iter().map_init(new_search, play).sum();
-    total as f64 / GAMES as f64
+    let total: u64 = games.clone().into_par_iter().map_init(new_search, play).sum();
+    total as f64 / (games.end - games.start) as f64
 }
 
 fn main() -> Result<()> {
-    let mut best = vec![0.0; 3 * GUESS.len()];
-    let optimizer =
-        Optimizer { start: best.clone(), spread: 0.5, population: POPULATION, rounds: ROUNDS, seed: 0 };
-    optimizer.maximize(
-        |round, candidate| Ok(mean_score(candidate, round * GAMES)),
-        |rounds, centre| {
-            eprintln!("round {rounds}: the best guess averages {:.0}", mean_score(centre, rounds * GAMES));
-            best = centre.into();
-        },
-    )?;
+    let ranges = vec![KeyRange::new("logarithm", -REACH, REACH, false)?; 3 * GUESS.len()];
+    let mut search = Search::new(&ranges, 0);
+    let mut played = 0;
+    while played < GAMES / search.population() as u64 {
+        let games = played..played + search.games_each();
+        let results: Vec<f64> =
+            search.candidates().par_iter().map(|values| mean_score(values, games.clone())).collect();
+        search.learn(&results, games.end - played);
+        played = games.end;
+        eprintln!(
+            "after {played} games each, the candidates average {:.0}",
+            results.iter().sum::<f64>() / results.len() as f64
+        );
+    }
+    let best = search.best();
+    eprintln!("the best guess averages {:.0}", mean_score(&best, played..played + 1000));
     println!("{}", serde_json::to_string_pretty(&weights(&best)).expect("weights are plain numbers"));
     Ok(())
 }

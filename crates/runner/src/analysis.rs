@@ -7,8 +7,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use arena2048_agents::catalog::BOT_NAME;
+use arena2048_agents::recommended::hint_agent;
 use arena2048_agents::{Advisors, Analysis, Analyzer, LoadedAgents};
-use arena2048_core::{Position, Result, SpawnChances, Stop};
+use arena2048_core::{Move, Position, Result, SpawnChances, Stop};
 use arena2048_kernels::read_ahead;
 
 use crate::bot;
@@ -30,6 +31,23 @@ pub fn analyzer(agent: Option<&str>, seed: u64, chances: SpawnChances, harness: 
     Analyzer::new(agent, seed, chances, agents)
 }
 
+/// Adds the default judge's view to that of a bot which has given values.
+pub fn beside_the_judge(
+    analyzer: &Analyzer,
+    mut analysis: Analysis,
+    advisors: &mut Advisors,
+) -> Result<Analysis> {
+    if asks_a_bot(analyzer) && Move::ALL.into_iter().any(|direction| analysis.value(direction).is_some()) {
+        analysis.judge =
+            Some(analyzer.analyze_with(hint_agent(&analysis.board), &analysis.board, advisors)?.into());
+    }
+    Ok(analysis)
+}
+
+fn asks_a_bot(analyzer: &Analyzer) -> bool {
+    analyzer.chosen_agent().is_some_and(|text| Entrant::split(text).1.starts_with(BOT_NAME))
+}
+
 /// Analyzes boards as they come. Each thread renders its own analyses, and `consume` gets those in
 /// order, as soon as they are ready. An error ends the stream at its place.
 pub fn analyze_all<T: Send>(
@@ -39,7 +57,9 @@ pub fn analyze_all<T: Send>(
     render: impl Fn(Analysis) -> Result<T> + Sync,
     consume: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<()> {
-    let work = |board, advisors: &mut Advisors| render(analyzer.analyze_or_explain(&board, advisors)?);
+    let work = |board, advisors: &mut Advisors| {
+        render(beside_the_judge(analyzer, analyzer.analyze_or_explain(&board, advisors)?, advisors)?)
+    };
     map_in_order(analyzer, harness, boards, work, consume)
 }
 
@@ -111,8 +131,7 @@ pub fn map_in_order<B: Send + 'static, T: Send>(
             ((results, outcome), BYTES_PER_BOARD * count)
         }
     };
-    let is_bot = analyzer.chosen_agent().is_some_and(|text| Entrant::split(text).1.starts_with(BOT_NAME));
-    let workers = bot::workers(harness, usize::from(is_bot));
+    let workers = bot::workers(harness, usize::from(asks_a_bot(analyzer)));
     pool::in_order(workers, &context.stop, batches, make_worker, |(results, outcome)| {
         consume(results)?;
         outcome.map(ControlFlow::Continue)

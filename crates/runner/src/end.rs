@@ -33,12 +33,15 @@ pub enum End {
     Timeout,
     /// The agent went away.
     Crash,
+    /// The agent took more memory, or more processes, than it may.
+    Memory,
     /// It was not played, since the agent could not start or kept failing.
     Withdrawn,
 }
 
 impl End {
-    pub(crate) const FAILURES: [End; 4] = [End::IllegalMove, End::Timeout, End::Crash, End::Withdrawn];
+    pub(crate) const FAILURES: [End; 5] =
+        [End::IllegalMove, End::Timeout, End::Crash, End::Memory, End::Withdrawn];
 
     /// Whether the agent failed the game.
     pub fn is_failure(self) -> bool {
@@ -52,6 +55,7 @@ impl From<Fault> for End {
             Fault::IllegalMove => End::IllegalMove,
             Fault::Timeout => End::Timeout,
             Fault::Crash => End::Crash,
+            Fault::Memory => End::Memory,
         }
     }
 }

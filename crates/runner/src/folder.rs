@@ -1,4 +1,4 @@
-//! The files in a run's folder. `docs/formats.md` describes them.
+//! The files in the folder of a run or a tuning. `docs/formats.md` describes them.
 
 use std::path::Path;
 
@@ -13,6 +13,10 @@ pub const PAIRS: &str = "pairs.jsonl";
 pub const COMPARISON: &str = "comparison.json";
 /// The start boards, if the run has a set of them.
 pub const STARTS: &str = "start-boards.txt";
+/// A tuning's settings, its rounds, and what it found.
+pub const TUNING: &str = "tuning.json";
+pub const ROUNDS: &str = "rounds.jsonl";
+pub const RESULT: &str = "result.json";
 /// There while a process writes to the folder.
 pub const LOCK: &str = ".arena2048.lock";
 /// The start of the name of a bot's log.
@@ -22,6 +26,11 @@ pub const PART_PREFIX: &str = "part-";
 
 pub fn holds_run(folder: &Path) -> bool {
     folder.join(MANIFEST).exists()
+}
+
+/// Whether a folder is that of a tuning, even one that has lost its settings.
+pub fn holds_tuning(folder: &Path) -> bool {
+    !holds_run(folder) && [TUNING, ROUNDS].iter().any(|file| folder.join(file).exists())
 }
 
 /// Whether this is the name of a file that a run writes.

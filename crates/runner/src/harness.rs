@@ -8,6 +8,8 @@ use arena2048_core::text::Message;
 use arena2048_core::{Result, Setup, refuse};
 use arena2048_kernels::{Backend, News, Work};
 
+use crate::outlook::Outlook;
+
 const MAX_THREADS: usize = 1024;
 
 /// News of work in progress.
@@ -20,6 +22,8 @@ pub enum Event<'a> {
     Notice(&'a str),
     /// `done` of `total` steps of `task` are done. `detail` says how they went.
     Progress { task: &'a str, done: u64, total: Option<u64>, detail: &'a str },
+    /// An `agent` has come this far with its games.
+    Playing { agent: &'a str, outlook: Outlook },
     /// This many `games` were already stored, and are not played again.
     Resumed { games: u64 },
     /// An `agent` failed a `game`.
@@ -32,18 +36,27 @@ pub enum Event<'a> {
     FewerWorkers { workers: usize },
 }
 
-/// How long an outside bot may take.
+/// What an outside bot may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BotTimeouts {
-    /// For a move.
+pub struct BotLimits {
+    /// The time for a move.
     pub per_move: Duration,
     /// In addition, for the first answer of a process.
     pub to_start: Duration,
+    /// The time for all moves of a game.
+    pub per_game: Option<Duration>,
+    /// The memory of a process and its children, in MiB.
+    pub memory: Option<u64>,
 }
 
-impl Default for BotTimeouts {
+impl Default for BotLimits {
     fn default() -> Self {
-        Self { per_move: Duration::from_secs(10), to_start: Duration::from_secs(5) }
+        Self {
+            per_move: Duration::from_secs(10),
+            to_start: Duration::from_secs(5),
+            per_game: None,
+            memory: None,
+        }
     }
 }
 
@@ -55,8 +68,8 @@ pub struct Harness {
     pub threads: usize,
     /// What each player gets.
     pub context: PlayContext,
-    /// How long outside bots may take.
-    pub bot_timeouts: BotTimeouts,
+    /// What outside bots may take.
+    pub bot_limits: BotLimits,
     /// Where agents' assets are to be found instead, by their paths as typed.
     pub assets: BTreeMap<String, AssetSource>,
     /// Whether agents build a table only when a board needs it.
@@ -79,7 +92,7 @@ impl Harness {
         Ok(Self {
             threads,
             context: PlayContext { backend: Backend::from_environment()?, ..PlayContext::default() },
-            bot_timeouts: BotTimeouts::default(),
+            bot_limits: BotLimits::default(),
             assets: BTreeMap::new(),
             defers_tables: false,
             out: None,

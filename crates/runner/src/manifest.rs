@@ -17,7 +17,7 @@ use crate::plan::compare_config::CompareConfig;
 use crate::plan::metric::Metric;
 use crate::play::regret::Oracle;
 
-/// Format 2 adds the settings of experiments. Format 3 adds packed moves, the metric and bots' programs.
+/// Format 2 adds the settings of experiments. Format 3 adds packed moves, the metric, and bots' programs, limits and values.
 pub const FORMAT: u64 = 3;
 
 /// Every setting of a run.
@@ -33,6 +33,12 @@ pub struct Manifest {
     pub move_timeout_ms: u64,
     /// The extra time for its first answer.
     pub start_timeout_ms: u64,
+    /// Its clock for a whole game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_time_ms: Option<u64>,
+    /// Its limit on memory.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot_memory_mib: Option<u64>,
     /// For a run with regret: the expected score of perfect play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub optimal_score: Option<f64>,
@@ -85,6 +91,11 @@ impl AgentRecord {
         Some(format!("{}={}", self.label.replace(['=', ':'], "-"), self.spec))
     }
 
+    /// Whether it is an outside bot.
+    pub fn is_bot(&self) -> bool {
+        self.identity.name == BOT_NAME
+    }
+
     /// The first thing that can change its games and differs.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         difference(&self.what_decides_games(), &other.what_decides_games())
@@ -131,8 +142,10 @@ impl Manifest {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
             plan: plan.clone(),
-            move_timeout_ms: harness.bot_timeouts.per_move.as_millis() as u64,
-            start_timeout_ms: harness.bot_timeouts.to_start.as_millis() as u64,
+            move_timeout_ms: harness.bot_limits.per_move.as_millis() as u64,
+            start_timeout_ms: harness.bot_limits.to_start.as_millis() as u64,
+            game_time_ms: harness.bot_limits.per_game.map(|time| time.as_millis() as u64),
+            bot_memory_mib: harness.bot_limits.memory,
             agents,
             comparison: None,
             optimal_score: None,
@@ -171,9 +184,9 @@ impl Manifest {
         self.comparison.map_or(self.plan.metric(), |comparison| comparison.metric)
     }
 
-    /// Whether an outside bot plays, so that the timeouts can change a game.
+    /// Whether an outside bot plays, so that the limits on bots can change a game.
     pub fn has_bot(&self) -> bool {
-        self.agents.iter().any(|agent| agent.identity.name == BOT_NAME)
+        self.agents.iter().any(AgentRecord::is_bot)
     }
 
     /// The command that made it: `run` or `compare`.
@@ -192,6 +205,8 @@ impl Manifest {
         if !self.has_bot() {
             manifest.move_timeout_ms = 0;
             manifest.start_timeout_ms = 0;
+            manifest.game_time_ms = None;
+            manifest.bot_memory_mib = None;
         }
         manifest
     }

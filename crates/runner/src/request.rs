@@ -13,7 +13,7 @@ use arena2048_formats::{Seed, SetupRequest};
 use arena2048_storage::{shown, unreadable};
 use serde::Deserialize;
 
-use crate::harness::{Event, Harness};
+use crate::harness::{BotLimits, Event, Harness};
 use crate::manifest::Manifest;
 use crate::plan::Plan;
 use crate::plan::compare_config::CompareConfig;
@@ -42,11 +42,13 @@ pub struct Request {
     pub out: Option<PathBuf>,
     pub resume: bool,
     #[serde(flatten)]
-    pub timeouts: TimeoutRequest,
+    pub limits: LimitRequest,
     pub metric: Option<Metric>,
     pub margin: Option<f64>,
     pub alpha: Option<f64>,
     pub max_games: Option<u64>,
+    /// No flag sets it. It is for a round of a tuning that Python plays.
+    pub is_training: bool,
 }
 
 impl Request {
@@ -72,19 +74,28 @@ impl Request {
         harness: &mut Harness,
         of_stored_side: Option<Plan>,
     ) -> Result<(Plan, CompareConfig)> {
-        if self.out.as_ref().is_some_and(|folder| folder.as_os_str().is_empty()) {
-            refuse!(message!("{} is empty; name a folder", setting("out")));
-        }
         let resumed = self.resumed_run()?;
         if let Some(run) = &resumed {
             harness.assets.extend(run.assets_to_resume()?);
         }
-        let resumed = resumed.as_ref().map(|run| &*run.manifest);
+        self.resolve_after(resumed.as_ref().map(|run| &*run.manifest), harness, of_stored_side)
+    }
+
+    /// The same, given the settings of what is resumed.
+    pub(crate) fn resolve_after(
+        &self,
+        resumed: Option<&Manifest>,
+        harness: &mut Harness,
+        of_stored_side: Option<Plan>,
+    ) -> Result<(Plan, CompareConfig)> {
+        if self.out.as_ref().is_some_and(|folder| folder.as_os_str().is_empty()) {
+            refuse!(message!("{} is empty; name a folder", setting("out")));
+        }
         harness.out = self.out.clone();
         harness.resume = self.resume;
         let like = self.like.as_deref().map(StoredRun::open).transpose()?;
         let like = like.as_ref().map(|run| &*run.manifest);
-        self.timeouts.apply(harness, resumed.or(like));
+        self.limits.apply(harness, resumed.or(like))?;
 
         let stored_games = of_stored_side.as_ref().map(Plan::indexes);
         let model = like.map(|run| run.plan.clone()).or(of_stored_side);
@@ -143,7 +154,7 @@ impl Request {
             goal: self.goal.or(base.goal).filter(|&goal| goal != rules.goal()),
             metric: self.metric.or(base.metric).filter(|&metric| metric != Metric::default_for(stop_at)),
             keep_going: self.keep_going || base.keep_going,
-            is_training: false,
+            is_training: self.is_training,
         })
     }
 }
@@ -157,23 +168,63 @@ fn read_starts(path: &Path, rules: Rules, harness: &Harness) -> Result<Starts> {
     Ok(Starts::of(Arc::new(boards.map_err(|error| error.at(shown(path)))?)))
 }
 
-/// The milliseconds that an outside bot gets, where the user gave them.
+/// The limits on an outside bot, where the user gave them. Times are in milliseconds.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
-pub struct TimeoutRequest {
+pub struct LimitRequest {
     /// For a move.
     pub move_timeout: Option<u64>,
     /// In addition, for its first answer.
     pub start_timeout: Option<u64>,
+    /// For a game.
+    pub game_time: Option<u64>,
+    /// In MiB.
+    pub bot_memory: Option<u64>,
 }
 
-impl TimeoutRequest {
+impl LimitRequest {
     /// Sets those that are given, or else those of a stored run.
-    pub fn apply(self, harness: &mut Harness, stored: Option<&Manifest>) {
-        if let Some(time) = self.move_timeout.or(stored.map(|run| run.move_timeout_ms)) {
-            harness.bot_timeouts.per_move = Duration::from_millis(time);
+    pub fn apply(self, harness: &mut Harness, stored: Option<&Manifest>) -> Result<()> {
+        const MAX_MILLISECONDS: u64 = 86_400_000;
+        /// Not even a shell starts in less.
+        const MIN_MEBIBYTES: u64 = 4;
+        const MAX_MEBIBYTES: u64 = 1 << 24;
+
+        let time = |name, given: Option<u64>, recorded: Option<u64>| match given.or(recorded) {
+            time @ (None | Some(1..=MAX_MILLISECONDS)) => Ok(time.map(Duration::from_millis)),
+            Some(time) => {
+                refuse!(message!(
+                    "{} is not a time; give milliseconds from 1 to {}",
+                    setting(name).to(time),
+                    MAX_MILLISECONDS
+                ))
+            }
+        };
+        let usual = BotLimits::default();
+        let per_move = time("move_timeout", self.move_timeout, stored.map(|run| run.move_timeout_ms))?;
+        let to_start = time("start_timeout", self.start_timeout, stored.map(|run| run.start_timeout_ms))?;
+        let per_game = time("game_time", self.game_time, stored.and_then(|run| run.game_time_ms))?;
+        let memory = self.bot_memory.or(stored.and_then(|run| run.bot_memory_mib));
+        if let Some(memory) = memory.filter(|memory| !(MIN_MEBIBYTES..=MAX_MEBIBYTES).contains(memory)) {
+            let limit = setting("bot_memory").to(memory);
+            refuse!(message!(
+                "{} makes no sense; give MiB from {} to {}",
+                limit,
+                MIN_MEBIBYTES,
+                MAX_MEBIBYTES
+            ));
         }
-        if let Some(time) = self.start_timeout.or(stored.map(|run| run.start_timeout_ms)) {
-            harness.bot_timeouts.to_start = Duration::from_millis(time);
+        if self.bot_memory.is_some() && !cfg!(target_os = "linux") {
+            refuse!(message!(
+                "a bot's memory is measured only on Linux; leave out {}",
+                setting("bot_memory")
+            ));
         }
+        harness.bot_limits = BotLimits {
+            per_move: per_move.unwrap_or(usual.per_move),
+            to_start: to_start.unwrap_or(usual.to_start),
+            per_game,
+            memory,
+        };
+        Ok(())
     }
 }

@@ -45,7 +45,7 @@ pub struct AgentSummary {
     pub games: u64,
     /// The games that it failed. They keep their score and count in every figure.
     pub failed: u64,
-    /// The failed games by cause: `illegal_move`, `timeout`, `crash` or `withdrawn`.
+    /// The failed games by cause: `illegal_move`, `timeout`, `crash`, `memory` or `withdrawn`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub failures: BTreeMap<String, u64>,
     /// The sum of the scores.

@@ -12,10 +12,12 @@ while read -r line; do
       late) sleep 2; echo up ;;
       endless) yes | tr -d '\n' ;;
       flood) yes "a line of the flood" | head -c 40000000 >&2 ;;
+      hog) tail /dev/zero ;;
+      forks) while :; do sleep 600 & done ;;
       children) sleep 600 & echo $! $$ > pids.new; mv pids.new pids; wait ;;
       daemon) setsid sleep 600 & echo $! > pids; sleep 1; exit 1 ;;
     esac
-    case $1 in flood | well | fickle | crlf | letters) ;; *) continue ;; esac ;;
+    case $1 in flood | well | fickle | crlf | letters | values) ;; *) continue ;; esac ;;
   esac
   case $1 in illegal) echo down; continue ;; fickle) : > asked ;; esac
   for move in $order; do
@@ -24,6 +26,7 @@ while read -r line; do
   case $1 in
     crlf) printf '%s\r\n' "$move" ;;
     letters) printf ' %.1s\r' "$move" | tr dlru DLRU ;;
+    values) echo "{\"move\":\"$move\",\"values\":{\"$move\":1.5}}" ;;
     *) echo "$move" ;;
   esac
 done

@@ -1,9 +1,11 @@
 //! Start sets, other games, sweeps, tuning, class tournaments, and why a bot died.
 
 mod class;
+mod contests;
 mod games;
 mod post_mortem;
 mod sweeps;
+mod tuning;
 
 use crate::released::released_part;
 use crate::support::*;

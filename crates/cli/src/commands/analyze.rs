@@ -55,7 +55,7 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn execute(self, mut harness: Harness) -> Result<()> {
-        self.bot.timeouts().apply(&mut harness, None);
+        self.bot.limits().apply(&mut harness, None)?;
         let mut boards = from_arguments(&self.boards, self.notation, self.rules)?;
         if self.file.is_none() && self.boards.is_empty() && io::stdin().is_terminal() {
             console::tell(

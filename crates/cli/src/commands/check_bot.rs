@@ -25,7 +25,7 @@ pub struct CheckBot {
 
 impl CheckBot {
     pub fn execute(self, mut harness: Harness) -> Result<()> {
-        self.bot.timeouts().apply(&mut harness, None);
+        self.bot.limits().apply(&mut harness, None)?;
         let command = match &self.command[..] {
             [whole] => whole.clone(),
             words => shlex::try_join(words.iter().map(String::as_str)).map_err(Error::input)?,

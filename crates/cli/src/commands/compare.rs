@@ -1,9 +1,9 @@
 use arena2048_core::text::CommandLine;
 use arena2048_core::{Result, refuse};
-use arena2048_runner::{Entrant, Harness, Request, Side};
+use arena2048_runner::{Comparison, Entrant, Harness, Request, Side};
 use clap::Args;
 
-use super::run::{check_failures, resumable};
+use super::run::{check_failures, show_so_far};
 use crate::arguments::{PlanFlags, count};
 use crate::output::FormatFlag;
 
@@ -54,9 +54,12 @@ impl Compare {
         };
         let sides = [load(stored_a, &a)?, load(stored_b, &b)?];
         let is_live = sides.each_ref().map(|side| matches!(side, Side::Live(_)));
+        let print = |comparison: &Comparison| {
+            self.format.print(comparison, || arena2048_report::comparison(comparison, &CommandLine))
+        };
         let comparison = arena2048_runner::compare(&plan, sides, &config, &harness)
-            .map_err(|error| resumable(error, &harness))?;
-        self.format.print(&comparison, || arena2048_report::comparison(&comparison, &CommandLine))?;
+            .map_err(|ended| show_so_far(ended, &request, print))?;
+        print(&comparison)?;
 
         // A stored side's failures are old news.
         let agents = comparison.summary.agents.iter().zip(is_live);

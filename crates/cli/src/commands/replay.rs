@@ -2,14 +2,17 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use arena2048_agents::tables::MissingTable;
+use arena2048_agents::{Advisors, Analyzer, MoveValues};
 use arena2048_core::text::{AsText, counted, grouped, quoted};
 use arena2048_core::{Board, Move, Position, Result, Rules, Size, refuse};
-use arena2048_formats::ReadReplay;
-use arena2048_runner::Harness;
+use arena2048_formats::{ReadReplay, Seed};
+use arena2048_report::ShownMove;
+use arena2048_runner::analysis::analyzer;
 use arena2048_runner::review::{LISTED_MISTAKES, Reviewer, read_game};
 use arena2048_runner::store::StoredRun;
+use arena2048_runner::{GameLine, Harness};
 use arena2048_search::Unit;
-use arena2048_session::review::{Grades, JudgedMove, Stretch, Verdict};
+use arena2048_session::review::{Grades, JudgedMove, Stretch};
 use arena2048_storage::shown;
 use clap::Args;
 use serde::Serialize;
@@ -33,8 +36,8 @@ pub struct Replay {
     /// In a run: the agent's label
     #[arg(long, value_name = "LABEL")]
     player: Option<String>,
-    /// In a run: the game's index, or the game with the lowest or highest score [default: the first]
-    #[arg(long, value_name = "K|worst|best", value_parser = which_game)]
+    /// In a run: the game's index, or the game with the lowest, median or highest score [default: the first]
+    #[arg(long, value_name = "K|worst|median|best", value_parser = which_game)]
     game: Option<WhichGame>,
     /// Show the board after this many moves, in place of the last
     #[arg(long, value_name = "N", value_parser = count)]
@@ -59,16 +62,18 @@ pub struct Replay {
 enum WhichGame {
     Index(u64),
     Worst,
+    Median,
     Best,
 }
 
 fn which_game(text: &str) -> Result<WhichGame> {
     match text {
         "worst" => Ok(WhichGame::Worst),
+        "median" => Ok(WhichGame::Median),
         "best" => Ok(WhichGame::Best),
-        _ => {
-            count(text).map(WhichGame::Index).map_err(|error| error.advise("give one, or `worst` or `best`"))
-        }
+        _ => count(text)
+            .map(WhichGame::Index)
+            .map_err(|error| error.advise("give one, or `worst`, `median` or `best`")),
     }
 }
 
@@ -83,18 +88,6 @@ fn move_range(text: &str) -> Result<Range<u64>> {
         refuse!("the range {} is empty or starts before move 1", quoted(text));
     }
     Ok(first - 1..last)
-}
-
-/// A move, and the board that it was played on.
-#[derive(Serialize)]
-struct ShownMove {
-    #[serde(rename = "move")]
-    number: u64,
-    board: Position,
-    score: u64,
-    played: Move,
-    #[serde(flatten)]
-    verdict: Option<Verdict>,
 }
 
 #[derive(Serialize)]
@@ -147,20 +140,30 @@ impl Replay {
         let Some(source) = source else {
             refuse!("there is nothing to review; name a file or a run's folder")
         };
-        let (ReadReplay { replay, fault }, game) = if source.is_dir() {
+        let (ReadReplay { replay, fault }, line) = if source.is_dir() {
             self.read_from_run(&source, harness)?
         } else {
             (self.read_file(&source)?, None)
         };
+        let game = line.as_ref().map(|line| line.game);
         let total = replay.moves() as u64;
         let moves = self.at.unwrap_or(total);
         let Some(frame) = replay.frames().nth(moves.try_into().unwrap_or(usize::MAX)) else {
             refuse!("the game has {}; lower --at", counted(total, "move"));
         };
         let board = frame.board;
-        let mut text = game.map_or(String::new(), |game| format!("Game {game}\n\n"));
         let range = self.chosen_moves(moves, total)?;
         let mut last = range.clone().map(|range| moves_in(&replay, range));
+        if let (Some(last), Some(line)) = (&mut last, &line) {
+            let judge = self.review.as_ref().and_then(Option::as_deref);
+            add_values(
+                last,
+                &line.values,
+                &analyzer(judge, Seed::resolve(None, None), replay.chances(), harness),
+                harness,
+            )?;
+        }
+        let after_last = range.as_ref().and_then(|range| replay.frames().nth(range.end));
         let range = range.unwrap_or(0..replay.moves());
         let reviewed = self.review.as_ref().map(|agent| {
             review(
@@ -173,11 +176,22 @@ impl Replay {
             )
         });
         let (reviewed, review_text) = reviewed.transpose()?.unzip();
-        for ShownMove { number, board, played, verdict, .. } in last.iter().flatten() {
-            let verdict = verdict.as_ref().map_or(String::new(), in_words);
-            text += &format!("{}\nMove {}: {played}{verdict}\n\n", board.grid(), grouped(number));
-        }
-        text += &format!("{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"));
+        let heading = game.map(|game| format!("Game {game}"));
+        let mut text = match last.as_ref().zip(after_last) {
+            Some((last, after)) => {
+                let game = heading.map_or(String::new(), |heading| heading + ". ");
+                let listed = arena2048_report::moves(last, &after.board);
+                format!(
+                    "{game}The score is {} after {}\n{listed}",
+                    grouped(frame.score),
+                    counted(moves, "move")
+                )
+            }
+            None => {
+                let game = heading.map_or(String::new(), |heading| heading + "\n\n");
+                format!("{game}{} after {}\n", board.grid_with_score(frame.score), counted(moves, "move"))
+            }
+        };
         text.extend(review_text.map(|review| format!("\n{review}")));
         let result = Shown {
             rules: board.rules(),
@@ -206,19 +220,22 @@ impl Replay {
         Ok(range.map(|range| range.start as usize..range.end.min(total) as usize))
     }
 
-    /// A game of a stored run, and its index.
-    fn read_from_run(&self, folder: &Path, harness: &Harness) -> Result<(ReadReplay, Option<u64>)> {
+    /// A game of a stored run, and its line.
+    fn read_from_run(&self, folder: &Path, harness: &Harness) -> Result<(ReadReplay, Option<GameLine>)> {
         let run = StoredRun::open(folder)?;
         let plan = &run.manifest.plan;
         let agent = run.agent(self.player.as_deref()).map_err(|error| error.advise("use --player LABEL"))?;
-        let index = match self.game {
-            None => plan.first_game,
-            Some(WhichGame::Index(index)) => index,
-            Some(WhichGame::Worst) => run.worst_and_best_game(agent)?[0],
-            Some(WhichGame::Best) => run.worst_and_best_game(agent)?[1],
+        let by_score = |rank: usize| run.worst_median_and_best(agent, None).map(|games| games[rank].clone());
+        let line = match self.game {
+            None => run.game(agent, plan.first_game, None),
+            Some(WhichGame::Index(index)) => run.game(agent, index, None),
+            Some(WhichGame::Worst) => by_score(0),
+            Some(WhichGame::Median) => by_score(1),
+            Some(WhichGame::Best) => by_score(2),
         };
-        let actions = run.game_with_actions(agent, index, harness)?.actions.unwrap_or_default();
-        Ok((arena2048_formats::Replay::of_actions(&plan.setup_of(index), index, &actions), Some(index)))
+        let line = run.with_actions(agent, line?, harness)?;
+        let actions = line.actions.as_deref().unwrap_or_default();
+        Ok((arena2048_formats::Replay::of_actions(&plan.setup_of(line.game), line.game, actions), Some(line)))
     }
 
     fn read_file(&self, path: &Path) -> Result<ReadReplay> {
@@ -229,10 +246,22 @@ impl Replay {
     }
 }
 
-fn in_words(&Verdict { best, grade, luck, .. }: &Verdict) -> String {
-    let better = if grade.is_fault() { format!("; {best} was better") } else { String::new() };
-    let luck = luck.map(|luck| format!("; the spawn's luck was {}", grouped(format_args!("{luck:+.0}"))));
-    format!(" ({grade}{better}{})", luck.unwrap_or_default())
+/// Gives the moves for which a bot gave values both those and the judge's.
+fn add_values(
+    moves: &mut [ShownMove],
+    own: &[MoveValues],
+    judge: &Analyzer,
+    harness: &Harness,
+) -> Result<()> {
+    let mut advisors = Advisors::new(&harness.context);
+    for shown in moves {
+        shown.values = own.get(shown.number as usize - 1).copied().filter(|values| *values != [None; 4]);
+        if shown.values.is_some() {
+            let analysis = judge.analyze_or_explain(&shown.board, &mut advisors)?;
+            shown.judge_values = Some(Move::ALL.map(|direction| analysis.value(direction)));
+        }
+    }
+    Ok(())
 }
 
 /// Reviews the moves with these indexes, as JSON and as text. It adds its verdicts to those that are shown.
@@ -290,6 +319,8 @@ fn moves_in(replay: &arena2048_formats::Replay, range: Range<usize>) -> Vec<Show
                 score: frame.score,
                 played: frame.played?,
                 verdict: None,
+                values: None,
+                judge_values: None,
             })
         })
         .collect()

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
 
 use arena2048_core::{Error, Result};
-use arena2048_runner::{AgentSummary, Entrant, Entry, Harness, Param, Request, read_roster, sweep};
+use arena2048_runner::{
+    AgentSummary, Entrant, Entry, Harness, Param, Request, Unfinished, read_roster, sweep,
+};
 use clap::Args;
 
 use crate::arguments::{PlanFlags, count};
@@ -64,17 +66,28 @@ impl Run {
         if self.roster.is_some() && request.setup.seed.is_none() {
             console::tell(format_args!("the seed is {}", plan.setup.seed()));
         }
-        let summary =
-            arena2048_runner::run(&plan, &entrants, &harness).map_err(|error| resumable(error, &harness))?;
+        let summary = arena2048_runner::run(&plan, &entrants, &harness)
+            .map_err(|ended| show_so_far(ended, &request, |summary| self.format.print(summary)))?;
         self.format.print(&summary)?;
         check_failures(summary.agents.iter())
     }
 }
 
-/// Tells someone who pressed Ctrl-C that the games so far are kept.
-pub fn resumable(error: Error, harness: &Harness) -> Error {
-    let is_kept = harness.out.is_some() && error == Error::interrupted();
-    if is_kept { error.advise("the games so far are stored, and --resume goes on") } else { error }
+/// Prints any results of work that has ended early, and tells someone who pressed Ctrl-C if the games are kept.
+pub fn show_so_far<T>(
+    ended: Unfinished<T>,
+    request: &Request,
+    print: impl FnOnce(&T) -> Result<()>,
+) -> Error {
+    if let Some(Err(error)) = ended.so_far.as_deref().map(print) {
+        return error;
+    }
+    let is_kept = request.out.is_some() && ended.error == Error::interrupted();
+    if is_kept {
+        ended.error.advise("the games so far are stored, and --resume goes on")
+    } else {
+        ended.error
+    }
 }
 
 pub fn check_failures<'a>(agents: impl Iterator<Item = &'a AgentSummary>) -> Result<()> {

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use arena2048_core::text::{CommandLine, counted};
 use arena2048_core::{Result, refuse};
+use arena2048_report::PageOptions;
 use arena2048_runner::Harness;
 use arena2048_runner::store::{self, StoredRun};
+use arena2048_runner::tune::{StoredTuning, holds_tuning};
 use arena2048_storage::{check_writable, shown, write_atomically};
 use clap::Args;
 
@@ -96,16 +98,23 @@ impl Merge {
     }
 }
 
-/// Write one self-contained page with a stored run's tables and plots
+/// Write one self-contained page with the tables, plots and games of a stored run, or with a tuning
 #[derive(Args)]
 #[command(after_help = "Examples:
-  arena2048 report runs/first --out first.html")]
+  arena2048 report runs/first --out first.html
+  arena2048 report runs/class --title \"Spring contest\" --out leaderboard.html")]
 pub struct Report {
-    /// The run's folder
+    /// The folder of a run or a tuning
     dir: PathBuf,
     /// The page to write
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
+    /// The page's heading [default: the folder and the agents]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// Show bots' commands and the paths of files, which a page for everybody leaves out
+    #[arg(long)]
+    show_commands: bool,
     /// Leave out the review of each agent's first games, which takes a few seconds
     #[arg(long)]
     no_review: bool,
@@ -115,12 +124,24 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self, harness: &Harness) -> Result<()> {
-        let run = StoredRun::open(&self.dir)?;
+        let options = PageOptions {
+            title: self.title,
+            shows_commands: self.show_commands,
+            has_review: !self.no_review,
+        };
+        options.check()?;
+        let run = (!holds_tuning(&self.dir)).then(|| StoredRun::open(&self.dir)).transpose()?;
         check_writable(&self.out)?;
         if self.out.exists() && !arena2048_report::is_report(&self.out) {
             refuse!("{} exists and is no earlier report; choose another --out", shown(&self.out));
         }
-        let page = arena2048_report::html_page(&run, !self.no_review, harness)?;
+        let page = match run {
+            Some(run) => arena2048_report::html_page(&run, &options, harness)?,
+            None => arena2048_report::tuning_page(
+                &StoredTuning::open(&self.dir, harness)?.tuned(harness)?,
+                &options,
+            ),
+        };
         write_atomically(&self.out, |output| output.write_all(page.as_bytes()))?;
         self.format.print(&serde_json::json!({ "report": self.out.to_string_lossy() }), || {
             format!("Wrote {}\n", shown(&self.out))

@@ -61,7 +61,7 @@ pub fn check(command: &str, setup: &Setup, harness: &Harness) -> Result<Vec<Chec
         let problem = failure.as_ref().map(describe);
         checks.push(Check { check: trial.name, passed: problem.is_none(), problem, warning: None });
         match failure.map(|failure| failure.fault) {
-            Some(Fault::Crash | Fault::Timeout) => return Ok(checks),
+            Some(Fault::Crash | Fault::Timeout | Fault::Memory) => return Ok(checks),
             Some(Fault::IllegalMove) => last_passed = None,
             None => last_passed = Some((game, choices)),
         }

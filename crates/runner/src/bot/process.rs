@@ -8,22 +8,27 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena2048_agents::{Failure, Fault, NoMove};
+use arena2048_core::Stop;
 use arena2048_core::text::{Message, quoted};
-use arena2048_core::{Stop, message, setting};
+use arena2048_stats::Usage;
 use arena2048_storage::{ClosedInForks, ProcessMutex};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::capacity::no_room;
 use super::command::cannot_start;
+use super::family::{Family, MARK};
 use super::log::{Log, StderrReader};
+use super::meter::Meter;
 
 const MAX_ANSWER_BYTES: usize = 1024;
 /// How often a wait checks whether the run is stopping or the bot has died.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
-/// The variable by which a bot's descendants are found, even if they have left its process group.
-const MARK: &str = "ARENA2048_BOT_PROCESS";
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// A wait that took longer than this means that we were suspended, perhaps with the bot. That time is not the bot's.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+/// Shorter waits near a deadline would only take the CPU from the bot.
+const MIN_WAIT: Duration = Duration::from_millis(1);
 /// How long to wait for our own signal after a bot has had one.
 const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
@@ -36,7 +41,7 @@ pub struct Process {
     /// happens even when we die of `kill -9`.
     watchdog: Child,
     _watchdogs_stdin: Option<ClosedInForks>,
-    mark: String,
+    meter: Meter,
     answer: Vec<u8>,
     /// Whether the last answer ended in `\r`, so that a `\n` may still belong to it.
     after_return: bool,
@@ -52,7 +57,7 @@ fn is_lack_of_resources(error: &io::Error) -> bool {
 
 impl Process {
     /// Starts a bot. Without a log, nothing reads its stderr.
-    pub fn start(words: &[String], log: Option<Arc<Log>>) -> Result<Self, NoMove> {
+    pub fn start(words: &[String], log: Option<Arc<Log>>, memory_limit: Option<u64>) -> Result<Self, NoMove> {
         // Starting takes several more files for a moment, so one process starts at a time.
         static STARTED: ProcessMutex<u64> = ProcessMutex::new();
         let mut started = STARTED.lock();
@@ -64,6 +69,7 @@ impl Process {
         watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let mut watchdog = watchdog.spawn().map_err(no_room)?;
 
+        let meter = Meter::new(Family::new(Pid::from_child(&watchdog), &mark), memory_limit);
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).env(MARK, &mark).process_group(watchdog.id() as i32);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -90,7 +96,7 @@ impl Process {
                 .take()
                 .map(|pipe| ClosedInForks::new(OwnedFd::from(pipe).into())),
             watchdog,
-            mark,
+            meter,
             answer: Vec::new(),
             after_return: false,
         };
@@ -104,40 +110,64 @@ impl Process {
         Ok(process)
     }
 
-    /// Sends a line, and returns the one that answers it.
-    pub fn exchange(&mut self, request: &[u8], timeout: Duration, stop: &Stop) -> Result<&[u8], NoMove> {
+    /// The time that it has been charged with, over all its moves.
+    pub fn clock(&self) -> Duration {
+        self.meter.clock()
+    }
+
+    /// What it has used since this was last called.
+    pub fn take_usage(&mut self) -> Usage {
+        let peak_memory = Some(self.meter.peak_memory).filter(|&bytes| bytes > 0);
+        let cpu_time = peak_memory.map(|_| std::mem::take(&mut self.meter.cpu_time));
+        Usage { slowest_move: None, cpu_time, peak_memory }
+    }
+
+    /// Its processes and threads, when they were last counted.
+    pub fn tasks(&self) -> usize {
+        self.meter.tasks()
+    }
+
+    /// Whether it is seen to do anything but wait for input.
+    pub fn is_busy(&mut self) -> bool {
+        self.meter.family.is_busy()
+    }
+
+    /// Sends a line, and returns the one that answers it. `None` if its [clock](Self::clock) passes the deadline first.
+    pub fn exchange(
+        &mut self,
+        request: &[u8],
+        deadline: Duration,
+        stop: &Stop,
+    ) -> Result<Option<&[u8]>, NoMove> {
         self.answer.clear();
         if self.receive(Duration::ZERO)? && !self.answer.is_empty() {
             return Err(self.unasked());
         }
+        // On a single core, the bot may do all its thinking before the write returns.
+        let mut start = Instant::now();
         self.send(request)?;
-        let mut left = timeout;
         loop {
-            if let Some(end) = self.answer.iter().position(|byte| b"\r\n".contains(byte)) {
+            let has_written =
+                self.receive(deadline.saturating_sub(self.clock()).clamp(MIN_WAIT, POLL_INTERVAL))?;
+            let end = self.answer.iter().position(|byte| b"\r\n".contains(byte));
+            let now = Instant::now();
+            self.meter.add_wait((now - start).min(LONGEST_WAIT), end.is_some(), deadline)?;
+            start = now;
+            if let Some(end) = end.filter(|_| self.clock() <= deadline) {
                 self.after_return = self.answer[end..] == *b"\r";
                 let is_one_line = self.answer.len() == end + 1 || self.answer[end..] == *b"\r\n";
-                return if is_one_line { Ok(&self.answer[..end]) } else { Err(self.unasked()) };
+                return if is_one_line { Ok(Some(&self.answer[..end])) } else { Err(self.unasked()) };
             }
             if self.answer.len() > MAX_ANSWER_BYTES {
                 let detail = format!("its answer is over {MAX_ANSWER_BYTES} bytes without a line end");
                 return Err(failed(Fault::IllegalMove, detail));
             }
-            if left.is_zero() || stop.is_requested() {
-                let detail = message!(
-                    "no answer within {} ms; end each answer with a newline and flush stdout, or raise {}",
-                    timeout.as_millis(),
-                    setting("move_timeout")
-                );
-                return Err(failed(Fault::Timeout, detail));
-            }
-            let start = Instant::now();
-            let has_written = self.receive(left.min(POLL_INTERVAL))?;
-            // A wait that took far longer than was asked means that we were suspended, perhaps with the
-            // bot. That time is not the bot's.
-            left = left.saturating_sub(start.elapsed().min(2 * POLL_INTERVAL));
             // A child of the bot may keep the pipe open after the bot has gone.
             if !has_written && matches!(self.child.try_wait(), Ok(Some(status)) if !status.success()) {
                 return Err(self.crash("stdout"));
+            }
+            if self.clock() > deadline || stop.is_requested() {
+                return Ok(None);
             }
         }
     }
@@ -235,22 +265,8 @@ impl Drop for Process {
         // The watchdog is not yet reaped, so its number can belong to no other group.
         let _ = kill_process_group(Pid::from_child(&self.watchdog), Signal::KILL);
         let _ = self.child.kill();
+        self.meter.family.kill();
         let _ = self.child.wait();
         let _ = self.watchdog.wait();
-        kill_marked(&self.mark);
-    }
-}
-
-/// Kills the processes that carry a bot's mark, where there is a `/proc` to find them in.
-fn kill_marked(mark: &str) {
-    let variable = format!("{MARK}={mark}");
-    for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
-        let Some(pid) = entry.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?)) else {
-            continue;
-        };
-        let environment = std::fs::read(entry.path().join("environ")).unwrap_or_default();
-        if environment.split(|&byte| byte == 0).any(|entry| entry == variable.as_bytes()) {
-            let _ = kill_process(pid, Signal::KILL);
-        }
     }
 }

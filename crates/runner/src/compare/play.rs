@@ -1,5 +1,7 @@
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use arena2048_core::text::counted;
 use arena2048_core::{Result, refuse};
 use arena2048_stats::Stopwatch;
 
@@ -19,6 +21,7 @@ use crate::play::schedule::{FailureStreak, Played, Schedule, Stage};
 use crate::store::same_players::check_same_players;
 use crate::store::{RunWriter, StoredRun, resumed_stopwatches};
 use crate::tally::summarize;
+use crate::unfinished::Unfinished;
 
 /// Compares two agents on the plan's games. `config` sets their number.
 pub fn compare(
@@ -26,7 +29,7 @@ pub fn compare(
     sides: [Side; 2],
     config: &CompareConfig,
     harness: &Harness,
-) -> Result<Comparison> {
+) -> Result<Comparison, Unfinished<Comparison>> {
     // 1. Settle the games, and who has to play them.
     let mut plan = Plan { games: config.max_games, metric: None, keep_going: false, ..plan.clone() };
     Plan { metric: Some(config.metric), ..plan.clone() }.check()?;
@@ -61,15 +64,16 @@ pub fn compare(
         stopwatches,
         streaks: Default::default(),
     };
-    if !running.state.is_decided() {
-        running.play(&sides, players)?;
-    }
+    let outcome = if running.state.is_decided() { Ok(()) } else { running.play(&sides, players) };
 
     // 4. Store the result.
     let Match { state, writer, stopwatches, .. } = running;
     manifest.plan.games = state.pairs();
     let comparison =
         state.result(summarize(&manifest, &state.tallies, stopwatches.iter().map(Stopwatch::timing)));
+    if let Err(error) = outcome {
+        return Err(Unfinished::with(error, (state.pairs() > 0).then_some(comparison)));
+    }
     if let Some(writer) = writer {
         writer.finish_comparison(manifest.plan.games, &comparison.summary, &comparison)?;
     }
@@ -152,6 +156,14 @@ impl Match<'_> {
             (std::mem::take(records), bytes)
         };
         let stages = [Stage { entrants: 0..entrants.len(), games }];
+        let (harness, first_moves, has_pair) = (self.harness, AtomicU64::new(0), AtomicBool::new(false));
+        let on_moves = |_, moves| {
+            if !has_pair.load(Relaxed) {
+                let detail =
+                    &format!("{} so far", counted(first_moves.fetch_add(moves, Relaxed) + moves, "move"));
+                harness.report(Event::Progress { task: "games", done: 0, total: None, detail });
+            }
+        };
         let schedule = Schedule {
             plan: &plan,
             entrants: &entrants,
@@ -159,8 +171,10 @@ impl Match<'_> {
             harness: self.harness,
             oracle: self.oracle,
             wants_moves: false,
+            on_moves: &on_moves,
         };
         schedule.play(sorted, |games, batch| {
+            has_pair.store(true, Relaxed);
             for (side, source) in sources.iter().enumerate() {
                 if let (Some(writer), Source::Played { entrant, .. }) = (&mut self.writer, source) {
                     writer.record_tables(side, entrants[*entrant].factory.tables.get())?;
@@ -179,8 +193,8 @@ impl Match<'_> {
     ) -> Result<ControlFlow<()>> {
         for (source, stopwatch) in sources.iter().zip(&mut self.stopwatches) {
             if let Source::Played { entrant, .. } = source {
-                let Played { time, slowest_move, result, .. } = &batch[*entrant];
-                stopwatch.add_slowest_move(*slowest_move);
+                let Played { time, usage, result, .. } = &batch[*entrant];
+                stopwatch.add_usage(*usage);
                 stopwatch.add(time, result.iter().map(|record| u128::from(record.moves)).sum());
             }
         }

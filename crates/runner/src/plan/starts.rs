@@ -102,7 +102,8 @@ impl Starts {
         &self.hash
     }
 
-    pub(crate) fn boards(&self) -> &StartBoards {
+    /// The boards themselves.
+    pub fn boards(&self) -> &StartBoards {
         self.content.as_ref().expect("opening a run reads its start boards")
     }
 }

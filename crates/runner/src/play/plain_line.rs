@@ -107,6 +107,7 @@ pub fn read(line: &str) -> Option<GameLine> {
         regret: None,
         actions: None,
         packed_moves: None,
+        values: Vec::new(),
     })
 }
 
@@ -151,6 +152,7 @@ mod tests {
                 goal: 2048,
                 end,
                 actions: None,
+                values: Box::default(),
                 failure: None,
                 regret: None,
             };

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use arena2048_agents::Failure;
+use arena2048_agents::{Failure, MoveValues};
 use arena2048_core::{Board, Move, Position, Result, Turn};
 use arena2048_formats::{letters, pack_moves, unpack_moves};
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,8 @@ pub struct Record {
     pub goal: u64,
     pub end: End,
     pub actions: Option<Vec<Move>>,
+    /// What a bot thought the moves worth, in each turn up to the last in which it said so.
+    pub values: Box<[MoveValues]>,
     pub failure: Option<Box<Failure>>,
     pub regret: Option<f64>,
 }
@@ -73,6 +75,7 @@ impl Record {
             goal: plan.goal(),
             end,
             actions,
+            values: Box::default(),
             failure: failure.map(Box::new),
             regret: None,
         }
@@ -110,13 +113,14 @@ impl Record {
             regret,
             actions: None,
             packed_moves: None,
+            values: self.values.to_vec(),
         }
         .with_moves(self.actions.as_deref(), kept)
     }
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.actions.as_ref().map_or(0, Vec::len)
+        size_of::<Self>() + self.actions.as_ref().map_or(0, Vec::len) + size_of_val(&*self.values)
     }
 }
 
@@ -148,6 +152,9 @@ pub struct GameLine {
     /// Its moves at two bits each, where it has no `actions`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub packed_moves: Option<String>,
+    /// What a bot thought up, right, down and left worth, in each turn up to the last in which it said so.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<MoveValues>,
 }
 
 impl GameLine {

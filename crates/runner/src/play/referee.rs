@@ -1,11 +1,11 @@
 //! Plays a range of games: in the vector lanes if the agent can, and else turn by turn.
 
 use std::ops::Range;
-use std::time::Duration;
 
-use arena2048_agents::{AgentFactory, Failure, NoMove, PlayContext, Player};
+use arena2048_agents::{AgentFactory, Failure, MoveValues, NoMove, PlayContext, Player};
 use arena2048_core::{Board, Game, Move, Position, Result};
 use arena2048_kernels::{Playouts, Policy, Start};
+use arena2048_stats::Usage;
 
 use crate::end::End;
 use crate::plan::Plan;
@@ -18,12 +18,25 @@ pub struct Referee<'a> {
     lane_policy: Option<Policy>,
     context: &'a PlayContext,
     oracle: Option<&'a Oracle>,
+    /// Told of moves while their games go on.
+    pub on_moves: Box<dyn Fn(u64) + 'a>,
+    /// The moves that it has been told of, and those since.
+    moves_told: u64,
+    moves_untold: u64,
 }
 
 impl<'a> Referee<'a> {
     /// With an oracle, each game gets its regret.
     pub fn new(factory: &AgentFactory, context: &'a PlayContext, oracle: Option<&'a Oracle>) -> Self {
-        Self { player: factory.player(context), lane_policy: factory.lane_policy, context, oracle }
+        Self {
+            player: factory.player(context),
+            lane_policy: factory.lane_policy,
+            context,
+            oracle,
+            on_moves: Box::new(|_| ()),
+            moves_told: 0,
+            moves_untold: 0,
+        }
     }
 
     /// Fills the empty `records` with the games as they end, which is in no particular order. An error
@@ -40,9 +53,18 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    /// The longest that a move has taken since this was last called, if the agent times its moves.
-    pub fn take_slowest_move(&mut self) -> Option<Duration> {
-        self.player.take_slowest_move()
+    /// What the agent has used since this was last called.
+    pub fn take_usage(&mut self) -> Usage {
+        self.player.take_usage()
+    }
+
+    /// It tells of each of the first moves, and then ever more rarely, so that a fast agent loses no time.
+    fn count_moves(&mut self, moves: usize) {
+        self.moves_untold += moves as u64;
+        if self.moves_untold > self.moves_told / 256 {
+            (self.on_moves)(self.moves_untold);
+            self.moves_told += std::mem::take(&mut self.moves_untold);
+        }
     }
 
     fn play_without_regret(
@@ -110,6 +132,7 @@ impl<'a> Referee<'a> {
                     goal,
                     board,
                     actions: plan.keep_moves.then(|| finished.actions.to_vec()),
+                    values: Box::default(),
                     failure: None,
                     regret: None,
                 });
@@ -130,8 +153,9 @@ impl<'a> Referee<'a> {
                     active.push(ActiveGame::new(plan, game));
                 }
                 if active[index].has_ended(plan) {
-                    let ActiveGame { game, is_reached, actions, failure } = active.swap_remove(index);
-                    records.push(Record::ending_at(plan, game.turn(), is_reached, actions, failure));
+                    let ActiveGame { game, is_reached, actions, values, failure } = active.swap_remove(index);
+                    let record = Record::ending_at(plan, game.turn(), is_reached, actions, failure);
+                    records.push(Record { values: values.into(), ..record });
                 } else {
                     index += 1;
                 }
@@ -150,7 +174,13 @@ impl<'a> Referee<'a> {
 
             // 3. Play them.
             match answer {
-                Ok(()) => active.iter_mut().zip(&moves).for_each(|(game, &choice)| game.play(plan, choice)),
+                Ok(()) => {
+                    if plan.keep_moves {
+                        active[0].keep_values(self.player.last_values());
+                    }
+                    active.iter_mut().zip(&moves).for_each(|(game, &choice)| game.play(plan, choice));
+                    self.count_moves(moves.len());
+                }
                 Err(NoMove::Failed(failure)) => {
                     active.iter_mut().for_each(|game| game.failure = Some(failure.clone()))
                 }
@@ -165,6 +195,7 @@ struct ActiveGame {
     game: Game,
     is_reached: bool,
     actions: Option<Vec<Move>>,
+    values: Vec<MoveValues>,
     failure: Option<Failure>,
 }
 
@@ -174,6 +205,7 @@ impl ActiveGame {
             game: plan.game(index),
             is_reached: false,
             actions: plan.keep_moves.then(Vec::new),
+            values: Vec::new(),
             failure: None,
         }
     }
@@ -183,6 +215,13 @@ impl ActiveGame {
             || self.failure.is_some()
             || self.game.is_over()
             || Some(self.game.turn().number()) == plan.max_moves
+    }
+
+    fn keep_values(&mut self, values: MoveValues) {
+        if values != [None; 4] {
+            self.values.resize(self.game.turn().number() as usize, [None; 4]);
+            self.values.push(values);
+        }
     }
 
     fn play(&mut self, plan: &Plan, choice: Move) {

@@ -31,6 +31,7 @@ pub struct Regret {
 }
 
 /// Knows what every move is worth.
+#[derive(Clone)]
 pub struct Oracle {
     table: Arc<ValueTable>,
     setup: Setup,

@@ -6,9 +6,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use arena2048_agents::Failure;
+use arena2048_agents::{Failure, PlayContext};
 use arena2048_core::text::quoted;
 use arena2048_core::{Error, Result, message, setting};
+use arena2048_stats::Usage;
 
 use crate::bot;
 use crate::end::End;
@@ -38,7 +39,7 @@ pub struct Stage {
 pub struct Played<T> {
     pub entrant: usize,
     pub time: Range<Instant>,
-    pub slowest_move: Option<Duration>,
+    pub usage: Usage,
     pub result: T,
 }
 
@@ -51,6 +52,8 @@ pub struct Schedule<'a> {
     pub oracle: Option<&'a Oracle>,
     /// Whether every game's moves are wanted, even if the run does not store them.
     pub wants_moves: bool,
+    /// Told, on any thread, that the entrant with this index has made this many more moves.
+    pub on_moves: &'a (dyn Fn(usize, u64) + Sync),
 }
 
 struct Batch<'a> {
@@ -87,10 +90,7 @@ impl Schedule<'_> {
                     // The last stage's bots end before the next one's start.
                     referees.clear();
                     entrants_in_play = batch.stage.entrants.clone();
-                    let entrants = &self.entrants[entrants_in_play.clone()];
-                    referees.extend(
-                        entrants.iter().map(|entrant| Referee::new(&entrant.factory, context, self.oracle)),
-                    );
+                    referees.extend(entrants_in_play.clone().map(|index| self.referee(index, context)));
                 }
                 match self.play_batch(&batch, &mut referees, &mut records, condense) {
                     Ok((played, bytes)) => (Ok((batch.games, played)), bytes),
@@ -102,6 +102,12 @@ impl Schedule<'_> {
             let (games, played) = output?;
             consume(games, played)
         })
+    }
+
+    fn referee<'a>(&'a self, entrant: usize, context: &'a PlayContext) -> Referee<'a> {
+        let mut referee = Referee::new(&self.entrants[entrant].factory, context, self.oracle);
+        referee.on_moves = Box::new(move |moves| (self.on_moves)(entrant, moves));
+        referee
     }
 
     fn bots_in(&self, stage: &Stage) -> usize {
@@ -148,7 +154,7 @@ impl Schedule<'_> {
             played.push(Played {
                 entrant: index,
                 time: start..Instant::now(),
-                slowest_move: referee.take_slowest_move(),
+                usage: referee.take_usage(),
                 result,
             });
             bytes += result_bytes;

@@ -109,7 +109,15 @@ impl<'a> Positions<'a> {
         };
         let stages = [Stage { entrants: 0..1, games: plan.indexes() }];
         let entrants = std::slice::from_ref(entrant);
-        let schedule = Schedule { plan, entrants, stages: &stages, harness, oracle: None, wants_moves: true };
+        let schedule = Schedule {
+            plan,
+            entrants,
+            stages: &stages,
+            harness,
+            oracle: None,
+            wants_moves: true,
+            on_moves: &|_, _| (),
+        };
         let mut streak = FailureStreak::default();
         let mut failed = 0;
         schedule.play(condense, |games, batch| {

@@ -33,7 +33,7 @@ pub fn join(parts: &[StoredRun], replace: bool) -> Result<Joined> {
     let Some(first) = parts.iter().min_by_key(|part| part.manifest.plan.first_game) else {
         refuse!("there is nothing to merge; name the folders")
     };
-    // The timeouts matter only where a bot plays.
+    // The limits on bots matter only where a bot plays.
     let model = parts.iter().find(|part| part.manifest.has_bot()).unwrap_or(first);
     parts.iter().try_for_each(|part| check_same_settings(model, part))?;
 

@@ -14,7 +14,9 @@ use arena2048_storage::{read_limited, shown, unreadable};
 use serde_json::Value;
 
 use super::games::{Block, Cursor, Games, Order};
-use crate::folder::{GAMES, MANIFEST, PAIRS, STARTS, SUMMARY, check_is_text, damaged, holds_run};
+use crate::folder::{
+    GAMES, MANIFEST, PAIRS, STARTS, SUMMARY, check_is_text, damaged, holds_run, holds_tuning,
+};
 use crate::harness::Harness;
 use crate::manifest::Manifest;
 use crate::plan::Plan;
@@ -44,6 +46,9 @@ pub struct RunIndex(Vec<Cursor>);
 impl StoredRun {
     /// Reads the manifest.
     pub fn open(folder: &Path) -> Result<Self> {
+        if holds_tuning(folder) {
+            refuse!("{} holds a tuning, which only `tune` and `report` take", shown(folder));
+        }
         if !holds_run(folder) {
             refuse!(message!(
                 "{} holds no {}; name a folder that `run` made with {}",
@@ -189,7 +194,7 @@ fn scan_block(block: Block) -> Result<BTreeMap<usize, (Cursor, Tally)>> {
 }
 
 /// Reads the start boards that a manifest promises. The parts of a merge share one copy.
-fn read_starts(path: &Path, recorded: &Starts, setup: &Setup) -> Result<Starts> {
+pub fn read_starts(path: &Path, recorded: &Starts, setup: &Setup) -> Result<Starts> {
     static BOARDS: SharedTables<(String, Rules), StartBoards> = SharedTables::new();
     let boards = BOARDS.get_or_load((recorded.hash().into(), setup.rules()), || {
         let file = File::open(path).map_err(|error| unreadable(path, error))?;
@@ -211,7 +216,7 @@ pub fn stored_timings(folder: &Path, agents: usize) -> Vec<Timing> {
 }
 
 /// A JSON file as UTF-8.
-fn read_json(path: &Path) -> Result<Vec<u8>> {
+pub fn read_json(path: &Path) -> Result<Vec<u8>> {
     let bytes = read_limited(path, MAX_JSON_BYTES, check_is_text)?;
     let mut json = Vec::new();
     decode(&bytes[..]).read_to_end(&mut json).map_err(|error| unreadable(path, error))?;

@@ -97,7 +97,12 @@ impl Checker<'_> {
 }
 
 /// Checks consecutive games by their moves, or else against the same games as they were `played` again.
-fn check_lines(lines: &[GameLine], played: &[Record], plan: &Plan, oracle: Option<&Oracle>) -> Result<()> {
+pub(super) fn check_lines(
+    lines: &[GameLine],
+    played: &[Record],
+    plan: &Plan,
+    oracle: Option<&Oracle>,
+) -> Result<()> {
     let mut played = played.iter();
     for line in lines {
         let differs = |cause: String| {
@@ -153,46 +158,9 @@ fn replayed(line: &GameLine, actions: &str, plan: &Plan, oracle: Option<&Oracle>
         }
         record.end = line.end;
     }
-    Ok(GameLine { actions: line.actions.clone(), ..record.line(&line.agent, KeptMoves::No) })
-}
-
-impl StoredRun {
-    /// The indexes of an agent's lowest and highest scoring games: the first of each, among those that it played.
-    pub fn worst_and_best_game(&self, agent: usize) -> Result<[u64; 2]> {
-        let mut extremes: Option<[(u64, u64); 2]> = None;
-        for line in self.games_of(agent, None)? {
-            let GameLine { game, score, end, .. } = line?;
-            if end != End::Withdrawn {
-                let [worst, best] = extremes.get_or_insert([(score, game); 2]);
-                *worst = (score, game).min(*worst);
-                if score > best.0 {
-                    *best = (score, game);
-                }
-            }
-        }
-        let Some(extremes) = extremes else { refuse!("the agent was withdrawn before its first game") };
-        Ok(extremes.map(|(_, game)| game))
-    }
-
-    /// One game with its moves, which are played again if they were not kept.
-    pub fn game_with_actions(&self, agent: usize, index: u64, harness: &Harness) -> Result<GameLine> {
-        let plan = Plan { keep_moves: true, ..self.manifest.plan.clone() };
-        if !plan.indexes().contains(&index) {
-            refuse!("the run has games {} to {}, and not {index}", plan.first_game, plan.indexes().end - 1);
-        }
-        let is_earlier = |line: &Result<GameLine>| line.as_ref().is_ok_and(|line| line.game < index);
-        let Some(line) = self.games_of(agent, None)?.find(|line| !is_earlier(line)).transpose()? else {
-            refuse!("game {index} is missing")
-        };
-        let mut moves = line.moves_played()?;
-        if moves.is_none() {
-            let mut records = Vec::new();
-            let factory = self.recall(agent, harness)?;
-            Referee::new(&factory, &harness.context, None).play(&plan, index..index + 1, &mut records)?;
-            moves = records.pop().ok_or_else(Error::interrupted)?.actions;
-        }
-        let line = line.with_moves(moves.as_deref(), KeptMoves::Letters);
-        check_lines(std::slice::from_ref(&line), &[], &plan, None)?;
-        Ok(line)
-    }
+    Ok(GameLine {
+        actions: line.actions.clone(),
+        values: line.values.clone(),
+        ..record.line(&line.agent, KeptMoves::No)
+    })
 }

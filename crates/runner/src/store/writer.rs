@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use super::games::{Cursor, Games, Order, is_as_written};
 use super::run::StoredRun;
-use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, STARTS, SUMMARY, holds_run};
+use crate::folder::{COMPARISON, GAMES, LOCK, MANIFEST, PAIRS, STARTS, SUMMARY, holds_run, holds_tuning};
 use crate::harness::Harness;
 use crate::manifest::{FORMAT, Manifest};
 use crate::play::record::GameLine;
@@ -64,20 +64,7 @@ impl RunWriter {
 
     /// Starts a run in a new or empty folder.
     pub(super) fn create(folder: &Path, manifest: &Manifest) -> Result<Self> {
-        let check_holds_no_run = || if holds_run(folder) { Err(occupied(folder, "")) } else { Ok(()) };
-        check_holds_no_run()?;
-        fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
-        let entries = fs::read_dir(folder).map_err(|error| unwritable(folder, error))?;
-        if !entries.flatten().all(|entry| is_left_by_early_kill(&entry)) {
-            refuse!(message!(
-                "{} is not empty; choose a new or empty folder for {}",
-                shown(folder),
-                setting("out")
-            ));
-        }
-        let lock = lock(folder)?;
-        // Another process may have started and finished a run before we had the lock.
-        check_holds_no_run()?;
+        let lock = claim_folder(folder)?;
         let writer = Self::new(folder, manifest, lock)?;
         if let Some(starts) = &manifest.plan.starts {
             write_atomically(&folder.join(STARTS), |output| starts.boards().write(output))?;
@@ -260,7 +247,7 @@ fn write_by_agent(pairs: &Path, games: &Path, manifest: &Manifest) -> Result<()>
     })
 }
 
-fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write_atomically(path, |output| {
         serde_json::to_writer_pretty(&mut *output, value)?;
         output.write_all(b"\n")
@@ -272,8 +259,28 @@ fn open_for_writing(path: &Path) -> io::Result<File> {
     File::options().write(true).create(true).truncate(false).open(path)
 }
 
+/// Makes a new folder, or takes an empty one.
+pub fn claim_folder(folder: &Path) -> Result<Lock> {
+    let check_holds_no_run =
+        || if holds_run(folder) || holds_tuning(folder) { Err(occupied(folder, "")) } else { Ok(()) };
+    check_holds_no_run()?;
+    fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
+    let entries = fs::read_dir(folder).map_err(|error| unwritable(folder, error))?;
+    if !entries.flatten().all(|entry| is_left_by_early_kill(&entry)) {
+        refuse!(message!(
+            "{} is not empty; choose a new or empty folder for {}",
+            shown(folder),
+            setting("out")
+        ));
+    }
+    let lock = lock(folder)?;
+    // Another process may have started and finished a run before we had the lock.
+    check_holds_no_run()?;
+    Ok(lock)
+}
+
 /// Takes the folder for this process, and clears away what killed writers have left in it.
-fn lock(folder: &Path) -> Result<Lock> {
+pub fn lock(folder: &Path) -> Result<Lock> {
     let lock = Lock::try_acquire(&folder.join(LOCK)).map_err(|error| unwritable(folder, error))?;
     let Some(lock) = lock else {
         refuse!(message!(
@@ -297,8 +304,9 @@ fn is_left_by_early_kill(entry: &DirEntry) -> bool {
 
 fn occupied(folder: &Path, exception: impl Into<Message>) -> Error {
     Error::input(message!(
-        "{} already holds a run; choose another {}{}",
+        "{} already holds a {}; choose another {}{}",
         shown(folder),
+        if holds_run(folder) { "run" } else { "tuning" },
         setting("out"),
         exception.into()
     ))

@@ -2,6 +2,7 @@
 
 mod open_run;
 mod play;
+mod withdrawals;
 
 pub use open_run::OpenRun;
-pub use play::{manifest, run};
+pub use play::run;

@@ -1,12 +1,20 @@
-//! Finds the numbers in an agent's text that play best.
+//! Finds the numbers of an agent that play best.
 
-mod distribution;
-mod optimizer;
 mod range;
 mod result;
 mod search;
+mod settings;
+mod store;
+mod subject;
+mod surface;
+mod tuning;
 
-pub use optimizer::Optimizer;
-pub use range::KeyRange;
-pub use result::{Best, Tuned};
-pub use search::Tuning;
+pub use range::{KeyRange, KeyValue};
+pub use result::{Gain, KeyResult, Step, Tuned};
+pub use search::Search;
+pub use settings::{Settings, TuningRequest};
+pub use store::StoredTuning;
+pub use subject::{Subject, Values};
+pub use tuning::{PlayElsewhere, Tuning};
+
+pub use crate::folder::holds_tuning;

@@ -1,202 +1,258 @@
-//! Tunes the numbers in an agent's text, on games that no tournament plays.
+//! Finds the numbers that maximize a noisy result, by local quadratic regression.
+//!
+//! Each round draws its candidates evenly between some bounds. A quadratic is fitted to all candidates so far that
+//! lie within those, and its peak is the best guess. A bound moves in where the results are clearly worse than at
+//! the peak, and else out. So the search narrows only as fast as the games allow, and never follows one lucky
+//! candidate. The idea is that of Coulom's CLOP (2011), with bounds in place of his weights.
+//!
+//! Nothing here depends on the budget, so a search can go on as if it had had a larger one from the start.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
-use arena2048_core::text::quoted;
-use arena2048_core::{Error, Result, message, refuse, setting};
-use arena2048_stats::{Trial, effects};
-
-use crate::entrants::entrant::Entrant;
-use crate::entrants::template::{fill, keys};
-use crate::harness::{Event, Harness};
-use crate::plan::Plan;
-use crate::plan::metric::Metric;
-use crate::summary::{AgentSummary, Summary};
-use crate::tournament::run;
-use crate::tune::optimizer::Optimizer;
 use crate::tune::range::KeyRange;
-use crate::tune::result::{Best, Tuned};
+use crate::tune::surface::{Bounds, Surface, Trials};
 
-const MAX_KEYS: usize = 100;
-const MAX_DEFAULT_HELD_OUT: u64 = 1000;
 /// The candidates of a round, for every eight keys.
-const POPULATION_STEP: u64 = 10;
+const POPULATION_STEP: usize = 10;
+/// Each round has this many times the games of the one before.
+const GROWTH: f64 = 1.05;
+/// How far from the start the first candidates lie, as a share of the range.
+const FIRST_REACH: f64 = 0.25;
+/// A bound moves in if the peak leads it by more standard errors than the first, and out if by fewer than the second.
+const CLEAR_LEAD: f64 = 6.0;
+const UNCLEAR_LEAD: f64 = 3.0;
+/// How far a bound moves in a round, as a share of the width. Where many keys matter they share a step,
+/// or hardly any earlier candidate would stay within all their bounds.
+const STEP: f64 = 0.05;
+const KEYS_PER_STEP: f64 = 3.0;
+const MIN_WIDTH: f64 = 1e-3;
+/// The accepted chance of calling any key's luck an effect.
+const ALPHA: f64 = 0.01;
+/// An effect that is this many times clearer stands for good, since narrower bounds will hide it.
+const BEYOND_DOUBT: f64 = 1e3;
+/// A value that the peak leads by this many standard errors is ruled out.
+const RULING_OUT_LEAD: f64 = 2.5;
+/// How many places between the bounds are looked at, and how many times each key's best is picked anew.
+const GRID: usize = 50;
+const SWEEPS: usize = 8;
 
-/// What to tune, and on how many games.
-pub struct Tuning<'a> {
-    /// The agent's text, with a `{KEY}` for each range.
-    pub agent: &'a str,
-    /// The range of each key.
-    pub ranges: &'a [KeyRange],
-    /// The games, and the metric to maximize. Their number is that of all candidates together.
-    pub plan: &'a Plan,
-    /// The tournament games that the best agent then plays. By default as many as the plan's, up to 1000.
-    pub held_out_games: Option<u64>,
+/// A search under way. Its places run from 0 to 1 over each key's range.
+pub struct Search<'a> {
+    ranges: &'a [KeyRange],
+    seed: u64,
+    start: Vec<f64>,
+    rounds: Vec<Trials>,
+    bounds: Vec<Bounds>,
+    surface: Option<Surface>,
+    best: Vec<f64>,
+    effects: Vec<bool>,
+    beyond_doubt: Vec<bool>,
 }
 
-impl Tuning<'_> {
-    /// Searches, and then plays the held-out games. An error means that not even one round was finished.
-    pub fn run(&self, harness: &Harness) -> Result<Tuned> {
-        // These stay loaded, so that the candidates share their weights.
-        let _loaded = self.check(harness)?;
-        let keys = self.ranges.len() as u64;
-        let population = POPULATION_STEP * keys.div_ceil(8);
-        let games_each = self.plan.games / population;
-        if games_each == 0 {
-            refuse!(message!(
-                "a round has {} candidates, and each needs a game; raise {}",
-                population,
-                setting("games")
-            ));
-        }
-        // More games buy both more rounds and less noise in each.
-        let rounds = games_each.isqrt().min(20 + 10 * keys);
-        let games_before =
-            |round: u64| (u128::from(games_each) * u128::from(round) / u128::from(rounds)) as u64;
-
-        let quiet = without_progress(harness);
-        let mut trials = vec![Vec::new(); rounds as usize];
-        let mut failed = 0;
-        let score = |round, candidate: &[f64]| {
-            let first_game = games_before(round);
-            let plan = Plan {
-                first_game,
-                games: games_before(round + 1) - first_game,
-                is_training: true,
-                ..self.plan.clone()
-            };
-            let agent = &self.play(candidate, &plan, &quiet)?.agents[0];
-            let inputs =
-                self.ranges.iter().zip(candidate).map(|(range, &place)| range.value_at(place)).collect();
-            trials[round as usize].push(Trial { inputs, result: agent.mean_of(plan.metric()) });
-            failed += agent.failed;
-            Ok(self.score_of(agent))
+impl<'a> Search<'a> {
+    /// A search from each range's start.
+    pub fn new(ranges: &'a [KeyRange], seed: u64) -> Self {
+        let start: Vec<f64> = ranges.iter().map(|range| range.place_of(range.start)).collect();
+        let around = |place: &f64| {
+            let middle = place.clamp(FIRST_REACH, 1.0 - FIRST_REACH);
+            [middle - FIRST_REACH, middle + FIRST_REACH]
         };
-        let mut best = None;
-        let after_round = |done, centre: &[f64]| {
-            let games = population * games_before(done);
-            let values: Vec<_> =
-                self.values(centre).iter().map(|(key, value)| format!("{key}={value}")).collect();
-            let total = Some(population * games_each);
-            harness.report(Event::Progress { task: "tuning", done: games, total, detail: &values.join(" ") });
-            best = Some((centre.to_vec(), games));
-        };
-        let start = vec![0.5; self.ranges.len()];
-        let optimizer = Optimizer {
+        Self {
+            ranges,
+            seed,
+            bounds: start.iter().map(around).collect(),
+            best: start.clone(),
             start,
-            spread: 0.25,
-            population: population as usize,
-            rounds,
-            seed: self.plan.setup.seed(),
-        };
-        let outcome = optimizer.maximize(score, after_round);
+            rounds: Vec::new(),
+            surface: None,
+            effects: vec![false; ranges.len()],
+            beyond_doubt: vec![false; ranges.len()],
+        }
+    }
 
-        let Some((best, games)) = best else {
-            return Err(outcome
-                .err()
-                .unwrap_or_else(Error::interrupted)
-                .advise("no round was finished, so there is no best yet"));
+    /// The candidates of each round.
+    pub fn population(&self) -> usize {
+        POPULATION_STEP * self.ranges.len().div_ceil(8)
+    }
+
+    /// The games that each candidate of the next round is to play.
+    pub fn games_each(&self) -> u64 {
+        libm::pow(GROWTH, self.rounds.len() as f64) as u64
+    }
+
+    /// The next round's candidates, as a value for each key. The very first is the start.
+    pub fn candidates(&self) -> Vec<Vec<f64>> {
+        let mut generator = ChaCha8Rng::seed_from_u64(self.seed);
+        generator.set_stream(self.rounds.len() as u64);
+        let mut draw = |_| {
+            let place = |[low, high]: &Bounds| low + (high - low) * generator.random::<f64>();
+            self.values_at(&self.bounds.iter().map(place).collect::<Vec<_>>())
         };
-        trials.retain(|round| round.len() as u64 == population);
-        // Where every game failed, the scores only tell how soon.
-        let effects = effects(if failed < games { &trials } else { &[] }, self.ranges.len());
-        let best = effects.contains(&true).then_some(best);
-        let plan = self.held_out_plan();
-        Ok(Tuned {
-            held_out: outcome
-                .and_then(|()| best.as_ref().map(|best| self.play(best, &plan, harness)).transpose()),
-            best: best.map(|best| self.best_at(&best)).transpose()?,
-            effects: self.ranges.iter().map(|range| range.key.clone()).zip(effects).collect(),
-            metric: self.plan.metric(),
-            seed: self.plan.setup.seed(),
-            games,
-            failed,
+        let mut candidates: Vec<Vec<f64>> = (0..self.population()).map(&mut draw).collect();
+        if self.rounds.is_empty() {
+            candidates[0] = self.ranges.iter().map(|range| range.start).collect();
+        }
+        candidates
+    }
+
+    /// Takes the mean result of each of those candidates, over this many games.
+    pub fn learn(&mut self, results: &[f64], games: u64) {
+        let places = |values: Vec<f64>| {
+            self.ranges.iter().zip(values).map(|(range, value)| range.place_of(value)).collect()
+        };
+        let candidates = self.candidates().into_iter().map(places).zip(results.iter().copied()).collect();
+        self.rounds.push(Trials { games, candidates });
+
+        // A whole number's place is the middle of its share of the range, which may lie outside the bounds.
+        let widened = |(range, &[low, high]): (&KeyRange, &Bounds)| {
+            [low.min(range.rounded(low)), high.max(range.rounded(high))]
+        };
+        self.surface = Surface::fit(
+            &self.rounds,
+            self.ranges.iter().zip(&self.bounds).map(widened).collect(),
+            &self.effects,
+        );
+        if let Some(surface) = &self.surface {
+            let threshold = ALPHA / self.ranges.len() as f64;
+            for key in 0..self.ranges.len() {
+                let chance = surface.chance_of_luck(key);
+                self.beyond_doubt[key] |= chance < threshold / BEYOND_DOUBT;
+                self.effects[key] = self.beyond_doubt[key] || chance < threshold;
+            }
+            self.best = self.peak_of(surface);
+        }
+        self.bounds = (0..self.ranges.len()).map(|key| self.moved_bounds(key)).collect();
+    }
+
+    /// Finds the best place of one key after another. A key without an effect keeps its start.
+    fn peak_of(&self, surface: &Surface) -> Vec<f64> {
+        let keys = 0..self.ranges.len();
+        let mut peak: Vec<f64> = keys
+            .clone()
+            .map(|key| if self.effects[key] { self.best[key] } else { self.start[key] })
+            .collect();
+        for key in (0..SWEEPS).flat_map(|_| keys.clone()).filter(|&key| self.effects[key]) {
+            let [low, high] = self.bounds[key];
+            let height = |place: f64| surface.height(&with(&peak, key, place));
+            // Along one key the surface is a parabola, which three points fix.
+            let [left, middle, right] = [low, (low + high) / 2.0, high].map(height);
+            let bend = 2.0 * middle - left - right;
+            let offset = if bend > 0.0 { (right - left) / (2.0 * bend) } else { (right - left).signum() };
+            peak[key] = self.ranges[key].rounded((low + high + offset.clamp(-1.0, 1.0) * (high - low)) / 2.0);
+        }
+        peak
+    }
+
+    fn moved_bounds(&self, key: usize) -> Bounds {
+        let [low, high] = self.bounds[key];
+        let keys_with_effects = self.effects.iter().filter(|&&has_effect| has_effect).count() as f64;
+        let step = STEP * (high - low) / (keys_with_effects / KEYS_PER_STEP).max(1.0);
+        let inwards = |bound: f64| {
+            let at_bound = with(&self.best, key, self.ranges[key].rounded(bound));
+            let surface = self.surface.as_ref().filter(|_| self.effects[key]);
+            match surface.map_or(0.0, |surface| surface.lead(&self.best, &at_bound)) {
+                CLEAR_LEAD.. if high - low > MIN_WIDTH => step.min((self.best[key] - bound).abs() / 2.0),
+                UNCLEAR_LEAD.. => 0.0,
+                _ => -step,
+            }
+        };
+        [(low + inwards(low)).max(0.0), (high - inwards(high)).min(1.0)]
+    }
+
+    /// For each key, whether the results depend on it by more than chance explains.
+    pub fn effects(&self) -> &[bool] {
+        &self.effects
+    }
+
+    /// The best guess of each key's value.
+    pub fn best(&self) -> Vec<f64> {
+        let best = self.values_at(&self.best).into_iter().zip(self.ranges).zip(&self.effects);
+        best.map(|((value, range), &has_effect)| if has_effect { value } else { range.start }).collect()
+    }
+
+    /// The values around a key's best that are not clearly worse than it, with the other keys at theirs.
+    pub fn interval(&self, key: usize) -> [f64; 2] {
+        let (range, best) = (&self.ranges[key], self.best[key]);
+        let surface = self.surface.as_ref().filter(|_| self.effects[key]);
+        let is_worse = |place| {
+            surface.is_some_and(|surface| {
+                surface.lead(&self.best, &with(&self.best, key, place)) > RULING_OUT_LEAD
+            })
+        };
+        [0, 1].map(|side| {
+            let outwards = |step: usize| {
+                range.rounded(best + (self.bounds[key][side] - best) * step as f64 / GRID as f64)
+            };
+            let first_worse = (1..=GRID).find(|&step| is_worse(outwards(step)));
+            range.value_at(first_worse.map_or(side as f64, |step| outwards(step - 1)))
         })
     }
 
-    fn held_out_plan(&self) -> Plan {
-        Plan {
-            games: self.held_out_games.unwrap_or(self.plan.games.min(MAX_DEFAULT_HELD_OUT)),
-            ..self.plan.clone()
-        }
-    }
-
-    fn best_at(&self, places: &[f64]) -> Result<Best> {
-        let (label, spec) = self.filled(places)?;
-        let agent = if label == spec { spec } else { format!("{label}={spec}") };
-        Ok(Best { values: self.values(places), agent })
-    }
-
-    /// Refuses what cannot be tuned, and returns the candidates that it tried to load.
-    fn check(&self, harness: &Harness) -> Result<Vec<Entrant>> {
-        self.plan.check()?;
-        self.held_out_plan().check().map_err(|error| error.at(setting("held_out")))?;
-        let (_, spec) = Entrant::split(self.agent);
-        if let Some(key) = keys(spec).find(|&key| self.ranges.iter().all(|range| range.key != key)) {
-            let advice = setting("range").to(format!("{key}=LOW..HIGH"));
-            refuse!(message!("{} has no range for {}; add {}", quoted(spec), format!("{{{key}}}"), advice));
-        }
-        if !(1..=MAX_KEYS).contains(&self.ranges.len()) {
-            refuse!("there are {} ranges; give 1 to {MAX_KEYS}", self.ranges.len());
-        }
-        for (index, KeyRange { key, .. }) in self.ranges.iter().enumerate() {
-            if keys(spec).all(|used| used != key) {
-                refuse!("there is a range for {{{key}}}, which {} does not have", quoted(spec));
-            }
-            if self.ranges[..index].iter().any(|earlier| earlier.key == *key) {
-                refuse!("there are two ranges for {{{key}}}; give one");
-            }
-        }
-        // An agent that refuses an end of a range says so now, and not in some later round.
-        [0.0, 0.37, 1.0]
-            .into_iter()
-            .map(|place| self.load(&vec![place; self.ranges.len()], &without_progress(harness)))
-            .collect()
-    }
-
-    fn values(&self, places: &[f64]) -> BTreeMap<String, f64> {
-        self.ranges
-            .iter()
-            .zip(places)
-            .map(|(range, &place)| (range.key.clone(), range.value_at(place)))
-            .collect()
-    }
-
-    /// A candidate's label and text.
-    fn filled(&self, places: &[f64]) -> Result<(String, String)> {
-        let values = self.values(places).into_iter().map(|(key, value)| (key, value.to_string())).collect();
-        let (label, spec) = Entrant::split(self.agent);
-        Ok((fill(label, &values)?, fill(spec, &values)?))
-    }
-
-    fn load(&self, places: &[f64], harness: &Harness) -> Result<Entrant> {
-        let (label, spec) = self.filled(places)?;
-        Entrant::load_typed(&label, &spec, &self.plan.setup, harness)
-    }
-
-    fn play(&self, places: &[f64], plan: &Plan, harness: &Harness) -> Result<Summary> {
-        run(plan, &[self.load(places, harness)?], harness)
-    }
-
-    /// Among equal rates, the mean score decides. It counts for less than one game does.
-    fn score_of(&self, agent: &AgentSummary) -> f64 {
-        let tiebreak = agent.mean_score / (agent.mean_score + 1e6);
-        match self.plan.metric() {
-            Metric::Score => agent.mean_score,
-            Metric::Wins => agent.wins as f64 + tiebreak,
-            Metric::Reached => agent.reached.unwrap_or(0) as f64 + tiebreak,
-        }
+    fn values_at(&self, places: &[f64]) -> Vec<f64> {
+        self.ranges.iter().zip(places).map(|(range, &place)| range.value_at(place)).collect()
     }
 }
 
-/// A harness that tells only of failed games, for the many small tournaments of the candidates.
-fn without_progress(harness: &Harness) -> Harness {
-    let observer = harness.observer.clone();
-    let filter = move |event: Event<'_>| {
-        if matches!(event, Event::Failed { .. }) {
-            observer(event);
+/// The places, with another for one key.
+fn with(places: &[f64], key: usize, place: f64) -> Vec<f64> {
+    let mut places = places.to_vec();
+    places[key] = place;
+    places
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A search over these ranges after 60 rounds, of which each adds noise of this size to a result.
+    fn searched<'a>(ranges: &'a [KeyRange], seed: u64, noise: f64, result: fn(&[f64]) -> f64) -> Search<'a> {
+        let mut search = Search::new(ranges, seed);
+        let mut generator = ChaCha8Rng::seed_from_u64(!seed);
+        for round in 0..60 {
+            let games = search.games_each();
+            let mut luck = || noise * generator.random_range(-1.0..1.0) / (games as f64).sqrt();
+            let results: Vec<f64> = search
+                .candidates()
+                .iter()
+                .map(|values| f64::from(round % 3) + result(values) + luck())
+                .collect();
+            search.learn(&results, games);
         }
-    };
-    Harness { observer: Arc::new(filter), ..harness.clone() }
+        search
+    }
+
+    #[test]
+    fn three_keys_of_eight_are_found_and_placed() {
+        let ranges = vec!["k=0.0..1.0".parse().unwrap(); 8];
+        let result = |at: &[f64]| -(at[0] - 0.8).powi(2) - (at[3] - 0.2).abs() / 2.0 - (at[7] - 0.5).powi(2);
+        let is_right = |&seed: &u64| {
+            let search = searched(&ranges, seed, 0.2, result);
+            let is_near = search
+                .best()
+                .iter()
+                .zip([0.8, 0.5, 0.5, 0.2, 0.5, 0.5, 0.5, 0.5])
+                .all(|(a, b)| (a - b).abs() < 0.1);
+            is_near && search.effects() == [true, false, false, true, false, false, false, true]
+        };
+        assert!((0..10).filter(is_right).count() >= 9);
+    }
+
+    #[test]
+    fn without_noise_it_finds_whole_numbers_ends_and_ridges_exactly() {
+        let ranges = ["a=0..1", "b=-5..5", "c=0.0..1.0", "d=0.0..1.0", "e=0.0..1.0"]
+            .map(|range| range.parse().unwrap());
+        let result = |at: &[f64]| {
+            -at[0] - (at[1] + 3.0).powi(2) / 20.0 + at[2]
+                - 9.0 * (at[3] - at[4]).powi(2)
+                - (at[4] - 0.9).powi(2)
+        };
+        let search = searched(&ranges, 1, 0.0, result);
+        assert!(
+            search.best().iter().zip([0.0, -3.0, 1.0, 0.9, 0.9]).all(|(a, b)| (a - b).abs() < 0.01),
+            "{:?}",
+            search.best()
+        );
+        assert_eq!([search.interval(0), search.interval(1)], [[0.0, 0.0], [-3.0, -3.0]]);
+    }
 }
