@@ -168,6 +168,10 @@ def comparisons() -> str:
     )
 
 
+def tunings() -> str:
+    return execute("tuning_study").output
+
+
 def solutions() -> str:
     def row(rules: int, size: str, goals: list[int]) -> list[str]:
         solved = json.loads(
@@ -286,6 +290,7 @@ SECTIONS = [
     learning,
     footprint,
     comparisons,
+    tunings,
     solutions,
     solver,
     optimal,

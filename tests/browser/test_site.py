@@ -169,7 +169,7 @@ def test_a_visitor_gets_one_whole_release_and_does_not_wait_for_a_host_that_hang
         new = old.rename(site / "0123456789abcdef")
         for file in [site / "index.html", site / "offline.js"]:
             file.write_text(file.read_text().replace(old.name, new.name))
-        # The service worker may find the release before a load, during it or after it, and then the page says so.
+        # The service worker may find the release before, during or after a load. Then the page says so.
         page.reload()
         expect_board(page, "play", board)
         assert page.evaluate(releases) in ([old.name], [new.name])

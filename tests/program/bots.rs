@@ -81,6 +81,23 @@ fn a_failed_game_is_recorded_and_the_next_is_unharmed() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_bot_with_many_processes_gets_the_lowest_priority() {
+    // It answers only once it has.
+    Sandbox::new().ok(&format!("run {} --games 2 --move-timeout 60000", bot("crowd")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_bot_without_a_limit_is_stopped_before_the_memory_is_gone() {
+    // To the program, this is a machine with 200 MB. The bot lifts the limit for itself.
+    let run = format!("run {} --games 3 --threads 1 --move-timeout 60000", bot("hog"));
+    let sandbox = Sandbox::new();
+    let ran = finish(sandbox.spawn_after("ulimit -S -d 200000", &run));
+    assert!(ran.stdout.contains("1 memory") && ran.stderr.contains("the machine has little more"), "{ran:?}");
+}
+
 #[test]
 fn a_flood_on_stderr_costs_no_game_and_is_capped() {
     let sandbox = Sandbox::new();

@@ -12,12 +12,14 @@ while read -r line; do
       late) sleep 2; echo up ;;
       endless) yes | tr -d '\n' ;;
       flood) yes "a line of the flood" | head -c 40000000 >&2 ;;
-      hog) tail /dev/zero ;;
-      forks) while :; do sleep 600 & done ;;
+      # These two have an end, so that a limit that fails does not take the machine with it.
+      hog) ulimit -S -d "$(ulimit -H -d)"; { head -c 2000000000 /dev/zero; sleep 600; } | tail ;;
+      forks) for _ in $(seq 1500); do sleep 600 & done; wait ;;
+      crowd) for _ in $(seq 200); do sleep 600 & done; until [ "$(nice)" = 19 ]; do sleep 0.1; done ;;
       children) sleep 600 & echo $! $$ > pids.new; mv pids.new pids; wait ;;
       daemon) setsid sleep 600 & echo $! > pids; sleep 1; exit 1 ;;
     esac
-    case $1 in flood | well | fickle | crlf | letters | values) ;; *) continue ;; esac ;;
+    case $1 in flood | crowd | well | fickle | crlf | letters | values) ;; *) continue ;; esac ;;
   esac
   case $1 in illegal) echo down; continue ;; fickle) : > asked ;; esac
   for move in $order; do

@@ -4,12 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, getpgid, kill_process};
+use rustix::process::{Pid, Signal, getpgid, kill_process, setpriority_pgrp};
 
 /// The variable by which a bot's descendants are found, even if they have left its process group.
 pub const MARK: &str = "ARENA2048_BOT_PROCESS";
 /// The most processes and threads that a bot may have together.
 pub const MAX_TASKS: usize = 1024;
+/// A bot with more than this many gets the lowest priority. Linux shares the CPU by thread, so a bot that forks
+/// without end would otherwise leave us too little of it to notice.
+const MANY_TASKS: usize = 128;
+const LOWEST_PRIORITY: i32 = 19;
 
 /// The processes of one bot.
 pub struct Family {
@@ -81,11 +85,14 @@ impl Family {
         let members = self.members();
         let mut reading = Reading { tasks: members.len(), ..Reading::default() };
         let mut shared_out = 0;
+        let mut is_lowered = false;
         for process in &members {
             let folder = format!("/proc/{process}");
             let threads = numbered(&format!("{folder}/task"));
             reading.tasks += threads.len().saturating_sub(1);
-            // A bot that forks without end leaves us little CPU, so it is stopped before more is read.
+            if reading.tasks > MANY_TASKS && !is_lowered {
+                is_lowered = setpriority_pgrp(Some(self.group), LOWEST_PRIORITY).is_ok();
+            }
             if reading.tasks > MAX_TASKS {
                 break;
             }

@@ -17,8 +17,9 @@ const MIN_INTERVAL: Duration = Duration::from_millis(10);
 const MAX_INTERVAL: Duration = Duration::from_millis(250);
 /// Within those bounds, a reading is followed by a pause of this many times its own length.
 const PAUSE_PER_READING: u32 = 50;
-/// Without a limit, the bots may together take this many times the memory that is still free.
-const HELD_PER_FREE_BYTE: u64 = 8;
+/// The bots may together take this many times the memory that is still free. The rest must last until the next
+/// reading, and a bot can take gigabytes in a second.
+const HELD_PER_FREE_BYTE: u64 = 3;
 /// Bots that hold less than this together are not the cause if memory runs out.
 const HARMLESS_BYTES: u64 = 256 << 20;
 
@@ -124,7 +125,7 @@ impl Meter {
                 message!("it took {} MiB, which is over {}", mebibytes, setting("bot_memory").to(limit))
             }
             _ if has_grown && self.exhausts_the_machine() => message!(
-                "it took {} MiB, and the machine has hardly any more; if it needs that much, lower {}",
+                "it took {} MiB, and the machine has little more; if it needs that much, lower {}",
                 mebibytes,
                 setting("threads")
             ),
@@ -133,7 +134,7 @@ impl Meter {
         Err(Failure { fault: Fault::Memory, detail })
     }
 
-    /// Whether the bots have taken nearly all that there was, and this one at least its share.
+    /// Whether the bots have taken most of what there was, and this one at least its share.
     fn exhausts_the_machine(&self) -> bool {
         let held = HELD.load(Relaxed);
         held > HARMLESS_BYTES
