@@ -41,8 +41,8 @@ def tune(
     With a Dask `client`, the games are played on its workers.
     """
     if not (isinstance(agent, str) or callable(agent) or (agent is None and resume)):
-        given = type(agent).__name__
-        raise TypeError(f"agent must be a function, or text such as 'montecarlo:rollouts={{r}}', not {given}")
+        kind = type(agent).__name__
+        raise TypeError(f"agent must be a function, or text such as 'montecarlo:rollouts={{r}}', not {kind}")
     function = agent if callable(agent) else None
     name = getattr(function, "__name__", type(function).__name__)
     given = _checks.known(settings, PolicyExperiment.__annotations__, tune)

@@ -28,7 +28,7 @@ def test_a_cluster_withdraws_the_same_games(client, untimed):
     Path("bot.sh").write_text(
         """while read -r line; do
           case $line in *'"game":'[1-9][0-9],*) exit 1 ;; esac
-          for move in down left right up; do case $line in *$move*) break ;; esac; done
+          for move in down left right up; do case $line in *\\"$move\\"*) break ;; esac; done
           echo $move
         done"""
     )

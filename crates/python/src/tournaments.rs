@@ -7,8 +7,8 @@ use std::sync::Arc;
 use arena2048_agents::{AgentFactory, AssetSource};
 use arena2048_core::{Error, Result, Stop, refuse};
 use arena2048_runner::{
-    CompareConfig, Entrant, Entry, Harness, Param, Pick, Plan, PlayedGame, Positions, Side, read_roster,
-    sweep,
+    CompareConfig, Entrant, Entry, Event, Harness, Param, Pick, Plan, PlayedGame, Positions, Side,
+    read_roster, sweep,
 };
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -31,7 +31,7 @@ struct Extras {
     roster: Option<PathBuf>,
     param: Vec<(String, Vec<String>)>,
     has_client: bool,
-    /// Whether it is a part of larger work, which tells of itself.
+    /// Whether it is a part of larger work, which tells of its own cost and results.
     is_quiet: bool,
 }
 
@@ -55,6 +55,7 @@ struct Prepared {
     config: CompareConfig,
     sides: Vec<Side>,
     harness: Harness,
+    is_quiet: bool,
 }
 
 impl Prepared {
@@ -91,7 +92,12 @@ impl Tournament {
         let mut harness = Harness { defers_tables: extras.has_client, ..harness(extras.threads)? };
         harness.context.stop = stop.clone();
         if extras.is_quiet {
-            harness.observer = Arc::new(|_| ());
+            let observer = harness.observer.clone();
+            harness.observer = Arc::new(move |event| {
+                if !matches!(event, Event::Playing { .. }) {
+                    observer(event);
+                }
+            });
         }
         for (path, bytes) in &self.assets {
             harness.assets.insert(path.clone(), AssetSource::Bytes(bytes[..].into()));
@@ -114,7 +120,7 @@ impl Tournament {
                 (None, None) => Side::Live(entry.load(&plan, &harness)?),
             });
         }
-        Ok(Prepared { plan, config, sides, harness })
+        Ok(Prepared { plan, config, sides, harness, is_quiet: extras.is_quiet })
     }
 
     /// Prepares the tournament and does the work on another thread, while this one runs the policies.
@@ -154,9 +160,12 @@ impl Tournament {
     fn run(&self, py: Python<'_>) -> PyResult<Rendered> {
         self.carry_out(py, |prepared| {
             let entrants = prepared.entrants()?;
-            let Prepared { plan, harness, .. } = &prepared;
-            let summary = arena2048_runner::run(plan, &entrants, harness)
-                .map_err(|ended| tell_so_far(ended, harness, arena2048_report::table))?;
+            let Prepared { plan, harness, is_quiet, .. } = &prepared;
+            let summary =
+                arena2048_runner::run(plan, &entrants, harness).map_err(|ended| match is_quiet {
+                    true => ended.error,
+                    false => tell_so_far(ended, harness, arena2048_report::table),
+                })?;
             *self.entrants.lock() = entrants;
             Ok(rendered(&summary))
         })
@@ -169,7 +178,7 @@ impl Tournament {
     }
 
     fn compare(&self, py: Python<'_>) -> PyResult<Rendered> {
-        self.carry_out(py, |Prepared { plan, config, sides, harness }| {
+        self.carry_out(py, |Prepared { plan, config, sides, harness, .. }| {
             let sides = sides.try_into().map_err(|_| Error::input("a comparison has two sides"))?;
             let in_words = |comparison: &_| arena2048_report::comparison(comparison, &Keywords);
             let comparison = arena2048_runner::compare(&plan, sides, &config, &harness);

@@ -20,7 +20,7 @@ function cellOf(character) {
   if (code > 0) {
     cell.textContent = tiles[code];
     cell.style.background = `hsl(${55 - 14 * Math.log2(Number(tiles[code]) / 2)} 80% 78%)`;
-    cell.style.fontSize = `${140 / columns / Math.max(4, tiles[code].length)}cqw`;
+    cell.style.fontSize = `${120 / columns / Math.max(4, tiles[code].length)}cqw`;
   }
   return cell;
 }

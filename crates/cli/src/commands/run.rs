@@ -85,6 +85,8 @@ pub fn show_so_far<T>(
     let is_kept = request.out.is_some() && ended.error == Error::interrupted();
     if is_kept {
         ended.error.advise("the games so far are stored, and --resume goes on")
+    } else if ended.error == Error::interrupted() && ended.so_far.is_none() {
+        ended.error.advise("there is no result yet")
     } else {
         ended.error
     }

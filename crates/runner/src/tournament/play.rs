@@ -56,7 +56,8 @@ pub fn run(plan: &Plan, entrants: &[Entrant], harness: &Harness) -> Result<Summa
     let streaks = vec![FailureStreak::default(); entrants.len()];
     let mut tournament = Tournament { plan, entrants, harness, run, streaks };
     if let Err(error) = tournament.play_all() {
-        let so_far = Some(tournament.run.summary()).filter(|summary| summary.agents[0].games > 0);
+        let so_far = Some(tournament.run.summary())
+            .filter(|summary| summary.agents.iter().any(|agent| agent.games > 0));
         return Err(Unfinished::with(error, so_far));
     }
     Ok(tournament.run.finish()?)
