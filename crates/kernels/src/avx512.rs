@@ -30,6 +30,10 @@ impl Vector for Avx512 {
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+        fn replace_bits(self, mask: Self, yes: Self) -> Self {
+            // The constant is the truth table of `mask ? yes : self`.
+            Self(_mm512_ternarylogic_epi32::<0xca>(mask.0, yes.0, self.0))
+        }
 
         fn add(self, other: Self) -> Self { Self(_mm512_add_epi8(self.0, other.0)) }
         fn saturating_sub(self, other: Self) -> Self { Self(_mm512_subs_epu8(self.0, other.0)) }

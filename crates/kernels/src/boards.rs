@@ -35,13 +35,19 @@ impl<V: Vector> Boards<V> {
         Self([V::zero(); 16])
     }
 
+    /// Puts each board in a lane of its own.
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> [u8; 16] {
-        let mut codes = [0; 16];
-        for (code, cell) in codes.iter_mut().zip(&self.0) {
-            *code = cell.bytes()[lane];
+    pub fn of(boards: &[[u8; 16]]) -> Self {
+        let mut vectors = [V::zero(); 16];
+        for (lane, board) in boards.iter().enumerate() {
+            vectors[lane % 16].bytes_mut()[lane / 16 * 16..][..16].copy_from_slice(board);
         }
-        codes
+        Self(transposed(vectors))
+    }
+
+    #[inline(always)]
+    pub fn by_lane(&self) -> BoardsByLane<V> {
+        BoardsByLane(transposed(self.0))
     }
 
     #[inline(always)]
@@ -59,6 +65,15 @@ impl<V: Vector> Boards<V> {
     #[inline(always)]
     pub fn column(&self, column: usize) -> [V; 4] {
         [self.0[column], self.0[column + 4], self.0[column + 8], self.0[column + 12]]
+    }
+
+    #[inline(always)]
+    pub fn has_no_code_over(&self, code: u8) -> bool {
+        let mut excess = V::zero();
+        for cell in &self.0 {
+            excess = excess.or(cell.saturating_sub(V::splat(code)));
+        }
+        V::all(excess.is_zero())
     }
 
     /// Bit `m` of a lane is set when move `m` is legal.
@@ -152,24 +167,69 @@ impl<V: Vector> Boards<V> {
         }
     }
 
-    /// Spawns by the seed contract, except in idle lanes. Returns the spawned codes, 0 in an idle lane.
-    /// The chances must be ones that [`can_spawn`] accepts.
+    /// The number of empty cells.
     #[inline(always)]
-    pub fn spawn(&mut self, words: &Words<V>, idle: V::Mask, chances: SpawnChances) -> V {
-        let mut empties_before = [V::zero(); 17];
-        for cell in 0..16 {
-            empties_before[cell + 1] = empties_before[cell].add(one_if_zero(self.0[cell]));
+    pub fn empty_counts(&self) -> V {
+        let mut counts = V::zero();
+        for &cell in &self.0 {
+            counts = counts.add(one_if_zero(cell));
         }
-        let place = words.times(chances.total()).below(empties_before[16]);
-        let draws = words.below(V::splat(chances.total() as u8));
-        let is_rare = draws.saturating_sub(V::splat(chances.rare() as u8 - 1)).is_zero();
-        let codes = V::splat(1).increment(is_rare).clear(idle);
-        for (cell, before) in self.0.iter_mut().zip(empties_before) {
-            // The spawn lands in the one empty cell that has `place` empty cells before it.
-            let is_chosen = before.xor(place).or(*cell).is_zero();
+        counts
+    }
+
+    /// Adds a tile to each board.
+    #[inline(always)]
+    pub fn spawn(&mut self, Spawns { places, codes }: Spawns<V>) {
+        let mut empties_before = V::zero();
+        for cell in &mut self.0 {
+            let is_chosen = empties_before.xor(places).or(*cell).is_zero();
+            empties_before = empties_before.add(one_if_zero(*cell));
             *cell = cell.replace(is_chosen, codes);
         }
-        codes
+    }
+}
+
+/// The same boards with each one's codes side by side.
+pub struct BoardsByLane<V>([V; 16]);
+
+impl<V: Vector> BoardsByLane<V> {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> [u8; 16] {
+        self.0[lane % 16].bytes().as_chunks().0[lane / 16]
+    }
+}
+
+/// Transposes each square of 16 by 16 bytes, by four perfect shuffles.
+#[inline(always)]
+fn transposed<V: Vector>(mut vectors: [V; 16]) -> [V; 16] {
+    for _ in 0..4 {
+        let old = vectors;
+        for i in 0..8 {
+            [vectors[2 * i], vectors[2 * i + 1]] = old[i].interleave(old[i + 8]);
+        }
+    }
+    vectors
+}
+
+/// A spawn for each lane.
+#[derive(Clone, Copy)]
+pub struct Spawns<V> {
+    /// The number of empty cells before it.
+    pub places: V,
+    /// 0 where there is none.
+    pub codes: V,
+}
+
+impl<V: Vector> Spawns<V> {
+    /// Draws by the seed contract, except in idle lanes. The chances must be ones that [`can_spawn`] accepts.
+    #[inline(always)]
+    pub fn draw(words: &Words<V>, empty_counts: V, idle: V::Mask, chances: SpawnChances) -> Self {
+        let draws = words.below(V::splat(chances.total() as u8));
+        let is_rare = draws.saturating_sub(V::splat(chances.rare() as u8 - 1)).is_zero();
+        Self {
+            places: words.times(chances.total()).below(empty_counts),
+            codes: V::splat(1).increment(is_rare).clear(idle),
+        }
     }
 }
 

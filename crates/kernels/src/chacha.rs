@@ -10,6 +10,8 @@ use crate::vector::{MAX_LANES, Vector, Words};
 pub const BLOCK_WORDS: usize = 16;
 
 const DOUBLE_ROUNDS: usize = 4;
+/// Each step of a round waits for the one before, so this many blocks take their rounds in turn.
+const AT_ONCE: usize = 2;
 
 /// Where each lane is in its stream. These are the last four words of ChaCha's input: the 64-bit block
 /// counter, and the 64-bit stream number.
@@ -47,22 +49,26 @@ impl<V: Vector> Cursors<V> {
     pub fn fill(&self, key: &[u32; 8], block: &mut [Words<V>]) {
         const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
         // A vector holds the words of a quarter of the lanes.
-        for part in 0..4 {
-            let mut input = [V::zero(); BLOCK_WORDS];
-            for i in 0..4 {
-                input[i] = V::splat_words(CONSTANTS[i]);
-                input[4 + i] = V::splat_words(key[i]);
-                input[8 + i] = V::splat_words(key[4 + i]);
-                input[12 + i] = self.0[i].0[part];
+        for first_part in (0..4).step_by(AT_ONCE) {
+            let mut inputs = [[V::zero(); BLOCK_WORDS]; AT_ONCE];
+            for (input, part) in inputs.iter_mut().zip(first_part..) {
+                for i in 0..4 {
+                    input[i] = V::splat_words(CONSTANTS[i]);
+                    input[4 + i] = V::splat_words(key[i]);
+                    input[8 + i] = V::splat_words(key[4 + i]);
+                    input[12 + i] = self.0[i].0[part];
+                }
             }
-            let mut state = input;
+            let mut states = inputs;
             // Outside the loop, the first rounds' work on constants is done only once.
-            double_round(&mut state);
+            double_round(&mut states);
             for _ in 1..DOUBLE_ROUNDS {
-                double_round(&mut state);
+                double_round(&mut states);
             }
-            for i in 0..BLOCK_WORDS {
-                block[i].0[part] = state[i].add_words(input[i]);
+            for (part, (state, input)) in (first_part..).zip(states.iter().zip(&inputs)) {
+                for i in 0..BLOCK_WORDS {
+                    block[i].0[part] = state[i].add_words(input[i]);
+                }
             }
         }
     }
@@ -115,15 +121,19 @@ impl Kernel for Checksum {
 }
 
 #[inline(always)]
-fn double_round<V: Vector>(state: &mut [V; 16]) {
-    quarter_round(state, [0, 4, 8, 12]);
-    quarter_round(state, [1, 5, 9, 13]);
-    quarter_round(state, [2, 6, 10, 14]);
-    quarter_round(state, [3, 7, 11, 15]);
-    quarter_round(state, [0, 5, 10, 15]);
-    quarter_round(state, [1, 6, 11, 12]);
-    quarter_round(state, [2, 7, 8, 13]);
-    quarter_round(state, [3, 4, 9, 14]);
+fn double_round<V: Vector>(states: &mut [[V; 16]; AT_ONCE]) {
+    for state in &mut *states {
+        quarter_round(state, [0, 4, 8, 12]);
+        quarter_round(state, [1, 5, 9, 13]);
+        quarter_round(state, [2, 6, 10, 14]);
+        quarter_round(state, [3, 7, 11, 15]);
+    }
+    for state in states {
+        quarter_round(state, [0, 5, 10, 15]);
+        quarter_round(state, [1, 6, 11, 12]);
+        quarter_round(state, [2, 7, 8, 13]);
+        quarter_round(state, [3, 4, 9, 14]);
+    }
 }
 
 #[inline(always)]

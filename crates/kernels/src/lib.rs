@@ -25,7 +25,9 @@ mod prefetch;
 pub mod process;
 #[cfg(target_feature = "simd128")]
 mod simd128;
+mod sliced;
 mod slot_terms;
+mod slots;
 #[cfg(target_arch = "x86_64")]
 mod ssse3;
 mod steps;
@@ -40,6 +42,7 @@ pub use mapped::{Mapped, MappedFile};
 pub use playouts::{Finished, Playouts, Start};
 pub use policy::Policy;
 pub use prefetch::{prefetch, prefetch_far};
+pub use slots::{SCATTER_BLOCK, SlotList, Slots, scattered};
 pub use steps::Steps;
 pub use tuples::{Tuples, slot_of};
 pub use view_tuples::{View, ViewTuples};

@@ -50,14 +50,19 @@ impl PolicyTables {
         if let Policy::Cycle(order) = self.policy { order[3] as u8 } else { 0 }
     }
 
-    /// A move for each lane, or [`NO_MOVE`] where `legal` has none.
+    /// The legal moves that it chooses among. Only the greedy policy leaves any out.
     #[inline(always)]
-    pub fn choose<V: Vector>(&self, boards: &Boards<V>, legal: V, last_moves: V, words: &Words<V>) -> V {
+    pub fn candidates<V: Vector>(&self, boards: &Boards<V>, legal: V) -> V {
+        if let Policy::Greedy(_) = self.policy { legal.and(highest_scoring_moves(boards)) } else { legal }
+    }
+
+    /// A move for each lane, or [`NO_MOVE`] where it has no candidate.
+    #[inline(always)]
+    pub fn choose<V: Vector>(&self, candidates: V, last_moves: V, words: &Words<V>) -> V {
         match self.policy {
-            Policy::Random => self.look_up(words.below(SET_SIZES.look_up(legal)), legal),
-            Policy::Greedy(_) => self.tables[0].look_up(legal.and(highest_scoring_moves(boards))),
-            Policy::Priority(_) => self.tables[0].look_up(legal),
-            Policy::Cycle(_) => self.look_up(last_moves, legal),
+            Policy::Random => self.look_up(words.below(SET_SIZES.look_up(candidates)), candidates),
+            Policy::Greedy(_) | Policy::Priority(_) => self.tables[0].look_up(candidates),
+            Policy::Cycle(_) => self.look_up(last_moves, candidates),
         }
     }
 

@@ -3,7 +3,7 @@
 use arena2048_core::SPAWN_CHANCES;
 
 use crate::backend::Backend;
-use crate::boards::{Boards, NO_MOVE};
+use crate::boards::{Boards, NO_MOVE, Spawns};
 use crate::kernel::Kernel;
 use crate::points::{DIGIT_BITS, MAX_COUNTED_CODE, quarter_points};
 use crate::vector::{Vector, Words};
@@ -46,7 +46,7 @@ impl Kernel for Steps<'_> {
             let idle = moves.equals(V::splat(NO_MOVE));
 
             // Push, spawn, and find the new legal moves.
-            let before = load::<V>(&self.boards[range.clone()]);
+            let before = Boards::<V>::of(&self.boards[range.clone()]);
             let mut boards = before;
             boards.push(moves);
             boards.restore(idle, &before);
@@ -55,9 +55,12 @@ impl Kernel for Steps<'_> {
                 for (lane, &word) in source[range.clone()].iter().enumerate() {
                     words.set(lane, word);
                 }
-                boards.spawn(&words, idle, SPAWN_CHANCES);
+                boards.spawn(Spawns::draw(&words, boards.empty_counts(), idle, SPAWN_CHANCES));
             }
-            store(&boards, &mut self.boards[range.clone()]);
+            let by_lane = boards.by_lane();
+            for (lane, board) in self.boards[range.clone()].iter_mut().enumerate() {
+                *board = by_lane.get(lane);
+            }
             self.legal[range.clone()].copy_from_slice(&boards.legal_moves().bytes()[..range.len()]);
 
             // Count the points along the rows. Boards pushed up or down, the even moves, are transposed.
@@ -75,35 +78,4 @@ impl Kernel for Steps<'_> {
             }
         }
     }
-}
-
-/// Puts each board in a lane of its own.
-#[inline(always)]
-fn load<V: Vector>(boards: &[[u8; 16]]) -> Boards<V> {
-    let mut vectors = [V::zero(); 16];
-    for (lane, board) in boards.iter().enumerate() {
-        vectors[lane % 16].bytes_mut()[lane / 16 * 16..][..16].copy_from_slice(board);
-    }
-    Boards(transposed(vectors))
-}
-
-/// The reverse of [`load`].
-#[inline(always)]
-fn store<V: Vector>(source: &Boards<V>, boards: &mut [[u8; 16]]) {
-    let vectors = transposed(source.0);
-    for (lane, board) in boards.iter_mut().enumerate() {
-        board.copy_from_slice(&vectors[lane % 16].bytes()[lane / 16 * 16..][..16]);
-    }
-}
-
-/// Transposes each square of 16 by 16 bytes, by four perfect shuffles.
-#[inline(always)]
-fn transposed<V: Vector>(mut vectors: [V; 16]) -> [V; 16] {
-    for _ in 0..4 {
-        let old = vectors;
-        for i in 0..8 {
-            [vectors[2 * i], vectors[2 * i + 1]] = old[i].interleave(old[i + 8]);
-        }
-    }
-    vectors
 }

@@ -78,23 +78,14 @@ impl Tuples {
         self.groups.len() * TUPLES_PER_GROUP
     }
 
-    /// Writes the slot of each tuple of each board to `buffer`, and returns them.
+    /// Writes the slot of each tuple of each board, which takes [`stride`](Self::stride) entries.
     #[inline]
-    pub fn locate<'a>(
-        &self,
-        backend: Backend,
-        boards: &[Bitboard],
-        buffer: &'a mut Vec<u32>,
-    ) -> &'a mut [u32] {
-        let needed = boards.len() * self.stride();
-        buffer.resize(needed.max(buffer.len()), 0);
-        let slots = &mut buffer[..needed];
+    pub fn locate(&self, backend: Backend, boards: &[Bitboard], slots: &mut [u32]) {
         if backend == Backend::SCALAR {
             self.locate_by_terms(boards, slots);
         } else {
             backend.run(Locate { tuples: self, boards, slots });
         }
-        slots
     }
 
     fn locate_by_terms(&self, boards: &[Bitboard], slots: &mut [u32]) {
@@ -117,8 +108,8 @@ impl Kernel for Locate<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let mut output = bytemuck::cast_slice_mut::<u32, u8>(self.slots).chunks_exact_mut(V::LANES);
-        for board in self.boards {
-            let codes = V::table(board.to_codes());
+        for &board in self.boards {
+            let codes = codes_as_table::<V>(board);
             let low = in_each_field(codes.and(V::splat(3)));
             let high = in_each_field(codes.shift_words_right::<2>().and(V::splat(3)));
             for group in &self.tuples.groups {
@@ -141,6 +132,13 @@ impl Kernel for Locate<'_> {
             }
         }
     }
+}
+
+/// As `V::table(board.to_codes())`, in fewer steps.
+#[inline(always)]
+pub(crate) fn codes_as_table<V: Vector>(board: Bitboard) -> V {
+    let pairs = V::table(bytemuck::cast([board.to_bits().to_le_bytes(); 2]));
+    pairs.interleave(pairs.shift_words_right::<4>())[0].and(V::splat(15))
 }
 
 #[inline(always)]

@@ -61,6 +61,17 @@ pub trait Vector: bytemuck::Pod {
         self.shift_words_left::<LEFT>().or(self.shift_words_right::<RIGHT>())
     }
 
+    /// The bits of `yes` where those of the mask are set, and its own elsewhere.
+    #[inline(always)]
+    fn replace_bits(self, mask: Self, yes: Self) -> Self {
+        self.xor(self.xor(yes).and(mask))
+    }
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self.xor(Self::splat(u8::MAX))
+    }
+
     #[inline(always)]
     fn splat(byte: u8) -> Self {
         Self::splat_words(u32::from_ne_bytes([byte; 4]))
@@ -74,6 +85,11 @@ pub trait Vector: bytemuck::Pod {
     #[inline(always)]
     fn is_zero(self) -> Self::Mask {
         self.equals(Self::zero())
+    }
+
+    #[inline(always)]
+    fn all(mask: Self::Mask) -> bool {
+        Self::bits(mask).count_ones() as usize == Self::LANES
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use arena2048_core::Bitboard;
 use crate::backend::Backend;
 use crate::kernel::Kernel;
 use crate::slot_terms::{SlotTerms, TUPLES_PER_GROUP};
-use crate::tuples::load;
+use crate::tuples::{codes_as_table, load};
 use crate::vector::{MAX_LANES, Vector};
 
 /// How a network sees the tiles.
@@ -127,26 +127,17 @@ impl ViewTuples {
     #[inline]
     pub fn stride(&self) -> usize {
         // A run writes whole groups. The next run overwrites its padding, and the last one needs room for it.
-        self.count + TUPLES_PER_GROUP
+        self.runs.last().map_or(0, |last| self.count - last.count + last.groups.len() * TUPLES_PER_GROUP)
     }
 
-    /// Writes the slot of each tuple of each board to `buffer`, and returns them.
+    /// Writes the slot of each tuple of each board, which takes [`stride`](Self::stride) entries.
     #[inline]
-    pub fn locate<'a>(
-        &self,
-        backend: Backend,
-        boards: &[Bitboard],
-        buffer: &'a mut Vec<u32>,
-    ) -> &'a mut [u32] {
-        let needed = boards.len() * self.stride();
-        buffer.resize(needed.max(buffer.len()), 0);
-        let slots = &mut buffer[..needed];
+    pub fn locate(&self, backend: Backend, boards: &[Bitboard], slots: &mut [u32]) {
         if backend == Backend::SCALAR {
             self.locate_by_terms(boards, slots);
         } else {
             backend.run(Locate { tuples: self, boards, slots });
         }
-        slots
     }
 
     fn locate_by_terms(&self, boards: &[Bitboard], slots: &mut [u32]) {
@@ -194,7 +185,7 @@ impl Kernel for Locate<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         for (&board, slots) in self.boards.iter().zip(self.slots.chunks_exact_mut(self.tuples.stride())) {
-            let codes = V::table(board.to_codes());
+            let codes = codes_as_table::<V>(board);
             let present = present_codes(board);
             let mut output = bytemuck::cast_slice_mut::<u32, u8>(slots);
             for run in &self.tuples.runs {

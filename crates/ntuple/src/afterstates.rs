@@ -1,33 +1,26 @@
 use std::hint::select_unpredictable;
 
 use arena2048_core::{Bitboard, Move};
+use arena2048_kernels::{SlotList, Slots};
 use arena2048_search::SearchBoard;
 
 use crate::lookup::WeightLookup;
 
-/// The legal pushes of some boards, to be valued in one batch.
+/// The four pushes of one board, whose weights are on their way from memory.
 ///
-/// The CPU cannot predict which pushes are legal or which is best, so nothing here branches on that.
+/// Whoever has several games [sets](Afterstates::set) each one's board, and works on the others before asking for
+/// values. The CPU cannot predict which pushes are legal or which is best, so nothing here branches on that.
 #[derive(Default)]
 pub struct Afterstates {
-    /// The first `count` are the batch.
-    afterstates: Vec<Bitboard>,
-    count: usize,
-    /// For each board that was added, its four pushes.
-    pushes: Vec<[ListedPush; 4]>,
+    /// By move. An illegal push repeats a legal one, whose weights are fetched anyway.
+    boards: [Bitboard; 4],
+    points: [u32; 4],
+    is_legal: [bool; 4],
+    slots: Slots,
 }
-
-#[derive(Clone, Copy, Default)]
-struct ListedPush {
-    points: u32,
-    /// The index of its afterstate in the batch, or `ILLEGAL`.
-    index: u32,
-}
-
-const ILLEGAL: u32 = u32::MAX;
 
 /// The best push of a board.
-pub struct BestPush {
+pub struct BestPush<'a> {
     /// The move.
     pub direction: Move,
     /// The [nibbles](SearchBoard::nibbles) of its afterstate.
@@ -36,82 +29,66 @@ pub struct BestPush {
     pub points: u32,
     /// Its reward plus the value of its afterstate, in the network's unit.
     pub value: i64,
-    /// The index of its afterstate in the batch.
-    pub index: usize,
+    /// The slots of its afterstate's weights.
+    pub slots: SlotList<'a>,
 }
 
 impl Afterstates {
-    /// Starts a new batch.
+    /// Pushes a board, and starts to fetch the weights.
     #[inline]
-    pub fn clear(&mut self) {
-        self.count = 0;
-        self.pushes.clear();
+    pub fn set(&mut self, board: impl SearchBoard, lookup: &WeightLookup) {
+        let pushes = board.pushes();
+        self.is_legal = pushes.map(|push| push.after != board);
+        self.points = pushes.map(|push| push.points as u32);
+        let boards = pushes.map(|push| push.after.nibbles());
+        let or = |index: usize, other| select_unpredictable(self.is_legal[index], boards[index], other);
+        let legal = or(0, or(1, or(2, boards[3])));
+        self.boards = std::array::from_fn(|index| or(index, legal));
+        let network = lookup.network();
+        network.tuples.locate(lookup.backend(), &self.boards, &mut self.slots);
+        network.prefetch(self.slots.list());
     }
 
-    /// Adds the legal pushes of a board.
+    /// The value of each legal push.
     #[inline]
-    pub fn add(&mut self, board: impl SearchBoard) {
-        self.afterstates.resize(self.afterstates.len().max(self.count + 4), Bitboard::default());
-        let mut listed = [ListedPush::default(); 4];
-        for (listed, push) in listed.iter_mut().zip(board.pushes()) {
-            let is_legal = push.after != board;
-            let index = select_unpredictable(is_legal, self.count as u32, ILLEGAL);
-            *listed = ListedPush { points: push.points as u32, index };
-            // The next push overwrites an illegal one.
-            self.afterstates[self.count] = push.after.nibbles();
-            self.count += usize::from(is_legal);
+    pub fn values(&self, lookup: &WeightLookup) -> [Option<i64>; 4] {
+        let values = self.unchecked_values(lookup);
+        std::array::from_fn(|index| select_unpredictable(self.is_legal[index], Some(values[index]), None))
+    }
+
+    #[inline(always)]
+    fn unchecked_values(&self, lookup: &WeightLookup) -> [i64; 4] {
+        let network = lookup.network();
+        let mut values = [0; 4];
+        for (index, value) in values.iter_mut().enumerate() {
+            let reward = i64::from(self.points[index]) * network.reward_per_point();
+            *value = reward + network.value(network.tuples.of_board(&self.slots, index));
         }
-        self.pushes.push(listed);
+        values
     }
 
-    /// Looks up the whole batch.
+    /// The best push. `None` if there is no legal one.
     #[inline]
-    pub fn evaluate(&self, lookup: &mut WeightLookup) {
-        lookup.values(&self.afterstates[..self.count]);
-    }
-
-    /// Once evaluated: the value of each legal push of the board that was added as this number.
-    #[inline]
-    pub fn values(&self, number: usize, lookup: &WeightLookup) -> [Option<i64>; 4] {
-        let reward_per_point = lookup.network().reward_per_point();
-        self.pushes[number].map(|ListedPush { points, index }| {
-            let value = i64::from(points) * reward_per_point
-                + lookup.value((index as usize).min(self.count.checked_sub(1)?));
-            select_unpredictable(index != ILLEGAL, Some(value), None)
-        })
-    }
-
-    /// Once evaluated: the best push of the board that was added as this number. `None` if it has none.
-    #[inline]
-    pub fn best(&self, number: usize, lookup: &WeightLookup) -> Option<BestPush> {
-        self.best_by(number, lookup, |_, value| value)
+    pub fn best(&self, lookup: &WeightLookup) -> Option<BestPush<'_>> {
+        self.best_by(lookup, |_, value| value)
     }
 
     /// As [`Afterstates::best`], where `merit` ranks each push by its afterstate and its value.
     #[inline(always)]
-    pub fn best_by(
-        &self,
-        number: usize,
-        lookup: &WeightLookup,
-        merit: impl Fn(&Bitboard, i64) -> i64,
-    ) -> Option<BestPush> {
-        let last = self.count.checked_sub(1)?;
-        let pushes = &self.pushes[number];
-        let reward_per_point = lookup.network().reward_per_point();
-        let mut best = (i64::MIN, 0, 0);
-        for (direction, push) in pushes.iter().enumerate() {
-            let index = (push.index as usize).min(last);
-            let value = i64::from(push.points) * reward_per_point + lookup.value(index);
-            let merit = merit(&self.afterstates[index], value);
-            best = select_unpredictable(
-                push.index != ILLEGAL && merit > best.0,
-                (merit, value, direction),
-                best,
-            );
+    pub fn best_by(&self, lookup: &WeightLookup, merit: impl Fn(&Bitboard, i64) -> i64) -> Option<BestPush<'_>> {
+        let values = self.unchecked_values(lookup);
+        let mut best = (i64::MIN, 0);
+        for (index, &value) in values.iter().enumerate() {
+            let merit = merit(&self.boards[index], value);
+            best = select_unpredictable(self.is_legal[index] & (merit > best.0), (merit, index), best);
         }
-        let (_, value, direction) = best;
-        let ListedPush { points, index } = pushes[direction];
-        let after = *self.afterstates.get(index as usize)?;
-        Some(BestPush { direction: Move::ALL[direction], after, points, value, index: index as usize })
+        let (_, index) = best;
+        self.is_legal[index].then(|| BestPush {
+            direction: Move::ALL[index],
+            after: self.boards[index],
+            points: self.points[index],
+            value: values[index],
+            slots: lookup.network().tuples.of_board(&self.slots, index),
+        })
     }
 }

@@ -37,14 +37,11 @@ pub fn write(length: usize, word_at: impl Fn(usize) -> i32, output: &mut impl Wr
     Ok(())
 }
 
-/// Fills a table that holds zeros. It stops with `false` at the first word that `convert` cannot take.
-pub fn read<W>(
-    table: &mut [W],
-    convert: impl Fn(i32) -> Option<W>,
-    input: &mut impl Read,
-) -> io::Result<bool> {
-    for block in table.chunks_mut(BLOCK_WORDS) {
-        let mut bitmap = vec![0; block.len() / 8];
+/// Reads a table of `length` words, and hands `store` the place and the value of each that is not zero. It
+/// stops with `false` at the first that `store` cannot take.
+pub fn read(length: usize, mut store: impl FnMut(usize, i32) -> bool, input: &mut impl Read) -> io::Result<bool> {
+    for start in (0..length).step_by(BLOCK_WORDS) {
+        let mut bitmap = vec![0; BLOCK_WORDS.min(length - start) / 8];
         input.read_exact(&mut bitmap)?;
         let bitmap = bitmap.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
         let count = bitmap.clone().map(u64::count_ones).sum::<u32>() as usize;
@@ -52,11 +49,12 @@ pub fn read<W>(
         input.read_exact(&mut planes)?;
 
         let mut next = 0;
-        for (mut bits, words) in bitmap.zip(block.chunks_mut(64)) {
+        for (mut bits, first) in bitmap.zip((start..).step_by(64)) {
             while bits != 0 {
                 let code = u32::from_le_bytes([0, 1, 2, 3].map(|plane| planes[plane * count + next]));
-                let Some(word) = convert(from_zigzag(code)) else { return Ok(false) };
-                words[bits.trailing_zeros() as usize] = word;
+                if !store(first + bits.trailing_zeros() as usize, from_zigzag(code)) {
+                    return Ok(false);
+                }
                 bits &= bits - 1;
                 next += 1;
             }

@@ -8,6 +8,8 @@ use crate::lookup::WeightLookup;
 
 /// The code of 16384.
 const LOWEST_EXTRA_DOWNGRADE: u8 = 14;
+/// The weights of more boards would push each other out of the fastest cache.
+const FETCHED_AT_ONCE: usize = 4;
 
 /// A network as an evaluator for the search, and as a player without one.
 pub struct NetworkEvaluator {
@@ -15,7 +17,8 @@ pub struct NetworkEvaluator {
     /// A board is downgraded while it has a tile with this code or a higher one.
     downgrade_code: u8,
     is_root_too_large: bool,
-    afterstates: Afterstates,
+    /// For the boards whose weights are being fetched.
+    afterstates: [Afterstates; FETCHED_AT_ONCE],
     /// Of a batch that is not of bitboards.
     nibbles: Vec<Bitboard>,
     /// Made when a search first needs it.
@@ -29,7 +32,7 @@ impl NetworkEvaluator {
             lookup,
             downgrade_code: downgrade_tile.ilog2() as u8,
             is_root_too_large: false,
-            afterstates: Afterstates::default(),
+            afterstates: Default::default(),
             nibbles: Vec::new(),
             leaves: None,
         }
@@ -56,46 +59,39 @@ impl NetworkEvaluator {
     /// Adds each board's best move without a search, from one batch. It adds `None` for a board that is
     /// too large for four bits a cell even when downgraded, which needs [`move_values`](Self::move_values).
     #[inline]
-    pub fn best_moves<'a>(
-        &mut self,
-        boards: impl Iterator<Item = &'a Position>,
-        moves: &mut Vec<Option<Move>>,
-    ) {
-        let count = self.evaluate(boards);
-        moves.extend((0..count).map(|number| Some(self.afterstates.best(number, &self.lookup)?.direction)));
+    pub fn best_moves<'a>(&mut self, boards: impl ExactSizeIterator<Item = &'a Position>, moves: &mut Vec<Option<Move>>) {
+        self.for_each(boards, |afterstates, lookup| moves.push(afterstates.best(lookup).map(|best| best.direction)));
     }
 
     /// Adds each board's [`move_values`](Self::move_values), from one batch.
     pub fn all_move_values(&mut self, boards: &[Position], values: &mut Vec<MoveValues>) {
-        self.evaluate(boards.iter());
-        for (number, board) in boards.iter().enumerate() {
-            let found = self.afterstates.values(number, &self.lookup);
-            values.push(match found {
-                // It is dead, or too large for the batch.
-                [None, None, None, None] => self.move_values(board),
-                _ => found.map(|value| Some(self.to_unit(value?))),
-            });
-        }
+        let mut all = Vec::with_capacity(boards.len());
+        self.for_each(boards.iter(), |afterstates, lookup| all.push(afterstates.values(lookup)));
+        values.extend(all.into_iter().zip(boards).map(|(found, board)| match found {
+            // It is dead, or too large for the batch.
+            [None, None, None, None] => self.move_values(board),
+            _ => found.map(|value| Some(self.to_unit(value?))),
+        }));
     }
 
-    /// Looks up the afterstates of the boards, and counts the boards.
+    /// Visits the afterstates of each board, while the weights of the next few are fetched.
     #[inline]
-    fn evaluate<'a>(&mut self, boards: impl Iterator<Item = &'a Position>) -> usize {
-        self.afterstates.clear();
-        let mut count = 0;
-        for board in boards {
+    fn for_each<'a>(&mut self, mut boards: impl ExactSizeIterator<Item = &'a Position>, mut visit: impl FnMut(&Afterstates, &WeightLookup)) {
+        for number in 0..boards.len() + FETCHED_AT_ONCE {
+            let place = number % FETCHED_AT_ONCE;
+            if number >= FETCHED_AT_ONCE {
+                visit(&self.afterstates[place], &self.lookup);
+            }
+            let Some(board) = boards.next() else { continue };
             if let Some(board) = self.shown_bitboard(board) {
-                self.afterstates.add(board);
+                self.afterstates[place].set(board, &self.lookup);
             } else if let Some(board) = PackedBoard::with_room(&self.downgraded(board), 0) {
-                self.afterstates.add(board);
+                self.afterstates[place].set(board, &self.lookup);
             } else {
                 // The empty board has no move, so it stands in for one that does not fit.
-                self.afterstates.add(Bitboard::default());
+                self.afterstates[place].set(Bitboard::default(), &self.lookup);
             }
-            count += 1;
         }
-        self.afterstates.evaluate(&mut self.lookup);
-        count
     }
 
     /// The downgraded board as a bitboard. Most boards need no downgrading, which is quick to tell.

@@ -94,17 +94,25 @@ pub fn encode(
     output.write_all(&header)?;
 
     let mut body = DeflateEncoder::new(output, compression);
-    let multiple_at = |slot| match network.weight(slot) {
+    let slot = network.layout().slot_by_place();
+    let multiple_at = |place| match network.weight(slot(place)) {
         // Most weights are zero, and this spares them the division.
         0 => 0,
         weight => weight.saturating_add(step / 2).div_euclid(step),
     };
     blocks::write(count, multiple_at, &mut body)?;
     if let Encoding::Exact { extra } = encoding {
-        blocks::write(extra.len(), |index| extra[index].load(Relaxed), &mut body)?;
+        let width = extra.len() / count;
+        blocks::write(extra.len(), |place| extra[index_of(place, width, slot)].load(Relaxed), &mut body)?;
     }
     let HashingWriter { output, hasher } = body.finish()?;
     output.write_all(hasher.finalize().as_bytes())
+}
+
+/// From a word's place in a file to its index in memory, in a table with `width` words for each weight.
+#[inline]
+fn index_of(place: usize, width: usize, slot: impl Fn(usize) -> usize) -> usize {
+    width * slot(place / width) + place % width
 }
 
 /// The notes of a weight file, from its first bytes alone. They are not checked against its checksum.
@@ -156,9 +164,10 @@ impl<'a> WeightFile<'a> {
     /// The network for play: with 16-bit weights if they all fit, and else with exact ones.
     pub fn network(&self) -> Result<Network> {
         self.header.layout.check_memory(2)?;
-        let mut multiples = Mapped::zeroed(self.header.layout.weight_count())?;
-        let all_fit =
-            blocks::read(&mut multiples, |word| word.try_into().ok(), &mut DeflateDecoder::new(self.body));
+        let (count, slot) = (self.header.layout.weight_count(), self.header.layout.slot_by_place());
+        let mut multiples = Mapped::zeroed(count)?;
+        let store = |place, word| i16::try_from(word).map(|word| multiples[slot(place)] = word).is_ok();
+        let all_fit = blocks::read(count, store, &mut DeflateDecoder::new(self.body));
         if all_fit.map_err(|_| too_short())? {
             return Ok(self.network_with(Weights::Short { multiples, step: self.header.step }));
         }
@@ -170,15 +179,18 @@ impl<'a> WeightFile<'a> {
     pub fn exact_network(&self, extra_per_weight: usize) -> Result<(Network, Option<Mapped<AtomicI32>>)> {
         self.header.layout.check_memory(4 * (1 + extra_per_weight as u64))?;
         let mut body = DeflateDecoder::new(self.body);
-        let mut read_table = |length: usize, step: i32| {
-            let mut table = Mapped::zeroed(length)?;
-            let convert = |word: i32| Some(AtomicI32::new(word.saturating_mul(step)));
-            blocks::read(&mut table, convert, &mut body).map_err(|_| too_short())?;
+        let (count, slot) = (self.header.layout.weight_count(), self.header.layout.slot_by_place());
+        let mut read_table = |width: usize, step: i32| {
+            let mut table = Mapped::zeroed(width * count)?;
+            let store = |place, word: i32| {
+                table[index_of(place, width, slot)] = AtomicI32::new(word.saturating_mul(step));
+                true
+            };
+            blocks::read(width * count, store, &mut body).map_err(|_| too_short())?;
             Ok::<_, Error>(table)
         };
-        let count = self.header.layout.weight_count();
-        let weights = read_table(count, self.header.step)?;
-        let extra = if extra_per_weight > 0 { Some(read_table(extra_per_weight * count, 1)?) } else { None };
+        let weights = read_table(1, self.header.step)?;
+        let extra = if extra_per_weight > 0 { Some(read_table(extra_per_weight, 1)?) } else { None };
         Ok((self.network_with(Weights::Exact(weights)), extra))
     }
 

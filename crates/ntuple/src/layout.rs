@@ -2,7 +2,7 @@
 
 use arena2048_core::text::AsText;
 use arena2048_core::{Bitboard, Error, Result, Variant, refuse};
-use arena2048_kernels::{Backend, Tuples, ViewTuples};
+use arena2048_kernels::{Backend, SCATTER_BLOCK, SlotList, Slots, Tuples, ViewTuples, scattered};
 use arena2048_storage::available_memory;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
@@ -80,6 +80,17 @@ impl Layout {
         self.patterns.weight_count().saturating_mul(self.stages.count())
     }
 
+    /// Whether its weights lie [`scattered`] in memory. Those of the usual plain networks do.
+    fn scatters(&self) -> bool {
+        self.weight_count().is_multiple_of(SCATTER_BLOCK)
+    }
+
+    /// From a weight's place in a file to its slot in memory.
+    pub(crate) fn slot_by_place(&self) -> impl Fn(usize) -> usize + Copy + use<> {
+        let scatters = self.scatters();
+        move |place| if scatters { scattered(place as u32) as usize } else { place }
+    }
+
     /// Refuses a network that, at this many bytes for each weight, would not fit the free memory.
     pub fn check_memory(&self, bytes_per_weight: u64) -> Result<()> {
         let weights = self.weight_count() as u64;
@@ -107,6 +118,11 @@ pub(crate) struct Locator {
     through_views: ViewTuples,
     stages: Stages,
     weights_per_stage: u32,
+    scatters: bool,
+    /// The slots of one board.
+    pub count: usize,
+    /// The entries that a board takes in the output of [`Locator::locate`]. Those past `count` are padding.
+    pub stride: usize,
 }
 
 impl Locator {
@@ -123,6 +139,9 @@ impl Locator {
             }
         }
         Self {
+            count: plain.count() + through_views.count(),
+            stride: plain.stride() + through_views.stride(),
+            scatters: layout.scatters(),
             plain,
             through_views,
             stages: layout.stages,
@@ -130,30 +149,25 @@ impl Locator {
         }
     }
 
-    /// The slots of one board.
     #[inline]
-    pub fn count(&self) -> usize {
-        self.plain.count() + self.through_views.count()
-    }
-
-    /// The entries that a board takes in the output of [`Locator::locate`]. Those past `count` are padding.
-    #[inline]
-    pub fn stride(&self) -> usize {
-        if self.plain.count() > 0 { self.plain.stride() } else { self.through_views.stride() }
-    }
-
-    #[inline]
-    pub fn locate<'a>(&self, backend: Backend, boards: &[Bitboard], buffer: &'a mut Vec<u32>) -> &'a [u32] {
-        let slots = match self.plain.count() {
-            0 => self.through_views.locate(backend, boards, buffer),
-            _ => self.plain.locate(backend, boards, buffer),
-        };
-        if !self.stages.is_single() {
-            for (&board, slots) in boards.iter().zip(slots.chunks_exact_mut(self.stride())) {
-                let first = self.stages.of(board) as u32 * self.weights_per_stage;
-                slots[..self.count()].iter_mut().for_each(|slot| *slot += first);
+    pub fn locate(&self, backend: Backend, boards: &[Bitboard], slots: &mut Slots) {
+        slots.fill(backend, boards.len() * self.stride, self.scatters, |slots| {
+            match self.plain.count() {
+                0 => self.through_views.locate(backend, boards, slots),
+                _ => self.plain.locate(backend, boards, slots),
             }
-        }
-        slots
+            if !self.stages.is_single() {
+                for (&board, slots) in boards.iter().zip(slots.chunks_exact_mut(self.stride)) {
+                    let first = self.stages.of(board) as u32 * self.weights_per_stage;
+                    slots[..self.count].iter_mut().for_each(|slot| *slot += first);
+                }
+            }
+        });
+    }
+
+    /// The slots of the board with this index, among those of a batch.
+    #[inline(always)]
+    pub fn of_board<'a>(&self, slots: &'a Slots, index: usize) -> SlotList<'a> {
+        slots.list().part(index * self.stride..index * self.stride + self.count)
     }
 }

@@ -21,7 +21,7 @@ pub use afterstates::{Afterstates, BestPush};
 pub use evaluator::NetworkEvaluator;
 pub use file::{Encoding, WeightFile, encode, notes_of};
 pub use layout::{Layout, Reward, is_default};
-pub use lookup::{WeightLookup, sum_of_weights};
+pub use lookup::WeightLookup;
 pub use model::{BUILT_IN, BUILT_IN_POINTS, Model};
 pub use network::Network;
 pub use patterns::{Patterns, Symmetries};

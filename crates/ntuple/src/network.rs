@@ -41,7 +41,7 @@ impl Network {
         // A game has far fewer moves than points, which leaves room for finer steps.
         let fraction_bits = if layout.reward == Reward::Points { 10 } else { 14 };
         let mut network = Self::new(layout, weights, fraction_bits, 0);
-        network.initial = (f64::from(value) * network.point() as f64 / network.tuples.count() as f64) as i32;
+        network.initial = (f64::from(value) * network.point() as f64 / network.tuples.count as f64) as i32;
         Ok(network)
     }
 
@@ -53,12 +53,14 @@ impl Network {
         let rescaled = |weight: i32| (f64::from(weight) * scale).round() as i32;
         copy.initial = rescaled(self.initial);
         let per_stage = self.layout.patterns.weight_count();
-        let new_stages = copy.exact_weights().unwrap_or_default().chunks(per_stage);
-        for (weights, origin) in new_stages.zip(stages.origins(self.layout.stages)) {
-            for (weight, slot) in weights.iter().zip(origin * per_stage..) {
+        let weights = copy.exact_weights().unwrap_or_default();
+        let (old_slot, new_slot) = (self.layout.slot_by_place(), copy.layout.slot_by_place());
+        for (stage, origin) in stages.origins(self.layout.stages).into_iter().enumerate() {
+            for place in 0..per_stage {
+                let weight = self.weight(old_slot(origin * per_stage + place));
                 // A page that is never written takes no memory.
-                if self.weight(slot) != 0 {
-                    weight.store(rescaled(self.weight(slot)), Relaxed);
+                if weight != 0 {
+                    weights[new_slot(stage * per_stage + place)].store(rescaled(weight), Relaxed);
                 }
             }
         }
@@ -117,6 +119,6 @@ impl Network {
     /// The value of a board whose weights are all untrained.
     #[inline]
     pub fn initial_value(&self) -> i64 {
-        i64::from(self.initial) * self.tuples.count() as i64
+        i64::from(self.initial) * self.tuples.count as i64
     }
 }

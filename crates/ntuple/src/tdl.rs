@@ -33,11 +33,11 @@ pub fn decode(bytes: &[u8]) -> Result<Network> {
 
     let layout = Layout::plain(patterns, symmetries);
     layout.check_memory(4)?;
-    let tables = layout.patterns.tables();
+    let (tables, slot) = (layout.patterns.tables(), layout.slot_by_place());
     let mut weights = Mapped::zeroed(layout.weight_count())?;
     visit_weights(bytes, |table, index, value| {
-        let slot = tables[table].1.start + slot_of(index, cells[table].len()) as usize;
-        weights[slot] = AtomicI32::new((value * f64::from(1 << fraction_bits)).round() as i32);
+        let place = tables[table].1.start + slot_of(index, cells[table].len()) as usize;
+        weights[slot(place)] = AtomicI32::new((value * f64::from(1 << fraction_bits)).round() as i32);
     })?;
     Ok(Network::new(layout, Weights::Exact(weights), fraction_bits, 0))
 }

@@ -51,32 +51,28 @@ impl<'a, 'b, B: TrainingBoard> Classic<'a, 'b, B> {
     /// Learns from the episodes with these indexes, and starts none after `max_moves`. Returns the totals
     /// of those before `split`, and of the rest.
     pub fn learn(mut self, mut indexes: impl Iterator<Item = u64>, max_moves: u64, split: u64) -> [Round; 2] {
-        let mut episodes: Vec<Episode<B>> = Vec::new();
-        let mut afterstates = Afterstates::default();
+        let mut episodes: Vec<(Episode<B>, Afterstates)> = Vec::new();
         loop {
             if self.totals[0].moves + self.totals[1].moves < max_moves {
                 for index in indexes.by_ref().take(GAMES_AT_ONCE - episodes.len()) {
-                    episodes.push(self.start(index, usize::from(index >= split)));
+                    let episode = self.start(index, usize::from(index >= split));
+                    let mut afterstates = Afterstates::default();
+                    afterstates.set(episode.board, &self.learner.lookup);
+                    episodes.push((episode, afterstates));
                 }
             }
             if episodes.is_empty() {
                 return self.totals;
             }
-            afterstates.clear();
-            for episode in &episodes {
-                afterstates.add(episode.board);
-            }
-            afterstates.evaluate(&mut self.learner.lookup);
-            let mut number = 0;
-            episodes.retain_mut(|episode| {
+            episodes.retain_mut(|(episode, afterstates)| {
                 let (lookup, size) = (&self.learner.lookup, self.settings.variant.size);
                 let best = match self.keeps_corner {
-                    true => afterstates
-                        .best_by(number, lookup, |after, value| leaning_to_a_corner(after, size, value)),
-                    false => afterstates.best(number, lookup),
+                    true => afterstates.best_by(lookup, |after, value| leaning_to_a_corner(after, size, value)),
+                    false => afterstates.best(lookup),
                 };
-                number += 1;
-                self.step(episode, best)
+                let goes_on = self.step(episode, best);
+                afterstates.set(episode.board, &self.learner.lookup);
+                goes_on
             });
         }
     }

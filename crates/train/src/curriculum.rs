@@ -126,52 +126,49 @@ impl<'a, 'b, B: TrainingBoard> Curriculum<'a, 'b, B> {
     /// Learns from the episodes with these indexes, and cuts them off after `max_moves` in all. Returns
     /// their totals, and its notes for the pools.
     pub fn learn(mut self, mut indexes: impl Iterator<Item = u64>, max_moves: u64) -> (Round, Pools) {
-        let mut episodes: Vec<Episode<B>> = Vec::new();
-        let mut afterstates = Afterstates::default();
+        let mut episodes: Vec<(Episode<B>, Afterstates)> = Vec::new();
         loop {
             if self.totals.moves < max_moves {
                 for index in indexes.by_ref().take(GAMES_AT_ONCE - episodes.len()) {
-                    episodes.push(self.lesson.start(&self.games, index));
+                    let episode = self.lesson.start(&self.games, index);
+                    let mut afterstates = Afterstates::default();
+                    afterstates.set(episode.board, &self.learner.lookup);
+                    episodes.push((episode, afterstates));
                     self.totals.episodes += 1;
                 }
             }
             if episodes.is_empty() {
                 return (self.totals, self.notes);
             }
-            afterstates.clear();
-            for episode in &episodes {
-                afterstates.add(episode.board);
-            }
-            afterstates.evaluate(&mut self.learner.lookup);
-            let mut number = 0;
-            episodes.retain_mut(|episode| {
-                let (best, cost) = self.choose(episode.board.nibbles(), &afterstates, number);
-                number += 1;
-                self.step(episode, best, cost, max_moves)
+            episodes.retain_mut(|(episode, afterstates)| {
+                let (best, cost) = self.choose(episode.board.nibbles(), afterstates);
+                let goes_on = self.step(episode, best, cost, max_moves);
+                afterstates.set(episode.board, &self.learner.lookup);
+                goes_on
             });
         }
     }
 
-    /// The push to play on the board that was added as this number, and what it costs.
+    /// The push to play on a board, and what it costs.
     #[inline]
-    fn choose(&self, board: Bitboard, afterstates: &Afterstates, number: usize) -> (Option<BestPush>, f32) {
+    fn choose<'c>(&self, board: Bitboard, afterstates: &'c Afterstates) -> (Option<BestPush<'c>>, f32) {
         let (lesson, lookup) = (self.lesson, &self.learner.lookup);
         let style = lesson.settings.style;
         if style == Style::Block
             && let Some(hint) = lesson.guide.look_up(&board.into())
         {
-            let hinted = best_hinted(board, &hint, afterstates, number, lookup);
-            if let (Some(own), Some(hinted)) = (afterstates.best(number, lookup), &hinted) {
+            let hinted = best_hinted(board, &hint, afterstates, lookup);
+            if let (Some(own), Some(hinted)) = (afterstates.best(lookup), &hinted) {
                 self.learn_from_hint(&hint, &own, hinted);
             }
             return (hinted, 0.0);
         }
         let best = match (lesson.keeps_corner, style) {
-            (false, _) => afterstates.best(number, lookup),
-            (true, Style::Free) => afterstates.best_by(number, lookup, |after, value| {
+            (false, _) => afterstates.best(lookup),
+            (true, Style::Free) => afterstates.best_by(lookup, |after, value| {
                 leaning_to_a_corner(after, lesson.settings.variant.size, value)
             }),
-            (true, Style::Block) => afterstates.best_by(number, lookup, leaning_to_a_block),
+            (true, Style::Block) => afterstates.best_by(lookup, leaning_to_a_block),
         };
         let cost = best.as_ref().map_or(0.0, |best| lesson.cost_of(best) / lookup.network().point() as f32);
         (best, cost)
@@ -180,7 +177,7 @@ impl<'a, 'b, B: TrainingBoard> Curriculum<'a, 'b, B> {
     /// Play never corrects the value of a move that a book forbids, and a search would be misled by it.
     #[inline]
     fn learn_from_hint(&self, hint: &Hint, own: &BestPush, hinted: &BestPush) {
-        if own.index != hinted.index {
+        if own.direction != hinted.direction {
             let worth = hint.chances[own.direction as usize]
                 .map_or(WORTH_OF_A_LACKING_MOVE, |chance| chance / hint.best());
             self.learner.correct(own, worth as f32 * hinted.value as f32);

@@ -46,17 +46,11 @@ impl Style {
     }
 }
 
-/// The best push that a book allows, of the board that was added as this number.
+/// The best push that a book allows.
 #[inline]
-pub fn best_hinted(
-    board: Bitboard,
-    hint: &Hint,
-    afterstates: &Afterstates,
-    number: usize,
-    lookup: &WeightLookup,
-) -> Option<BestPush> {
+pub fn best_hinted<'a>(board: Bitboard, hint: &Hint, afterstates: &'a Afterstates, lookup: &WeightLookup) -> Option<BestPush<'a>> {
     let is_hinted = |after: &Bitboard| hint.moves.iter().any(|hinted| board.pushed(hinted).after == *after);
-    afterstates.best_by(number, lookup, |after, value| if is_hinted(after) { value } else { i64::MIN })
+    afterstates.best_by(lookup, |after, value| if is_hinted(after) { value } else { i64::MIN })
 }
 
 /// A push's value, less a fifth if it leaves the largest tile outside the corners.

@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use crate::budget::Spent;
 use crate::episode::{Games, TrainingBoard};
 use crate::style::best_hinted;
+use crate::trace::GAMES_AT_ONCE;
 
 /// Test games take the training streams from here on, which no episode ever reaches.
 const FIRST_STREAM: u64 = 1 << 63;
-const GAMES_AT_ONCE: usize = 10;
 /// A game that dies up to this share of a stretch past its beginning has failed in the stretch before, whose
 /// tiles never merged.
 const LAG: f64 = 3.0 / 16.0;
@@ -126,27 +126,23 @@ fn play_out<B: TrainingBoard>(
     games: &mut [Game<B>],
     source: Games<B>,
     guide: &Guide,
-    mut lookup: WeightLookup,
+    lookup: WeightLookup,
 ) {
-    let mut playing: Vec<&mut Game<B>> = games.iter_mut().collect();
-    let mut afterstates = Afterstates::default();
+    let mut playing: Vec<_> = games.iter_mut().map(|game| (game, Afterstates::default())).collect();
+    playing.iter_mut().for_each(|(game, afterstates)| afterstates.set(game.board, &lookup));
     while !playing.is_empty() {
-        afterstates.clear();
-        playing.iter().for_each(|game| afterstates.add(game.board));
-        afterstates.evaluate(&mut lookup);
-        let mut number = 0;
-        playing.retain_mut(|game| {
+        playing.retain_mut(|(game, afterstates)| {
             let hinted =
                 game.board.as_bitboard().and_then(|board| Some((board, guide.look_up(&board.into())?)));
             let best = match hinted {
-                Some((board, hint)) => best_hinted(board, &hint, &afterstates, number, &lookup),
-                None => afterstates.best(number, &lookup),
+                Some((board, hint)) => best_hinted(board, &hint, afterstates, &lookup),
+                None => afterstates.best(&lookup),
             };
-            number += 1;
             let Some(best) = best else { return false };
             game.board = source.next_board(game.board, &best, &mut game.spawns);
             game.score += u64::from(best.points);
             game.moves += 1;
+            afterstates.set(game.board, &lookup);
             !game.board.is_at_its_limit()
         });
     }

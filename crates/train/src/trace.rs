@@ -3,13 +3,14 @@
 
 use std::collections::VecDeque;
 
-use arena2048_ntuple::{BestPush, Reward, WeightLookup, sum_of_weights};
+use arena2048_kernels::{SlotList, Slots};
+use arena2048_ntuple::{BestPush, Reward, WeightLookup};
 
 use crate::settings::Settings;
 use crate::update::SharedWeights;
 
 /// Games that a thread plays side by side, so that their waits for memory overlap.
-pub const GAMES_AT_ONCE: usize = 4;
+pub const GAMES_AT_ONCE: usize = 3;
 /// No game on 4x4 can score more, so a larger error means that the weights have diverged.
 const MAX_POINTS: f32 = 4e6;
 /// Likewise for survival, in horizons.
@@ -18,7 +19,7 @@ const MAX_HORIZONS: f32 = 20.0;
 /// An afterstate whose update waits for the errors of the next few moves.
 #[derive(Default)]
 struct Pending {
-    slots: Vec<u32>,
+    slots: Slots,
     error: f32,
 }
 
@@ -47,7 +48,7 @@ impl<'a> Learner<'a> {
     pub fn learn_from(&mut self, trace: &mut Trace, best: Option<&BestPush>, for_survival: f32) {
         let Some(last) = trace.0.front() else { return };
         let network = self.lookup.network();
-        let value = network.initial_value() + sum_of_weights(self.shared.weights, &last.slots);
+        let value = network.value(last.slots.list());
         let error = match (best, self.settings.reward) {
             (None, _) => -value as f32,
             (Some(best), Reward::Points) => (best.value - value) as f32,
@@ -65,34 +66,28 @@ impl<'a> Learner<'a> {
     /// Adds the afterstate of the push that is played. The oldest one has had all its errors, and is updated.
     #[inline]
     pub fn advance(&self, trace: &mut Trace, played: &BestPush) {
-        let mut slots = Vec::new();
+        let mut slots = Slots::default();
         if trace.0.len() == self.decays.len()
             && let Some(oldest) = trace.0.pop_back()
         {
-            self.update(&oldest);
+            self.update(oldest.slots.list(), oldest.error);
             slots = oldest.slots;
-            slots.clear();
         }
-        slots.extend_from_slice(self.lookup.slots(played.index));
-        self.shared.prefetch(&slots);
+        slots.copy(played.slots);
+        self.shared.prefetch(played.slots);
         trace.0.push_front(Pending { slots, error: 0.0 });
     }
 
     /// Moves the value of a push that is not played towards `target`.
     #[inline]
     pub fn correct(&self, push: &BestPush, target: f32) {
-        self.shared.update(
-            self.lookup.slots(push.index),
-            target - push.value as f32,
-            self.settings.method,
-            self.rate,
-        );
+        self.update(push.slots, target - push.value as f32);
     }
 
     /// No more errors will come, so all that waits is updated.
     pub fn finish(&self, trace: &mut Trace) {
         while let Some(oldest) = trace.0.pop_back() {
-            self.update(&oldest);
+            self.update(oldest.slots.list(), oldest.error);
         }
     }
 
@@ -105,7 +100,7 @@ impl<'a> Learner<'a> {
     }
 
     #[inline]
-    fn update(&self, pending: &Pending) {
-        self.shared.update(&pending.slots, pending.error, self.settings.method, self.rate);
+    fn update(&self, slots: SlotList<'_>, error: f32) {
+        self.shared.update(self.lookup.backend(), slots, error, self.settings.method, self.rate);
     }
 }

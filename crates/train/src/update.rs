@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use arena2048_kernels::prefetch;
+use arena2048_kernels::{Backend, SlotList};
 
 use crate::settings::Method;
 
@@ -16,6 +16,8 @@ const NTC_DAMPING: f32 = 0.3;
 const NTC_STEP: f32 = 2.5;
 /// The most weights that a board has: 64 patterns under 8 symmetries.
 const MAX_SLOTS: usize = 512;
+/// As many as the default network has.
+const USUAL_SLOTS: usize = 64;
 
 /// What all threads train together.
 #[derive(Clone, Copy)]
@@ -29,81 +31,61 @@ pub struct SharedWeights<'a> {
 impl SharedWeights<'_> {
     /// Starts fetching what [`update`](Self::update) will need besides the weights, which were just read.
     #[inline]
-    pub fn prefetch(&self, slots: &[u32]) {
+    pub fn prefetch(&self, slots: SlotList<'_>) {
         if !self.coherence.is_empty() {
-            slots.iter().for_each(|&slot| prefetch(self.coherence, 2 * slot as usize));
+            slots.prefetch(self.coherence.as_chunks::<2>().0);
         }
     }
 
     /// Shares `rate * error` among the weights in these slots.
-    #[inline(always)]
-    pub fn update(&self, slots: &[u32], error: f32, method: Method, rate: f32) {
-        let step = rate * error / slots.len() as f32;
-        match method {
-            Method::Td => slots.iter().for_each(|&slot| self.add(slot, step as i32)),
-            Method::Tc => {
-                // Slots mostly come in eights, one for each symmetry.
-                let (eights, rest) = slots.as_chunks::<8>();
-                eights.iter().for_each(|eight| self.update_by_coherence(eight, error, step));
-                rest.iter().for_each(|&slot| self.update_by_coherence(&[slot], error, step));
-            }
-            Method::Ntc => self.update_normalized(slots, error, rate),
-        }
-    }
-
-    /// A weight whose errors have cancelled out takes a smaller part of the step.
     #[inline]
-    fn update_by_coherence<const N: usize>(&self, slots: &[u32; N], error: f32, step: f32) {
-        for (&slot, coherence) in slots.iter().zip(self.count_error(slots, error)) {
-            self.add(slot, (step * coherence) as i32);
+    pub fn update(&self, backend: Backend, slots: SlotList<'_>, error: f32, method: Method, rate: f32) {
+        let count = slots.as_slice().len();
+        if method == Method::Td {
+            let step = (rate * error / count as f32) as i32;
+            return slots.for_each(self.weights, |_, weight| add(weight, step));
         }
+        backend.compile(
+            #[inline(always)]
+            || match count {
+                // The room for the most slots takes time to clear.
+                ..=USUAL_SLOTS => self.update_by_coherence::<USUAL_SLOTS>(slots, error, method, rate),
+                _ => self.update_by_coherence::<MAX_SLOTS>(slots, error, method, rate),
+            },
+        );
     }
 
-    /// The weights that are still learning take the error among themselves, and those that have
-    /// settled are left almost alone.
-    #[inline]
-    fn update_normalized(&self, slots: &[u32], error: f32, rate: f32) {
-        let mut shares = [0.0f32; MAX_SLOTS];
-        let shares = &mut shares[..slots.len()];
-        let to_share = |coherence: f32| coherence * coherence.sqrt();
-        let (eights, rest) = slots.as_chunks::<8>();
-        let (shares_of_eights, shares_of_rest) = shares.as_chunks_mut::<8>();
-        let mut totals = [0.0f32; 8];
-        for (shares, eight) in shares_of_eights.iter_mut().zip(eights) {
-            *shares = self.count_error(eight, error).map(to_share);
-            totals = std::array::from_fn(|i| totals[i] + shares[i]);
-        }
-        for (share, &slot) in shares_of_rest.iter_mut().zip(rest) {
-            [*share] = self.count_error(&[slot], error).map(to_share);
-            totals[0] += *share;
-        }
-        let total: f32 = totals.iter().sum();
-        // A board never moves by more than its error. Threads that overshoot together swing new weights
-        // ever wider: a small network diverges, and a large one learns to shun the corners.
-        let step = error * (NTC_STEP * rate / (NTC_DAMPING * slots.len() as f32 + total)).min(1.0 / total);
-        for (&slot, share) in slots.iter().zip(shares) {
-            self.add(slot, (step * *share) as i32);
-        }
-    }
-
-    /// Adds an error to the sums of some weights. Returns their coherences before it: 1 if all errors so far
-    /// had one sign, and near 0 if they cancelled. Separate loops let the divisions share a vector instruction.
+    /// A weight's coherence is 1 if all its errors so far had one sign, and near 0 if they cancelled. It then
+    /// takes a smaller part of the step. The sums are copied out and back, so that vectors do the arithmetic.
     #[inline(always)]
-    fn count_error<const N: usize>(&self, slots: &[u32; N], error: f32) -> [f32; N] {
-        let (coherence, _) = self.coherence.as_chunks::<2>();
-        let mut sums = [0.0f32; N];
-        let mut absolute_sums = [0.0f32; N];
-        for i in 0..N {
-            let [sum, absolute_sum] = &coherence[slots[i] as usize];
-            sums[i] = f32::from_bits(sum.load(Relaxed) as u32);
-            absolute_sums[i] = f32::from_bits(absolute_sum.load(Relaxed) as u32);
+    fn update_by_coherence<const N: usize>(&self, slots: SlotList<'_>, error: f32, method: Method, rate: f32) {
+        let (count, coherence) = (slots.as_slice().len(), self.coherence.as_chunks::<2>().0);
+        let [mut sums, mut absolute_sums, mut shares] = [[0.0f32; N]; 3];
+        slots.for_each(coherence, |place, [sum, absolute_sum]| {
+            sums[place % N] = f32::from_bits(sum.load(Relaxed) as u32);
+            absolute_sums[place % N] = f32::from_bits(absolute_sum.load(Relaxed) as u32);
+        });
+        for place in 0..N {
+            let coherence = (sums[place].abs() + 1.0) / (absolute_sums[place] + 1.0);
+            let share = if method == Method::Ntc { coherence * coherence.sqrt() } else { coherence };
+            shares[place] = if place < count { share } else { 0.0 };
+            sums[place] += error;
+            absolute_sums[place] += error.abs();
         }
-        for i in 0..N {
-            let [sum, absolute_sum] = &coherence[slots[i] as usize];
-            sum.store((sums[i] + error).to_bits() as i32, Relaxed);
-            absolute_sum.store((absolute_sums[i] + error.abs()).to_bits() as i32, Relaxed);
+        slots.for_each(coherence, |place, [sum, absolute_sum]| {
+            sum.store(sums[place % N].to_bits() as i32, Relaxed);
+            absolute_sum.store(absolute_sums[place % N].to_bits() as i32, Relaxed);
+        });
+
+        let step = match method {
+            Method::Ntc => error * normalized_step(rate, count, total_of(&shares)),
+            _ => rate * error / count as f32,
+        };
+        let mut steps = [0; N];
+        for (whole, share) in steps.iter_mut().zip(shares) {
+            *whole = rounded(step * share);
         }
-        std::array::from_fn(|i| (sums[i].abs() + 1.0) / (absolute_sums[i] + 1.0))
+        slots.for_each(self.weights, |place, weight| add(weight, steps[place % N]));
     }
 
     /// Makes every weight that is not zero look as if it had met errors of this total size, which cancelled.
@@ -115,10 +97,35 @@ impl SharedWeights<'_> {
             }
         }
     }
+}
 
-    #[inline]
-    fn add(&self, slot: u32, step: i32) {
-        let weight = &self.weights[slot as usize];
-        weight.store(weight.load(Relaxed).wrapping_add(step), Relaxed);
+/// The weights that are still learning take the error among themselves, and those that have settled are left
+/// almost alone. `total` is the sum of their shares.
+#[inline(always)]
+fn normalized_step(rate: f32, count: usize, total: f32) -> f32 {
+    // A board never moves by more than its error. Threads that overshoot together swing new weights
+    // ever wider: a small network diverges, and a large one learns to shun the corners.
+    (NTC_STEP * rate / (NTC_DAMPING * count as f32 + total)).min(1.0 / total)
+}
+
+/// The order of the additions suits vectors, and is the same on every back end.
+#[inline(always)]
+fn total_of(shares: &[f32]) -> f32 {
+    let mut totals = [0.0; 8];
+    for eight in shares.as_chunks::<8>().0 {
+        totals = std::array::from_fn(|i| totals[i] + eight[i]);
     }
+    totals.iter().sum()
+}
+
+/// The nearest whole number. Unlike a cast, which must saturate, this takes two vector instructions.
+#[inline(always)]
+fn rounded(step: f32) -> i32 {
+    // From 2^52 on, the lowest bit of an `f64` counts ones.
+    (f64::from(step) + 1.5 * (1u64 << 52) as f64).to_bits() as i32
+}
+
+#[inline(always)]
+fn add(weight: &AtomicI32, step: i32) {
+    weight.store(weight.load(Relaxed).wrapping_add(step), Relaxed);
 }

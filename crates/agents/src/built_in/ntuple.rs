@@ -177,7 +177,7 @@ impl Advisor for OnePly {
 
 impl Player for OnePly {
     fn batch_size(&self) -> usize {
-        16
+        4
     }
 
     fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {

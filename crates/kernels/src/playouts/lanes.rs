@@ -1,4 +1,4 @@
-//! Playouts with one game in each lane.
+//! The games that one vector has room for, one in each lane.
 //!
 //! Lanes run in blocks of sixteen steps, which is one ChaCha block of each game's streams. Between
 //! blocks, a lane whose game has ended reports it and starts the next game.
@@ -6,50 +6,18 @@
 use arena2048_core::Move;
 
 use super::{Finished, MAX_OPENING_SPAWNS, Playouts, Start};
-use crate::boards::{Boards, NO_MOVE};
+use crate::boards::{Boards, NO_MOVE, Spawns};
 use crate::chacha::{BLOCK_WORDS, Cursors};
 use crate::points::MAX_COUNTED_CODE;
 use crate::policy::{Policy, PolicyTables};
 use crate::vector::{MAX_LANES, Vector, Words};
 
-const STEPS: usize = BLOCK_WORDS;
+pub const STEPS: usize = BLOCK_WORDS;
 
-#[inline(always)]
-pub fn play<V: Vector, const STOPS: bool>(
-    settings: &Playouts,
-    mut starts: impl Iterator<Item = Start>,
-    mut finish: impl FnMut(Finished<'_>),
-) {
-    let mut lanes = Lanes::<V>::new(settings);
-    // Sets of lanes, one bit each. A busy lane holds a game that has not been reported. A free lane can
-    // take a new game, so a lane whose game has just ended is both.
-    let mut busy = 0u64;
-    let mut free = u64::MAX >> (64 - V::LANES);
-    loop {
-        while free != 0 {
-            let lane = free.trailing_zeros() as usize;
-            free &= free - 1;
-            if busy >> lane & 1 == 1 {
-                finish(lanes.finished(lane));
-                busy ^= 1 << lane;
-            }
-            if let Some(start) = starts.next() {
-                lanes.start(lane, &start);
-                busy |= 1 << lane;
-            }
-        }
-        if busy == 0 {
-            return;
-        }
-        free = lanes.play_block::<STOPS>() & busy;
-    }
-}
-
-/// The games in play, one in each lane.
-struct Lanes<'a, V> {
+pub struct Lanes<'a, V> {
     settings: &'a Playouts,
     policy: PolicyTables,
-    boards: Boards<V>,
+    pub boards: Boards<V>,
     /// Each game's first board. Games often share one, and then a lane's need not be set again.
     start_boards: Boards<V>,
     /// The same boards by lane, which are quicker to compare.
@@ -70,11 +38,24 @@ struct Lanes<'a, V> {
     move_counts: [u32; MAX_LANES],
     spawned_fours: [u32; MAX_LANES],
     actions: Vec<Vec<Move>>,
+    /// A bit for each lane whose game has not been reported.
+    busy: u64,
+    block: Block<V>,
+}
+
+/// The block that is under way.
+struct Block<V> {
+    /// The moves that each lane may make in it, has made, and the 4s that have spawned.
+    allowed: V,
+    played: V,
+    fours: V,
+    /// By step.
+    moves: [V; STEPS],
 }
 
 impl<'a, V: Vector> Lanes<'a, V> {
     #[inline(always)]
-    fn new(settings: &'a Playouts) -> Self {
+    pub fn new(settings: &'a Playouts) -> Self {
         Self {
             settings,
             policy: PolicyTables::new(settings.policy),
@@ -92,6 +73,32 @@ impl<'a, V: Vector> Lanes<'a, V> {
             move_counts: [0; _],
             spawned_fours: [0; _],
             actions: vec![Vec::new(); V::LANES],
+            busy: 0,
+            block: Block { allowed: V::zero(), played: V::zero(), fours: V::zero(), moves: [V::splat(NO_MOVE); _] },
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_busy(&self) -> bool {
+        self.busy != 0
+    }
+
+    /// Reports the games that have ended, and starts others in the free lanes.
+    #[inline(always)]
+    pub fn refill(&mut self, starts: &mut impl Iterator<Item = Start>, finish: &mut impl FnMut(Finished<'_>)) {
+        let mut free = V::bits(self.block.moves[STEPS - 1].equals(V::splat(NO_MOVE)));
+        let boards = self.boards.by_lane();
+        while free != 0 {
+            let lane = free.trailing_zeros() as usize;
+            free &= free - 1;
+            if self.busy >> lane & 1 == 1 {
+                finish(self.finished(lane, boards.get(lane)));
+                self.busy ^= 1 << lane;
+            }
+            if let Some(start) = starts.next() {
+                self.start(lane, &start);
+                self.busy |= 1 << lane;
+            }
         }
     }
 
@@ -113,8 +120,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
     }
 
     #[inline(always)]
-    fn finished(&self, lane: usize) -> Finished<'_> {
-        let codes = self.boards.get(lane);
+    fn finished(&self, lane: usize, codes: [u8; 16]) -> Finished<'_> {
         // The implied score counts 4 points for every 4, but a spawned 4 scored none.
         let score = implied_score(&codes) - self.start_scores[lane] - 4 * u64::from(self.spawned_fours[lane]);
         let moves = self.move_counts[lane].into();
@@ -122,13 +128,10 @@ impl<'a, V: Vector> Lanes<'a, V> {
         Finished { game: self.games[lane], codes, score, moves, is_reached, actions: &self.actions[lane] }
     }
 
-    /// Plays sixteen steps, and returns the lanes whose game has ended.
+    /// Sets up the new games' boards, and draws the block's random words.
     #[inline(always)]
-    fn play_block<const STOPS: bool>(&mut self) -> u64 {
-        let Playouts { opening_spawns, max_moves, keep_moves, chances, .. } = *self.settings;
-        let stop_code = V::splat(self.settings.stop_code.unwrap_or(u8::MAX));
-
-        // 1. Draw the block's random words.
+    pub fn begin_block(&mut self) {
+        self.boards.restore(self.is_new.equals(V::splat(1)), &self.start_boards);
         self.cursors.fill(&self.settings.spawn_key.words(), &mut self.spawn_words);
         if self.settings.policy == Policy::Random {
             self.agent_words.copy_within(STEPS.., 0);
@@ -136,62 +139,89 @@ impl<'a, V: Vector> Lanes<'a, V> {
         }
         self.cursors.advance();
 
-        // 2. Find how many moves each lane may make in this block.
-        let mut allowed = V::zero();
-        let limit = u32::try_from(max_moves).unwrap_or(u32::MAX);
-        for (allowed, moves) in allowed.bytes_mut().iter_mut().zip(&self.move_counts) {
+        let limit = u32::try_from(self.settings.max_moves).unwrap_or(u32::MAX);
+        for (allowed, moves) in self.block.allowed.bytes_mut().iter_mut().zip(&self.move_counts) {
             *allowed = (limit - moves).min(STEPS as u32) as u8;
         }
-        let is_near_limit = V::bits(allowed.equals(V::splat(STEPS as u8))).count_ones() as usize != V::LANES;
+        (self.block.played, self.block.fours) = (V::zero(), V::zero());
+    }
 
-        // 3. Play. A new game spends its first steps on the opening spawns, and makes no move in them.
+    /// The first steps of the block, in which a lane may have no move although it is not dead. A lane
+    /// without a move is pushed all the same, so in these steps its board has to be restored.
+    #[inline(always)]
+    pub fn steps_with_waits(&self) -> usize {
+        let is_near_limit = !V::all(self.block.allowed.equals(V::splat(STEPS as u8)));
+        if is_near_limit { STEPS } else { self.settings.opening_spawns }
+    }
+
+    /// Plays the block on boards of a byte a cell.
+    #[inline(always)]
+    pub fn play_block<const STOPS: bool>(&mut self) {
+        let stop_code = V::splat(self.settings.stop_code.unwrap_or(u8::MAX));
+        let steps_with_waits = self.steps_with_waits();
         let mut boards = self.boards;
-        boards.restore(self.is_new.equals(V::splat(1)), &self.start_boards);
-        let mut played = V::zero();
-        let mut fours = V::zero();
-        let mut stopped = V::zero().is_zero();
-        let mut history = [V::zero(); STEPS];
-        for (step, recorded) in history.iter_mut().enumerate() {
-            let is_opening = V::splat(u8::from(step < opening_spawns)).and(self.is_new).equals(V::splat(1));
-            let mut legal = boards.legal_moves().clear(is_opening).clear(played.equals(allowed));
+        for step in 0..STEPS {
+            let mut legal = boards.legal_moves();
             if STOPS {
                 legal = legal.keep(self.reached.is_zero());
             }
-            let words = &self.agent_words[MAX_OPENING_SPAWNS + step - opening_spawns];
-            let moves = self.policy.choose(&boards, legal, self.last_moves, words);
-            stopped = moves.equals(V::splat(NO_MOVE));
-            // A stopped lane is pushed left all the same. That leaves a dead board as it is, but a board that
-            // waits for an opening spawn or is at a limit has to be restored.
-            if STOPS || is_near_limit || step < opening_spawns {
-                let before = boards;
+            let moves = self.choose(step, self.policy.candidates(&boards, legal));
+            if STOPS || step < steps_with_waits {
+                let (before, stopped) = (boards, moves.equals(V::splat(NO_MOVE)));
                 let made = boards.push_and_count::<STOPS>(moves, stop_code);
                 boards.restore(stopped, &before);
                 self.reached = self.reached.or(made.clear(stopped));
             } else {
                 boards.push(moves);
             }
-            let codes = boards.spawn(&self.spawn_words[step], V::except(stopped, is_opening), chances);
-            fours = fours.increment(codes.equals(V::splat(2)));
-            played = played.add(V::splat(1).clear(stopped));
-            self.last_moves = moves.replace(stopped, self.last_moves);
-            *recorded = moves;
+            boards.spawn(self.draw_spawns(step, boards.empty_counts()));
         }
         self.boards = boards;
-        self.is_new = V::zero();
+    }
 
-        // 4. Add the block to each game's totals.
+    /// A new game spends its first steps on the opening spawns, and makes no move in them.
+    #[inline(always)]
+    fn is_opening(&self, step: usize) -> V::Mask {
+        V::splat(u8::from(step < self.settings.opening_spawns)).and(self.is_new).equals(V::splat(1))
+    }
+
+    /// Each lane's move in this step, from its set of candidates.
+    #[inline(always)]
+    pub fn choose(&mut self, step: usize, candidates: V) -> V {
+        let candidates = candidates.clear(self.is_opening(step)).clear(self.block.played.equals(self.block.allowed));
+        let words = &self.agent_words[MAX_OPENING_SPAWNS + step - self.settings.opening_spawns];
+        let moves = self.policy.choose(candidates, self.last_moves, words);
+        let stopped = moves.equals(V::splat(NO_MOVE));
+        self.block.played = self.block.played.add(V::splat(1).clear(stopped));
+        self.last_moves = moves.replace(stopped, self.last_moves);
+        self.block.moves[step] = moves;
+        moves
+    }
+
+    /// The spawns that follow this step's moves.
+    #[inline(always)]
+    pub fn draw_spawns(&mut self, step: usize, empty_counts: V) -> Spawns<V> {
+        let idle = V::except(self.block.moves[step].equals(V::splat(NO_MOVE)), self.is_opening(step));
+        let spawns = Spawns::draw(&self.spawn_words[step], empty_counts, idle, self.settings.chances);
+        self.block.fours = self.block.fours.increment(spawns.codes.equals(V::splat(2)));
+        spawns
+    }
+
+    /// Adds the block to each game's totals.
+    #[inline(always)]
+    pub fn end_block(&mut self) {
+        self.is_new = V::zero();
         for lane in 0..V::LANES {
-            self.move_counts[lane] += u32::from(played.bytes()[lane]);
-            self.spawned_fours[lane] += u32::from(fours.bytes()[lane]);
+            self.move_counts[lane] += u32::from(self.block.played.bytes()[lane]);
+            self.spawned_fours[lane] += u32::from(self.block.fours.bytes()[lane]);
         }
-        if keep_moves {
+        if self.settings.keep_moves {
             for (lane, actions) in self.actions.iter_mut().enumerate() {
                 // `NO_MOVE` lies past the end of `Move::ALL`, so steps without a move drop out.
-                let numbers = history.iter().map(|moves| usize::from(moves.bytes()[lane]));
+                let numbers = self.block.moves.iter().map(|moves| usize::from(moves.bytes()[lane]));
                 actions.extend(numbers.filter_map(|number| Move::ALL.get(number)));
             }
         }
-        V::bits(stopped)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Whole 4x4 games of the baseline agents.
 
+mod groups;
 mod lanes;
 mod scalar;
 
@@ -120,7 +121,7 @@ impl<I: Iterator<Item = Start>, F: FnMut(Finished<'_>), const STOPS: bool> Kerne
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        lanes::play::<V, STOPS>(self.settings, self.starts, self.finish);
+        groups::play::<V, STOPS>(self.settings, self.starts, self.finish);
     }
 
     fn run_scalar(self) {

@@ -23,7 +23,7 @@ use crate::play::referee::Referee;
 use crate::play::regret::Oracle;
 
 const BATCH_TIME: Duration = Duration::from_millis(50);
-const MAX_BATCH: u64 = 8192;
+const MAX_BATCH: u64 = 32_768;
 /// How many times larger a batch may be than the one before.
 const MAX_BATCH_GROWTH: f64 = 8.0;
 /// An agent that fails this many games in a row is broken, and not just unlucky.
