@@ -41,7 +41,7 @@ pub use chacha::random_words_checksum;
 pub use mapped::{Mapped, MappedFile};
 pub use playouts::{Finished, Playouts, Start};
 pub use policy::Policy;
-pub use prefetch::{prefetch, prefetch_far};
+pub use prefetch::prefetch;
 pub use slots::{SCATTER_BLOCK, SlotList, Slots, scattered};
 pub use steps::Steps;
 pub use tuples::{Tuples, slot_of};

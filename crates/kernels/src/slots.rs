@@ -8,7 +8,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::backend::Backend;
-use crate::prefetch::prefetch;
+use crate::prefetch::prefetch_far;
 
 /// [`scattered`] keeps a slot within its block of this many.
 pub const SCATTER_BLOCK: usize = 1 << 18;
@@ -108,7 +108,7 @@ impl<'a> SlotList<'a> {
     /// Starts to fetch a table's entries in these slots.
     #[inline(always)]
     pub fn prefetch<W>(self, table: &[W]) {
-        for_each_unrolled(self.slots, |_, slot| prefetch(table, slot));
+        for_each_unrolled(self.slots, |_, slot| prefetch_far(table, slot));
     }
 
     /// Visits each slot's place in the list, and its entry in a table.
@@ -132,7 +132,11 @@ fn for_each_unrolled(slots: &[u32], mut visit: impl FnMut(usize, usize)) {
 
 /// Visits the whole runs of `N` slots from a place on, and returns the place after them.
 #[inline(always)]
-fn visit_runs<const N: usize>(slots: &[u32], mut place: usize, visit: &mut impl FnMut(usize, usize)) -> usize {
+fn visit_runs<const N: usize>(
+    slots: &[u32],
+    mut place: usize,
+    visit: &mut impl FnMut(usize, usize),
+) -> usize {
     for run in slots[place..].as_chunks::<N>().0 {
         for (offset, &slot) in run.iter().enumerate() {
             visit(place + offset, slot as usize);

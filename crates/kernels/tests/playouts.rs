@@ -48,6 +48,46 @@ fn lanes_draw_the_words_of_the_streams() {
     }
 }
 
+/// Only many games at once are bit-sliced, and the plain games are too slow for that many.
+#[test]
+fn sliced_games_are_those_of_the_scalar_back_end() {
+    let order = [Move::Down, Move::Left, Move::Up, Move::Right];
+    let fresh = [0; 16];
+    let crowded = [6, 5, 4, 3, 1, 2, 3, 0, 1, 0, 2, 0, 0, 0, 0, 1];
+    // These merge into a 32768 within one block, and those into a tile that four bits cannot hold.
+    let (large, huge) = ([11; 16], [14; 16]);
+    for (policy, boards, opening_spawns, max_moves, chances) in [
+        (Policy::Random, &[fresh][..], 2, u64::MAX, "1/10"),
+        (Policy::Random, &[crowded], 1, 37, "1/2"),
+        (Policy::Priority(order), &[fresh, crowded], 2, 50, "1/10"),
+        (Policy::Cycle(order), &[large], 0, 40, "254/255"),
+        (Policy::Random, &[huge, large, crowded], 0, 40, "1/10"),
+    ] {
+        let playouts = Playouts {
+            policy,
+            spawn_key: Key::new(9, Purpose::Spawns),
+            agent_key: Key::new(9, Purpose::Agent),
+            opening_spawns,
+            max_moves,
+            stop_code: None,
+            chances: chances.parse().unwrap(),
+            keep_moves: true,
+        };
+        let play = |backend| {
+            let mut played = vec![None; 2500];
+            let starts = (0..2500).map(|game| Start { game, codes: boards[game as usize % boards.len()] });
+            playouts.play(backend, starts, |end| {
+                played[end.game as usize] = Some((end.codes, end.score, end.moves, end.actions.to_vec()));
+            });
+            played
+        };
+        let expected = play(Backend::SCALAR);
+        for backend in Backend::available() {
+            assert!(play(backend) == expected, "{backend}: {playouts:?}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 200, failure_persistence: None, ..Default::default() })]
 

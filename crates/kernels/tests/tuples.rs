@@ -22,7 +22,8 @@ proptest! {
             tuples.add(cells, view, start);
         }
         for backend in Backend::available() {
-            let slots = tuples.locate(backend, &boards, &mut Vec::new()).to_vec();
+            let mut slots = vec![0; boards.len() * tuples.stride()];
+            tuples.locate(backend, &boards, &mut slots);
             for (board, slots) in boards.iter().zip(slots.chunks(tuples.stride())) {
                 for ((&(view, cells), start), &slot) in lists.iter().zip(0u32..).zip(slots) {
                     let symbol = |cell: u8| {
@@ -47,8 +48,8 @@ proptest! {
             tuples.add(cells, *start);
         }
         for backend in Backend::available() {
-            let slots = tuples.locate(backend, &boards, &mut Vec::new()).to_vec();
-            prop_assert_eq!(slots.len(), boards.len() * tuples.stride());
+            let mut slots = vec![0; boards.len() * tuples.stride()];
+            tuples.locate(backend, &boards, &mut slots);
             for (board, slots) in boards.iter().zip(slots.chunks(tuples.stride())) {
                 for ((cells, start), &slot) in lists.iter().zip(slots) {
                     let index = cells.iter().rev().fold(0, |index, &cell| index * 16 + u32::from(board.code(cell.into())));

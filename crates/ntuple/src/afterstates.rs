@@ -75,7 +75,11 @@ impl Afterstates {
 
     /// As [`Afterstates::best`], where `merit` ranks each push by its afterstate and its value.
     #[inline(always)]
-    pub fn best_by(&self, lookup: &WeightLookup, merit: impl Fn(&Bitboard, i64) -> i64) -> Option<BestPush<'_>> {
+    pub fn best_by(
+        &self,
+        lookup: &WeightLookup,
+        merit: impl Fn(&Bitboard, i64) -> i64,
+    ) -> Option<BestPush<'_>> {
         let values = self.unchecked_values(lookup);
         let mut best = (i64::MIN, 0);
         for (index, &value) in values.iter().enumerate() {

@@ -39,7 +39,11 @@ pub fn write(length: usize, word_at: impl Fn(usize) -> i32, output: &mut impl Wr
 
 /// Reads a table of `length` words, and hands `store` the place and the value of each that is not zero. It
 /// stops with `false` at the first that `store` cannot take.
-pub fn read(length: usize, mut store: impl FnMut(usize, i32) -> bool, input: &mut impl Read) -> io::Result<bool> {
+pub fn read(
+    length: usize,
+    mut store: impl FnMut(usize, i32) -> bool,
+    input: &mut impl Read,
+) -> io::Result<bool> {
     for start in (0..length).step_by(BLOCK_WORDS) {
         let mut bitmap = vec![0; BLOCK_WORDS.min(length - start) / 8];
         input.read_exact(&mut bitmap)?;

@@ -59,8 +59,14 @@ impl NetworkEvaluator {
     /// Adds each board's best move without a search, from one batch. It adds `None` for a board that is
     /// too large for four bits a cell even when downgraded, which needs [`move_values`](Self::move_values).
     #[inline]
-    pub fn best_moves<'a>(&mut self, boards: impl ExactSizeIterator<Item = &'a Position>, moves: &mut Vec<Option<Move>>) {
-        self.for_each(boards, |afterstates, lookup| moves.push(afterstates.best(lookup).map(|best| best.direction)));
+    pub fn best_moves<'a>(
+        &mut self,
+        boards: impl ExactSizeIterator<Item = &'a Position>,
+        moves: &mut Vec<Option<Move>>,
+    ) {
+        self.for_each(boards, |afterstates, lookup| {
+            moves.push(afterstates.best(lookup).map(|best| best.direction))
+        });
     }
 
     /// Adds each board's [`move_values`](Self::move_values), from one batch.
@@ -76,7 +82,11 @@ impl NetworkEvaluator {
 
     /// Visits the afterstates of each board, while the weights of the next few are fetched.
     #[inline]
-    fn for_each<'a>(&mut self, mut boards: impl ExactSizeIterator<Item = &'a Position>, mut visit: impl FnMut(&Afterstates, &WeightLookup)) {
+    fn for_each<'a>(
+        &mut self,
+        mut boards: impl ExactSizeIterator<Item = &'a Position>,
+        mut visit: impl FnMut(&Afterstates, &WeightLookup),
+    ) {
         for number in 0..boards.len() + FETCHED_AT_ONCE {
             let place = number % FETCHED_AT_ONCE;
             if number >= FETCHED_AT_ONCE {

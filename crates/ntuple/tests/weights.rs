@@ -1,12 +1,13 @@
 //! Weight files, sound and damaged.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::sync::Arc;
+use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arena2048_core::{Bitboard, Position};
 use arena2048_kernels::Backend;
-use arena2048_ntuple::{Encoding, WeightLookup, decode, encode};
+use arena2048_ntuple::{Encoding, Layout, Network, Symmetries, WeightFile, WeightLookup, decode, encode};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -159,4 +160,32 @@ proptest! {
             Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
         }
     }
+}
+
+#[test]
+fn a_file_keeps_the_documented_order_where_memory_has_another() {
+    let layout = Layout::plain("01234".parse().unwrap(), Symmetries::None);
+    let network = Arc::new(Network::untrained(layout, 0.0).unwrap());
+    let mut lookup = WeightLookup::new(network.clone(), Backend::fastest());
+    lookup.values(&[Bitboard::from_bits(0x4_0001)]);
+    let (slot, place) = (lookup.slots(0)[0] as usize, (1 << 18) + 1);
+    assert_ne!(slot, place);
+    network.exact_weights().unwrap()[slot].store(5, Relaxed);
+    let extra: Vec<_> = (0..2 << 20).map(|index| AtomicI32::new((index == 2 * slot + 1).into())).collect();
+    let mut file = Vec::new();
+    encode(&network, Encoding::Exact { extra: &extra }, (), &mut file).unwrap();
+
+    // Each of the two words adds four bytes after its block's bitmap.
+    let header_end = file
+        .windows(2)
+        .position(|pair| pair == b"{\"")
+        .map(|start| start + u32::from_le_bytes(file[start - 4..start].try_into().unwrap()) as usize);
+    let mut body = Vec::new();
+    flate2::read::DeflateDecoder::new(&file[header_end.unwrap()..]).read_to_end(&mut body).unwrap();
+    let extra_place = (1 << 20) + 2 * place + 1;
+    assert_eq!([body[place / 8], body[extra_place / 8 + 4]], [1 << (place % 8), 1 << (extra_place % 8)]);
+
+    let (read, read_extra) = WeightFile::open(&file).unwrap().exact_network(2).unwrap();
+    assert_eq!(read.exact_weights().unwrap()[slot].load(Relaxed), 5);
+    assert_eq!(read_extra.unwrap()[2 * slot + 1].load(Relaxed), 1);
 }

@@ -67,7 +67,9 @@ impl<'a, 'b, B: TrainingBoard> Classic<'a, 'b, B> {
             episodes.retain_mut(|(episode, afterstates)| {
                 let (lookup, size) = (&self.learner.lookup, self.settings.variant.size);
                 let best = match self.keeps_corner {
-                    true => afterstates.best_by(lookup, |after, value| leaning_to_a_corner(after, size, value)),
+                    true => {
+                        afterstates.best_by(lookup, |after, value| leaning_to_a_corner(after, size, value))
+                    }
                     false => afterstates.best(lookup),
                 };
                 let goes_on = self.step(episode, best);

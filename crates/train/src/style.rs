@@ -48,7 +48,12 @@ impl Style {
 
 /// The best push that a book allows.
 #[inline]
-pub fn best_hinted<'a>(board: Bitboard, hint: &Hint, afterstates: &'a Afterstates, lookup: &WeightLookup) -> Option<BestPush<'a>> {
+pub fn best_hinted<'a>(
+    board: Bitboard,
+    hint: &Hint,
+    afterstates: &'a Afterstates,
+    lookup: &WeightLookup,
+) -> Option<BestPush<'a>> {
     let is_hinted = |after: &Bitboard| hint.moves.iter().any(|hinted| board.pushed(hinted).after == *after);
     afterstates.best_by(lookup, |after, value| if is_hinted(after) { value } else { i64::MIN })
 }

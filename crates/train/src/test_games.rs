@@ -122,12 +122,7 @@ impl TestGames {
     }
 }
 
-fn play_out<B: TrainingBoard>(
-    games: &mut [Game<B>],
-    source: Games<B>,
-    guide: &Guide,
-    lookup: WeightLookup,
-) {
+fn play_out<B: TrainingBoard>(games: &mut [Game<B>], source: Games<B>, guide: &Guide, lookup: WeightLookup) {
     let mut playing: Vec<_> = games.iter_mut().map(|game| (game, Afterstates::default())).collect();
     playing.iter_mut().for_each(|(game, afterstates)| afterstates.set(game.board, &lookup));
     while !playing.is_empty() {

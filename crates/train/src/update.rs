@@ -42,7 +42,7 @@ impl SharedWeights<'_> {
     pub fn update(&self, backend: Backend, slots: SlotList<'_>, error: f32, method: Method, rate: f32) {
         let count = slots.as_slice().len();
         if method == Method::Td {
-            let step = (rate * error / count as f32) as i32;
+            let step = rounded(rate * error / count as f32);
             return slots.for_each(self.weights, |_, weight| add(weight, step));
         }
         backend.compile(
@@ -58,7 +58,13 @@ impl SharedWeights<'_> {
     /// A weight's coherence is 1 if all its errors so far had one sign, and near 0 if they cancelled. It then
     /// takes a smaller part of the step. The sums are copied out and back, so that vectors do the arithmetic.
     #[inline(always)]
-    fn update_by_coherence<const N: usize>(&self, slots: SlotList<'_>, error: f32, method: Method, rate: f32) {
+    fn update_by_coherence<const N: usize>(
+        &self,
+        slots: SlotList<'_>,
+        error: f32,
+        method: Method,
+        rate: f32,
+    ) {
         let (count, coherence) = (slots.as_slice().len(), self.coherence.as_chunks::<2>().0);
         let [mut sums, mut absolute_sums, mut shares] = [[0.0f32; N]; 3];
         slots.for_each(coherence, |place, [sum, absolute_sum]| {

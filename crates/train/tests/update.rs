@@ -64,7 +64,8 @@ impl Naive {
                 Method::Td => step,
                 Method::Tc => step * coherence(&before),
                 Method::Ntc => normalized_step * share(&before),
-            } as i32;
+            }
+            .round_ties_even() as i32;
             weight.errors = before.errors + error;
             weight.absolute_errors = before.absolute_errors + error.abs();
         }
@@ -128,7 +129,7 @@ fn the_learner_plays_the_naive_games_and_learns_the_naive_weights() {
         let values: Vec<i64> = boards.iter().map(|board| naive.value(board)).collect();
         for backend in Backend::available() {
             let mut trainer = Trainer::new(&request).unwrap();
-            // One episode a round, since the learner would otherwise play four side by side.
+            // One episode a round, since the learner would otherwise play several side by side.
             let learned: Vec<u64> = (1..=20)
                 .map(|episodes| {
                     one_thread

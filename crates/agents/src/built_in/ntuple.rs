@@ -147,7 +147,7 @@ impl<A: Advisor> Advisor for InPoints<A> {
     }
 }
 
-/// Depth 1, which needs no search, and is fastest on many games at once.
+/// Depth 1, which needs no search, and is fastest on a few games at once.
 struct OnePly {
     evaluator: NetworkEvaluator,
     best_moves: Vec<Option<Move>>,
@@ -170,7 +170,7 @@ impl Advisor for OnePly {
         _: &dyn Fn(&Position) -> Game,
         values: &mut Vec<MoveValues>,
     ) -> Result<()> {
-        boards.chunks(self.batch_size()).for_each(|batch| self.evaluator.all_move_values(batch, values));
+        self.evaluator.all_move_values(boards, values);
         Ok(())
     }
 }

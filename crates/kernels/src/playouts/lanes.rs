@@ -74,7 +74,12 @@ impl<'a, V: Vector> Lanes<'a, V> {
             spawned_fours: [0; _],
             actions: vec![Vec::new(); V::LANES],
             busy: 0,
-            block: Block { allowed: V::zero(), played: V::zero(), fours: V::zero(), moves: [V::splat(NO_MOVE); _] },
+            block: Block {
+                allowed: V::zero(),
+                played: V::zero(),
+                fours: V::zero(),
+                moves: [V::splat(NO_MOVE); _],
+            },
         }
     }
 
@@ -85,7 +90,11 @@ impl<'a, V: Vector> Lanes<'a, V> {
 
     /// Reports the games that have ended, and starts others in the free lanes.
     #[inline(always)]
-    pub fn refill(&mut self, starts: &mut impl Iterator<Item = Start>, finish: &mut impl FnMut(Finished<'_>)) {
+    pub fn refill(
+        &mut self,
+        starts: &mut impl Iterator<Item = Start>,
+        finish: &mut impl FnMut(Finished<'_>),
+    ) {
         let mut free = V::bits(self.block.moves[STEPS - 1].equals(V::splat(NO_MOVE)));
         let boards = self.boards.by_lane();
         while free != 0 {
@@ -188,7 +197,8 @@ impl<'a, V: Vector> Lanes<'a, V> {
     /// Each lane's move in this step, from its set of candidates.
     #[inline(always)]
     pub fn choose(&mut self, step: usize, candidates: V) -> V {
-        let candidates = candidates.clear(self.is_opening(step)).clear(self.block.played.equals(self.block.allowed));
+        let candidates =
+            candidates.clear(self.is_opening(step)).clear(self.block.played.equals(self.block.allowed));
         let words = &self.agent_words[MAX_OPENING_SPAWNS + step - self.settings.opening_spawns];
         let moves = self.policy.choose(candidates, self.last_moves, words);
         let stopped = moves.equals(V::splat(NO_MOVE));
