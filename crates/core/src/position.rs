@@ -66,6 +66,16 @@ impl Position {
         Ok(WideBoard::new(rules, size, codes).into())
     }
 
+    /// As `*self = board.into()`, which would copy a whole `Position`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set(&mut self, board: Bitboard) {
+        match &mut self.0 {
+            Form::Packed(own) if !board.may_overflow() => *own = board,
+            _ => *self = board.into(),
+        }
+    }
+
     /// Pushes and spawns in place, and returns the points. A bitboard is updated directly, since
     /// `pushed` and `spawned` would each copy a whole `Position`.
     #[inline]

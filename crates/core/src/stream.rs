@@ -29,6 +29,7 @@ impl Key {
     }
 
     /// The key as ChaCha's eight little-endian words.
+    #[inline]
     pub fn words(self) -> [u32; 8] {
         let (words, _) = self.0.as_chunks();
         std::array::from_fn(|i| u32::from_le_bytes(words[i]))

@@ -108,24 +108,26 @@ fn exchanged<V: Vector, const DISTANCE: i32>(first: V, second: V, mask: u8) -> [
 }
 
 /// For each cell in reading order, its code on every board. No push may make a code over 15.
-#[derive(Clone, Copy)]
 pub struct SlicedBoards<V>([Nibbles<V>; 16]);
 
 impl<V: Vector> SlicedBoards<V> {
     #[inline(always)]
-    pub fn of(groups: [&Boards<V>; GROUPS]) -> Self {
-        let mut cells = [Nibbles::zero(); 16];
-        for (cell, sliced) in cells.iter_mut().enumerate() {
+    pub fn empty() -> Self {
+        Self([Nibbles::zero(); 16])
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, groups: [&Boards<V>; GROUPS]) {
+        for (cell, sliced) in self.0.iter_mut().enumerate() {
             let mut codes = [V::zero(); GROUPS];
             for (codes, boards) in codes.iter_mut().zip(groups) {
                 *codes = boards.0[cell];
             }
             *sliced = Nibbles::of(codes);
         }
-        Self(cells)
     }
 
-    /// The reverse of [`SlicedBoards::of`].
+    /// The reverse of [`SlicedBoards::load`].
     #[inline(always)]
     pub fn store(&self, mut groups: [&mut Boards<V>; GROUPS]) {
         for (cell, sliced) in self.0.iter().enumerate() {
@@ -159,14 +161,14 @@ impl<V: Vector> SlicedBoards<V> {
         [to_start.or(merges), to_end.or(merges)]
     }
 
-    /// As [`Boards::push`], by the two low bits of each move.
+    /// Pushes each board in its own direction. One with [`NO_MOVE`](crate::boards::NO_MOVE) stays as it is.
     #[inline(always)]
-    pub fn push(&mut self, Nibbles([low, high, ..]): Nibbles<V>) {
+    pub fn push(&mut self, Nibbles([low, high, stays, _]): Nibbles<V>) {
         // The moves are up, right, down and left.
         let (vertical, backwards) = (low.not(), low.xor(high));
         self.transpose(vertical);
         for row in self.0.as_chunks_mut::<4>().0 {
-            *row = reversed(merged(slid(reversed(*row, backwards))), backwards);
+            *row = reversed(merged(slid(reversed(*row, backwards), stays), stays), backwards);
         }
         self.transpose(vertical);
     }
@@ -175,14 +177,6 @@ impl<V: Vector> SlicedBoards<V> {
     fn transpose(&mut self, mask: V) {
         for (a, b) in [(1, 4), (2, 8), (3, 12), (6, 9), (7, 13), (11, 14)] {
             [self.0[a], self.0[b]] = swapped(self.0[a], self.0[b], mask);
-        }
-    }
-
-    /// Puts back the boards of `before` where the mask is set.
-    #[inline(always)]
-    pub fn restore(&mut self, mask: V, before: &Self) {
-        for (cell, &before) in self.0.iter_mut().zip(&before.0) {
-            *cell = cell.replace(mask, before);
         }
     }
 
@@ -225,21 +219,21 @@ fn reversed<V: Vector>([a, b, c, d]: Line<V>, mask: V) -> Line<V> {
 
 /// Closes the gaps of a line, the last one first.
 #[inline(always)]
-fn slid<V: Vector>([a, b, c, d]: Line<V>) -> Line<V> {
-    let gap = c.is_positive().not();
+fn slid<V: Vector>([a, b, c, d]: Line<V>, stays: V) -> Line<V> {
+    let gap = c.is_positive().or(stays).not();
     let (c, d) = (c.fill(gap, d), d.clear(gap));
-    let gap = b.is_positive().not();
+    let gap = b.is_positive().or(stays).not();
     let (b, c, d) = (b.fill(gap, c), c.replace(gap, d), d.clear(gap));
-    let gap = a.is_positive().not();
+    let gap = a.is_positive().or(stays).not();
     [a.fill(gap, b), b.replace(gap, c), c.replace(gap, d), d.clear(gap)]
 }
 
 /// Merges the equal neighbours of a line that has no gaps, and closes the gaps that the merges leave.
 #[inline(always)]
-fn merged<V: Vector>([mut a, mut b, mut c, d]: Line<V>) -> Line<V> {
-    let first = b.is_positive().and(a.differs(b).not());
-    let second = b.is_positive().and(b.differs(c).not()).and(first.not());
-    let third = d.is_positive().and(c.differs(d).not()).and(second.not());
+fn merged<V: Vector>([mut a, mut b, mut c, d]: Line<V>, stays: V) -> Line<V> {
+    let first = b.is_positive().and(a.differs(b).or(stays).not());
+    let second = b.is_positive().and(b.differs(c).or(stays).not()).and(first.not());
+    let third = d.is_positive().and(c.differs(d).or(stays).not()).and(second.not());
     a.increment(first);
     b.increment(second);
     c.increment(third);

@@ -8,7 +8,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::backend::Backend;
-use crate::prefetch::prefetch_far;
+use crate::prefetch::prefetch;
 
 /// [`scattered`] keeps a slot within its block of this many.
 pub const SCATTER_BLOCK: usize = 1 << 18;
@@ -108,7 +108,7 @@ impl<'a> SlotList<'a> {
     /// Starts to fetch a table's entries in these slots.
     #[inline(always)]
     pub fn prefetch<W>(self, table: &[W]) {
-        for_each_unrolled(self.slots, |_, slot| prefetch_far(table, slot));
+        for_each_unrolled(self.slots, |_, slot| prefetch(table, slot));
     }
 
     /// Visits each slot's place in the list, and its entry in a table.

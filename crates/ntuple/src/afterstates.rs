@@ -9,13 +9,13 @@ use crate::lookup::WeightLookup;
 /// The four pushes of one board, whose weights are on their way from memory.
 ///
 /// Whoever has several games [sets](Afterstates::set) each one's board, and works on the others before asking for
-/// values. The CPU cannot predict which pushes are legal or which is best, so nothing here branches on that.
+/// values. The CPU cannot predict which pushes are legal or which is best, so little here branches on that.
 #[derive(Default)]
 pub struct Afterstates {
-    /// By move. An illegal push repeats a legal one, whose weights are fetched anyway.
+    /// The first `count` of each are those of the legal pushes.
     boards: [Bitboard; 4],
-    points: [u32; 4],
-    is_legal: [bool; 4],
+    pushes: [(u32, u8); 4],
+    count: usize,
     slots: Slots,
 }
 
@@ -37,34 +37,34 @@ impl Afterstates {
     /// Pushes a board, and starts to fetch the weights.
     #[inline]
     pub fn set(&mut self, board: impl SearchBoard, lookup: &WeightLookup) {
-        let pushes = board.pushes();
-        self.is_legal = pushes.map(|push| push.after != board);
-        self.points = pushes.map(|push| push.points as u32);
-        let boards = pushes.map(|push| push.after.nibbles());
-        let or = |index: usize, other| select_unpredictable(self.is_legal[index], boards[index], other);
-        let legal = or(0, or(1, or(2, boards[3])));
-        self.boards = std::array::from_fn(|index| or(index, legal));
+        let mut count = 0;
+        for (direction, push) in (0..).zip(board.pushes()) {
+            // The next push overwrites an illegal one.
+            self.boards[count] = push.after.nibbles();
+            self.pushes[count] = (push.points as u32, direction);
+            count += usize::from(push.after != board);
+        }
+        self.count = count;
         let network = lookup.network();
-        network.tuples.locate(lookup.backend(), &self.boards, &mut self.slots);
+        network.tuples.locate(lookup.backend(), &self.boards[..count], &mut self.slots);
         network.prefetch(self.slots.list());
     }
 
     /// The value of each legal push.
     #[inline]
     pub fn values(&self, lookup: &WeightLookup) -> [Option<i64>; 4] {
-        let values = self.unchecked_values(lookup);
-        std::array::from_fn(|index| select_unpredictable(self.is_legal[index], Some(values[index]), None))
+        let mut values = [None; 4];
+        for index in 0..self.count {
+            values[usize::from(self.pushes[index].1)] = Some(self.value(index, lookup));
+        }
+        values
     }
 
     #[inline(always)]
-    fn unchecked_values(&self, lookup: &WeightLookup) -> [i64; 4] {
+    fn value(&self, index: usize, lookup: &WeightLookup) -> i64 {
         let network = lookup.network();
-        let mut values = [0; 4];
-        for (index, value) in values.iter_mut().enumerate() {
-            let reward = i64::from(self.points[index]) * network.reward_per_point();
-            *value = reward + network.value(network.tuples.of_board(&self.slots, index));
-        }
-        values
+        let reward = i64::from(self.pushes[index].0) * network.reward_per_point();
+        reward + network.value(network.tuples.of_board(&self.slots, index))
     }
 
     /// The best push. `None` if there is no legal one.
@@ -80,18 +80,19 @@ impl Afterstates {
         lookup: &WeightLookup,
         merit: impl Fn(&Bitboard, i64) -> i64,
     ) -> Option<BestPush<'_>> {
-        let values = self.unchecked_values(lookup);
-        let mut best = (i64::MIN, 0);
-        for (index, &value) in values.iter().enumerate() {
-            let merit = merit(&self.boards[index], value);
-            best = select_unpredictable(self.is_legal[index] & (merit > best.0), (merit, index), best);
+        let mut best = (i64::MIN, 0, 0);
+        for (index, after) in self.boards[..self.count].iter().enumerate() {
+            let value = self.value(index, lookup);
+            let merit = merit(after, value);
+            best = select_unpredictable((index == 0) | (merit > best.0), (merit, value, index), best);
         }
-        let (_, index) = best;
-        self.is_legal[index].then(|| BestPush {
-            direction: Move::ALL[index],
+        let (_, value, index) = best;
+        let (points, direction) = self.pushes[index];
+        (self.count > 0).then(|| BestPush {
+            direction: Move::ALL[usize::from(direction)],
             after: self.boards[index],
-            points: self.points[index],
-            value: values[index],
+            points,
+            value,
             slots: lookup.network().tuples.of_board(&self.slots, index),
         })
     }

@@ -23,7 +23,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, outcome: Outcome) {
         self.scores.add(outcome.score);
         self.max_tiles.add(outcome.max_tile);

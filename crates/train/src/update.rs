@@ -13,7 +13,7 @@ use crate::settings::Method;
 /// Once all have settled, that keeps their steps small.
 const NTC_DAMPING: f32 = 0.3;
 /// Under `ntc`, the step at a rate of 1.
-const NTC_STEP: f32 = 2.5;
+const NTC_STEP: f32 = 3.5;
 /// The most weights that a board has: 64 patterns under 8 symmetries.
 const MAX_SLOTS: usize = 512;
 /// As many as the default network has.

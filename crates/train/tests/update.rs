@@ -56,7 +56,7 @@ impl Naive {
         let coherence = |weight: &Weight| (weight.errors.abs() + 1.0) / (weight.absolute_errors + 1.0);
         let share = |weight: &Weight| coherence(weight) * coherence(weight).sqrt();
         let all_shares: f32 = before.iter().map(share).sum();
-        let gain = 2.5 * self.settings.rate * all_shares / (0.3 * features.len() as f32 + all_shares);
+        let gain = 3.5 * self.settings.rate * all_shares / (0.3 * features.len() as f32 + all_shares);
         let normalized_step = gain.min(1.0) * error / all_shares;
         for (feature, before) in features.into_iter().zip(before) {
             let weight = self.weights.entry(feature).or_default();

@@ -147,7 +147,7 @@ impl<A: Advisor> Advisor for InPoints<A> {
     }
 }
 
-/// Depth 1, which needs no search, and is fastest on a few games at once.
+/// Depth 1, which needs no search, and is fastest on many games at once.
 struct OnePly {
     evaluator: NetworkEvaluator,
     best_moves: Vec<Option<Move>>,
@@ -177,7 +177,7 @@ impl Advisor for OnePly {
 
 impl Player for OnePly {
     fn batch_size(&self) -> usize {
-        4
+        16
     }
 
     fn choose_all(&mut self, turns: &mut [&mut Turn], moves: &mut Vec<Move>) -> Result<(), NoMove> {

@@ -55,25 +55,14 @@ pub fn play<V: Vector, const STOPS: bool>(
 /// As [`Lanes::play_block`]. Moves and spawns are still drawn in byte lanes, since that takes multiplications.
 #[inline(always)]
 fn play_sliced_block<V: Vector>(groups: &mut [Lanes<'_, V>; GROUPS]) {
-    let mut steps_with_waits = 0;
-    for lanes in &*groups {
-        steps_with_waits = steps_with_waits.max(lanes.steps_with_waits());
-    }
-    let mut boards = SlicedBoards::of(groups.each_ref().map(|lanes| &lanes.boards));
+    let mut boards = SlicedBoards::empty();
+    boards.load(groups.each_ref().map(|lanes| &lanes.boards));
     let [mut moves, mut places, mut codes] = [[V::zero(); GROUPS]; 3];
     for step in 0..STEPS {
         for (group, &legal) in boards.legal_moves().bytes().iter().enumerate() {
             moves[group] = groups[group].choose(step, legal);
         }
-        let moves = Nibbles::of(moves);
-        if step < steps_with_waits {
-            // Bit 2 is that of `NO_MOVE`.
-            let before = boards;
-            boards.push(moves);
-            boards.restore(moves.0[2], &before);
-        } else {
-            boards.push(moves);
-        }
+        boards.push(Nibbles::of(moves));
         for (group, &tiles) in boards.tile_counts().bytes().iter().enumerate() {
             let spawns = groups[group].draw_spawns(step, V::splat(16).saturating_sub(tiles));
             (places[group], codes[group]) = (spawns.places, spawns.codes);

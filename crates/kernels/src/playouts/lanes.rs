@@ -158,7 +158,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
     /// The first steps of the block, in which a lane may have no move although it is not dead. A lane
     /// without a move is pushed all the same, so in these steps its board has to be restored.
     #[inline(always)]
-    pub fn steps_with_waits(&self) -> usize {
+    fn steps_with_waits(&self) -> usize {
         let is_near_limit = !V::all(self.block.allowed.equals(V::splat(STEPS as u8)));
         if is_near_limit { STEPS } else { self.settings.opening_spawns }
     }
@@ -202,7 +202,8 @@ impl<'a, V: Vector> Lanes<'a, V> {
         let words = &self.agent_words[MAX_OPENING_SPAWNS + step - self.settings.opening_spawns];
         let moves = self.policy.choose(candidates, self.last_moves, words);
         let stopped = moves.equals(V::splat(NO_MOVE));
-        self.block.played = self.block.played.add(V::splat(1).clear(stopped));
+        // Only `NO_MOVE` has bit 2.
+        self.block.played = self.block.played.add(moves.shift_words_right::<2>().not().and(V::splat(1)));
         self.last_moves = moves.replace(stopped, self.last_moves);
         self.block.moves[step] = moves;
         moves
@@ -213,7 +214,7 @@ impl<'a, V: Vector> Lanes<'a, V> {
     pub fn draw_spawns(&mut self, step: usize, empty_counts: V) -> Spawns<V> {
         let idle = V::except(self.block.moves[step].equals(V::splat(NO_MOVE)), self.is_opening(step));
         let spawns = Spawns::draw(&self.spawn_words[step], empty_counts, idle, self.settings.chances);
-        self.block.fours = self.block.fours.increment(spawns.codes.equals(V::splat(2)));
+        self.block.fours = self.block.fours.add(spawns.codes.saturating_sub(V::splat(1)));
         spawns
     }
 
@@ -221,9 +222,11 @@ impl<'a, V: Vector> Lanes<'a, V> {
     #[inline(always)]
     pub fn end_block(&mut self) {
         self.is_new = V::zero();
-        for lane in 0..V::LANES {
-            self.move_counts[lane] += u32::from(self.block.played.bytes()[lane]);
-            self.spawned_fours[lane] += u32::from(self.block.fours.bytes()[lane]);
+        let Block { played, fours, .. } = self.block;
+        for (totals, counts) in [(&mut self.move_counts, played), (&mut self.spawned_fours, fours)] {
+            for (total, &count) in totals.iter_mut().zip(counts.bytes()) {
+                *total += u32::from(count);
+            }
         }
         if self.settings.keep_moves {
             for (lane, actions) in self.actions.iter_mut().enumerate() {

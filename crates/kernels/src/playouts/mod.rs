@@ -63,19 +63,18 @@ pub struct Finished<'a> {
 }
 
 impl Finished<'_> {
-    /// Its last board.
+    /// Overwrites a position with its last board.
     #[inline(always)]
-    pub fn board(&self) -> Position {
-        position_of(self.codes)
+    pub fn write_board(&self, position: &mut Position) {
+        match Bitboard::from_codes(self.codes) {
+            Some(board) => position.set(board),
+            None => *position = position_of(self.codes),
+        }
     }
 }
 
-#[inline(always)]
 fn position_of(codes: [u8; 16]) -> Position {
-    match Bitboard::from_codes(codes) {
-        Some(board) => board.into(),
-        None => WideBoard::new(Rules::Doubling, Size::FOUR_BY_FOUR, codes).into(),
-    }
+    WideBoard::new(Rules::Doubling, Size::FOUR_BY_FOUR, codes).into()
 }
 
 impl Playouts {

@@ -89,7 +89,7 @@ impl Record {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn outcome(&self) -> Outcome {
         let Record { score, moves, goal, end, regret, ref board, .. } = *self;
         let max_tile = board.max_tile();

@@ -39,7 +39,7 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Fills the empty `records` with the games as they end, which is in no particular order. An error
+    /// Fills the empty `records` with the games, in no particular order. An error
     /// is the referee's own, and leaves them incomplete.
     pub fn play(&mut self, plan: &Plan, games: Range<u64>, records: &mut Vec<Record>) -> Result<()> {
         let Some(oracle) = self.oracle else { return self.play_without_regret(plan, games, records) };
@@ -111,31 +111,34 @@ impl<'a> Referee<'a> {
             chances: plan.setup.chances(),
             keep_moves: plan.keep_moves,
         };
+        let empty = Position::empty(plan.setup.rules(), plan.setup.size());
         playouts.play(
             self.context.backend,
             starts,
             #[inline(always)]
             |finished| {
-                let board = finished.board();
-                let end = if finished.is_reached {
-                    End::Reached
-                } else if finished.moves < playouts.max_moves || board.is_over() {
-                    End::Stuck
-                } else {
-                    End::MoveLimit
-                };
-                records.push(Record {
+                // The record is made in place. To copy a new one would wait for its stores, and take a tenth as
+                // long as a random game.
+                records.extend(std::iter::once_with(|| Record {
                     game: finished.game,
                     score: finished.score,
                     moves: finished.moves,
-                    end,
+                    end: if finished.is_reached { End::Reached } else { End::Stuck },
                     goal,
-                    board,
-                    actions: plan.keep_moves.then(|| finished.actions.to_vec()),
+                    board: empty,
+                    actions: None,
                     values: Box::default(),
                     failure: None,
                     regret: None,
-                });
+                }));
+                let Some(record) = records.last_mut() else { return };
+                finished.write_board(&mut record.board);
+                if finished.moves == playouts.max_moves && !finished.is_reached && !record.board.is_over() {
+                    record.end = End::MoveLimit;
+                }
+                if plan.keep_moves {
+                    record.actions = Some(finished.actions.to_vec());
+                }
             },
         );
     }
