@@ -18,7 +18,14 @@ import arena2048
 
 ENVS = 1024
 # The games of each agent, and every how many moves a board is taken from them.
-TEACHERS = {"ntuple": (30, 1), "expectimax": (30, 1), "ntuple:depth=2": (4, 1), "champion:level=1": (10, 40)}
+TEACHERS = {
+    "ntuple": (30, 1),
+    "expectimax": (30, 1),
+    "ntuple:depth=2": (4, 1),
+    "champion:level=1": (10, 40),
+    "champion:level=2": (4, 40),
+    "champion:level=3": (2, 40),
+}
 
 
 def microseconds(work: Callable[[], object], times: int = 1) -> float:

@@ -39,7 +39,7 @@ from measuring import (
 )
 from other_boards import other_champions, other_speeds, other_trainings
 
-TRAIN = "train --net 4x6 --episodes 10000 --method td --lambda 0 --rate 0.1 --init 0 --threads 1"
+TRAIN = "train --net 4x6 --episodes 10000 --method td --lambda 0 --rate 0.1 --init 0"
 
 
 def versus(job: str, ours: dict[str, Callable[[], float]], rounds: int = ROUNDS) -> str:
@@ -102,16 +102,33 @@ def search() -> str:
 def learning() -> str:
     trained = {}
 
-    def train() -> float:
-        trained.update(json.loads(execute(f"rm -f net*; arena2048 {TRAIN} --out net --format json").output))
-        return float(trained["timing"]["moves_per_second"])
+    def train(threads: int) -> Callable[[], float]:
+        def rate() -> float:
+            command = f"rm -f net*; arena2048 {TRAIN} --threads {threads} --out net --format json"
+            trained.update(json.loads(execute(command).output))
+            return float(trained["timing"]["moves_per_second"])
+
+        return rate
 
     def play() -> float:
         return float(agents("run ntuple:weights=net --threads 1")[0]["timing"]["moves_per_second"])
 
-    training, playing = versus("training", {"arena2048": train}), versus("play", {"arena2048": play})
+    # One thread trains last, since only its weights are the same in every run.
+    training = versus("training", {"arena2048, two threads": train(2), "arena2048": train(1)})
+    playing = versus("play", {"arena2048": play})
     curve = f"{trained['total_moves']:,} moves; the last tenth averages {trained['mean_score']:,.0f}"
     return f"Training ({curve}):\n\n{training}\nPlay:\n\n{playing}"
+
+
+def two_threads() -> str:
+    def rate(threads: int) -> Callable[[], float]:
+        command = f"rm -f net*; arena2048 train --moves 10000000 --threads {threads} --out net --format json"
+        return lambda: float(json.loads(execute(command).output)["timing"]["moves_per_second"])
+
+    one, two = alternate({"one": rate(1), "two": rate(2)}).values()
+    return (
+        f"The default recipe: {one:,.0f} moves a second on one thread, {two / one:.2f} times that on two.\n"
+    )
 
 
 def footprint() -> str:
@@ -288,6 +305,7 @@ SECTIONS = [
     experiments,
     search,
     learning,
+    two_threads,
     footprint,
     comparisons,
     tunings,

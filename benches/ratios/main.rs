@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench ratios` prints a table. Under `cargo test` the jobs are tiny, and only their checks count.
 
+mod fetching;
 mod textbook;
 
 use std::hint::black_box;
@@ -17,6 +18,7 @@ use arena2048_search::heuristic::Heuristic;
 use arena2048_search::{Depth, Expectimax, Limits};
 use arena2048_train::{Budget, Method, SettingsRequest, Trainer};
 
+use crate::fetching::Reads;
 use crate::textbook::Textbook;
 
 /// A way to do a job, which returns the moves that it made a second.
@@ -33,7 +35,7 @@ struct Sizes {
 
 fn main() {
     let sizes = match std::env::args().any(|argument| argument == "--bench") {
-        true => Sizes { rounds: 5, playouts: 400_000, boards: 1000, episodes: 3000, network_games: 500 },
+        true => Sizes { rounds: 5, playouts: 1_000_000, boards: 1000, episodes: 3000, network_games: 500 },
         false => Sizes { rounds: 1, playouts: 2000, boards: 2, episodes: 10, network_games: 2 },
     };
     println!("| job | engine | moves a second | ratio |\n| --- | --- | --: | --: |");
@@ -136,6 +138,11 @@ fn search(sizes: &Sizes) {
 }
 
 fn networks(sizes: &Sizes) {
+    let (trainer, _) = trained(sizes.episodes, Backend::fastest());
+    let reads = Reads::of_games(trainer.network(), sizes.network_games);
+    let (exact, short) = (reads.table::<4>(trainer.network()), reads.table::<2>(trainer.network()));
+    let limit = |fetch| -> Contender<'_> { ("its fetches alone".into(), fetch) };
+
     let textbook = || {
         let mut engine = Textbook::new();
         rate(|| engine.network_games(sizes.episodes, true).0)
@@ -144,20 +151,23 @@ fn networks(sizes: &Sizes) {
         "training `4x6`",
         sizes,
         textbook,
-        on_each_backend("", &|backend| trained(sizes.episodes, backend).1),
+        on_each_backend("", &|backend| trained(sizes.episodes, backend).1)
+            .chain([limit(Box::new(|| rate(|| reads.fetch(&exact))))]),
     );
 
     let mut engine = Textbook::new();
     engine.network_games(sizes.episodes, true);
     let mut weights = Vec::new();
-    trained(sizes.episodes, Backend::fastest())
-        .0
-        .write_weights(None, &mut weights)
-        .expect("room for the weights");
+    trainer.write_weights(None, &mut weights).expect("room for the weights");
     let weights = weights.into();
     let textbook = || rate(|| engine.network_games(sizes.network_games, false).0);
     let ours = |backend| tournament("ntuple:weights=trained", &weights, sizes.network_games, backend);
-    compare("playing `4x6`", sizes, textbook, on_each_backend("", &ours));
+    compare(
+        "playing `4x6`",
+        sizes,
+        textbook,
+        on_each_backend("", &ours).chain([limit(Box::new(|| rate(|| reads.fetch(&short))))]),
+    );
 }
 
 /// A network that has learned as the textbook's does, and the moves a second of that.

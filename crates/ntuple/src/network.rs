@@ -55,7 +55,7 @@ impl Network {
         let per_stage = self.layout.patterns.weight_count();
         let weights = copy.exact_weights().unwrap_or_default();
         let (old_slot, new_slot) = (self.layout.slot_by_place(), copy.layout.slot_by_place());
-        for (stage, origin) in stages.origins(self.layout.stages).into_iter().enumerate() {
+        for (stage, origin) in stages.origins(self.layout.stages).enumerate() {
             for place in 0..per_stage {
                 let weight = self.weight(old_slot(origin * per_stage + place));
                 // A page that is never written takes no memory.

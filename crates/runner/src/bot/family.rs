@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, getpgid, kill_process, setpriority_pgrp};
+use rustix::process::{Pid, Signal, kill_process, setpriority_pgrp};
 
 /// The variable by which a bot's descendants are found, even if they have left its process group.
 pub const MARK: &str = "ARENA2048_BOT_PROCESS";
@@ -75,7 +75,9 @@ impl Family {
                     let environment = fs::read(format!("/proc/{process}/environ")).unwrap_or_default();
                     environment.split(|&byte| byte == 0).any(|entry| entry == self.mark.as_bytes())
                 };
-                getpgid(Pid::from_raw(process)) == Ok(self.group) || has_mark()
+                // This is field 5. A thread of the kernel has the group 0, which `getpgid` cannot return.
+                let group = number(stat(&format!("/proc/{process}")).split(' ').nth(2));
+                group == self.group.as_raw_pid() as u64 || has_mark()
             });
         }
         self.known.iter().filter_map(|(&process, &is_member)| is_member.then_some(process)).collect()
@@ -122,6 +124,8 @@ impl Family {
 
     /// Kills them all, and those that they start meanwhile.
     pub fn kill(&mut self) {
+        // A member may have ended long ago, and its number have gone to a stranger.
+        self.known.retain(|_, is_member| !*is_member);
         let mut killed = BTreeSet::new();
         loop {
             let alive: Vec<i32> =
@@ -160,4 +164,22 @@ fn number(field: Option<&str>) -> u64 {
 /// The figure of a line such as `Pss:  120 kB`.
 fn bytes_of(key: &str, text: &str) -> u64 {
     1024 * number(text.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_process_of_the_machine_can_be_told_from_a_member() {
+        use std::os::unix::process::CommandExt;
+
+        let mut child = std::process::Command::new("sleep").arg("600").process_group(0).spawn().unwrap();
+        let group = Pid::from_child(&child);
+        // All are new to it, the kernel's threads too.
+        let mut family = Family { group, mark: "none".into(), known: BTreeMap::new() };
+        let members = family.members();
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert_eq!(members, [group.as_raw_pid()]);
+    }
 }

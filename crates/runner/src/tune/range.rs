@@ -86,6 +86,11 @@ impl KeyRange {
         self.place_of(self.value_at(place))
     }
 
+    /// The distance between the places of two whole numbers, and 0 for any other key.
+    pub(crate) fn step(&self) -> f64 {
+        if self.is_whole { 1.0 / (self.high - self.low + 1.0) } else { 0.0 }
+    }
+
     /// The value at a place from 0 to 1.
     pub(crate) fn value_at(&self, place: f64) -> f64 {
         let width = self.high - self.low;

@@ -181,9 +181,9 @@ impl<'a> Search<'a> {
             })
         };
         [0, 1].map(|side| {
-            let outwards = |step: usize| {
-                range.rounded(best + (self.bounds[key][side] - best) * step as f64 / GRID as f64)
-            };
+            // The bounds of a whole number may have closed in on it alone, so its next value counts too.
+            let bound = self.bounds[key][side] + [-1.0, 1.0][side] * range.step();
+            let outwards = |step: usize| range.rounded(best + (bound - best) * step as f64 / GRID as f64);
             let first_worse = (1..=GRID).find(|&step| is_worse(outwards(step)));
             range.value_at(first_worse.map_or(side as f64, |step| outwards(step - 1)))
         })
