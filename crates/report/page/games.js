@@ -11,7 +11,7 @@ const ZERO = "0".charCodeAt(0);
 const MOVES = { u: "up", r: "right", d: "down", l: "left" };
 
 /** @type {string[]} */
-let frames = [];
+let turns = [];
 
 /** @param {string} character */
 function cellOf(character) {
@@ -27,7 +27,7 @@ function cellOf(character) {
 
 function show() {
   const game = list.selectedOptions[0].dataset;
-  const [codes, score, letter] = frames[slider.valueAsNumber].split(",");
+  const [codes, score, letter] = turns[slider.valueAsNumber].split(",");
   const moves = Number(game.skipped) + slider.valueAsNumber;
   board.replaceChildren(...[...codes].map(cellOf));
   const next = letter ? `It plays ${MOVES[letter]}.` : game.end;
@@ -35,8 +35,8 @@ function show() {
 }
 
 function choose() {
-  frames = String(list.selectedOptions[0].dataset.frames).split(" ");
-  slider.max = String(frames.length - 1);
+  turns = String(list.selectedOptions[0].dataset.frames).split(" ");
+  slider.max = String(turns.length - 1);
   slider.value = slider.max;
   show();
 }
