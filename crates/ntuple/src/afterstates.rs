@@ -34,6 +34,14 @@ pub struct BestPush<'a> {
 }
 
 impl Afterstates {
+    /// The afterstates of a game's first board.
+    #[inline]
+    pub fn of(board: impl SearchBoard, lookup: &WeightLookup) -> Self {
+        let mut afterstates = Self::default();
+        afterstates.set(board, lookup);
+        afterstates
+    }
+
     /// Pushes a board, and starts to fetch the weights.
     #[inline]
     pub fn set(&mut self, board: impl SearchBoard, lookup: &WeightLookup) {

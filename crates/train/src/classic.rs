@@ -56,8 +56,7 @@ impl<'a, 'b, B: TrainingBoard> Classic<'a, 'b, B> {
             if self.totals[0].moves + self.totals[1].moves < max_moves {
                 for index in indexes.by_ref().take(GAMES_AT_ONCE - episodes.len()) {
                     let episode = self.start(index, usize::from(index >= split));
-                    let mut afterstates = Afterstates::default();
-                    afterstates.set(episode.board, &self.learner.lookup);
+                    let afterstates = Afterstates::of(episode.board, &self.learner.lookup);
                     episodes.push((episode, afterstates));
                 }
             }
@@ -73,7 +72,9 @@ impl<'a, 'b, B: TrainingBoard> Classic<'a, 'b, B> {
                     false => afterstates.best(lookup),
                 };
                 let goes_on = self.step(episode, best);
-                afterstates.set(episode.board, &self.learner.lookup);
+                if goes_on {
+                    afterstates.set(episode.board, &self.learner.lookup);
+                }
                 goes_on
             });
         }

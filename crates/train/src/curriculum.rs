@@ -131,8 +131,7 @@ impl<'a, 'b, B: TrainingBoard> Curriculum<'a, 'b, B> {
             if self.totals.moves < max_moves {
                 for index in indexes.by_ref().take(GAMES_AT_ONCE - episodes.len()) {
                     let episode = self.lesson.start(&self.games, index);
-                    let mut afterstates = Afterstates::default();
-                    afterstates.set(episode.board, &self.learner.lookup);
+                    let afterstates = Afterstates::of(episode.board, &self.learner.lookup);
                     episodes.push((episode, afterstates));
                     self.totals.episodes += 1;
                 }
@@ -143,7 +142,9 @@ impl<'a, 'b, B: TrainingBoard> Curriculum<'a, 'b, B> {
             episodes.retain_mut(|(episode, afterstates)| {
                 let (best, cost) = self.choose(episode.board.nibbles(), afterstates);
                 let goes_on = self.step(episode, best, cost, max_moves);
-                afterstates.set(episode.board, &self.learner.lookup);
+                if goes_on {
+                    afterstates.set(episode.board, &self.learner.lookup);
+                }
                 goes_on
             });
         }

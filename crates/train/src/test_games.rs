@@ -123,10 +123,10 @@ impl TestGames {
 }
 
 fn play_out<B: TrainingBoard>(games: &mut [Game<B>], source: Games<B>, guide: &Guide, lookup: WeightLookup) {
-    let mut playing: Vec<_> = games.iter_mut().map(|game| (game, Afterstates::default())).collect();
-    playing.iter_mut().for_each(|(game, afterstates)| afterstates.set(game.board, &lookup));
+    let mut playing: Vec<_> =
+        games.iter_mut().map(|game| (Afterstates::of(game.board, &lookup), game)).collect();
     while !playing.is_empty() {
-        playing.retain_mut(|(game, afterstates)| {
+        playing.retain_mut(|(afterstates, game)| {
             let hinted =
                 game.board.as_bitboard().and_then(|board| Some((board, guide.look_up(&board.into())?)));
             let best = match hinted {
@@ -137,8 +137,11 @@ fn play_out<B: TrainingBoard>(games: &mut [Game<B>], source: Games<B>, guide: &G
             game.board = source.next_board(game.board, &best, &mut game.spawns);
             game.score += u64::from(best.points);
             game.moves += 1;
-            afterstates.set(game.board, &lookup);
-            !game.board.is_at_its_limit()
+            let goes_on = !game.board.is_at_its_limit();
+            if goes_on {
+                afterstates.set(game.board, &lookup);
+            }
+            goes_on
         });
     }
 }
